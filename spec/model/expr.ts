@@ -1,0 +1,153 @@
+import type { Column, ColumnId, Plan } from "./plan.js";
+import type { ComparisonFunction, ScalarFunction } from "./scalar-functions.js";
+import { BOOLEAN, type SqlType } from "./types.js";
+import type { Value } from "./values.js";
+
+export type Expr = ColumnRef | Literal | Call | Cast | Search | Subquery;
+
+/** A column of the operator's input or, when correlated, of an enclosing operator's. */
+export interface ColumnRef {
+  readonly kind: "column";
+  readonly id: ColumnId;
+  readonly type: SqlType;
+}
+
+export interface Literal {
+  readonly kind: "literal";
+  readonly value: Value;
+  readonly type: SqlType;
+}
+
+/** Build one with `call` of typing.ts, which checks and coerces the arguments. */
+export interface Call {
+  readonly kind: "call";
+  readonly fn: ScalarFunction;
+  readonly args: readonly Expr[];
+  readonly type: SqlType;
+}
+
+/** Build one with `cast` of casts.ts, which lists the conversions and their meaning. */
+export interface Cast {
+  readonly kind: "cast";
+  readonly operand: Expr;
+  readonly type: SqlType;
+}
+
+export interface Bound {
+  readonly value: NonNullable<Value>;
+  readonly closed: boolean;
+}
+
+/** A missing bound is infinite. A point has two equal closed bounds. */
+export interface Range {
+  readonly low?: Bound;
+  readonly high?: Bound;
+}
+
+/** Whether the operand lies in one of the ranges, which are ascending and disjoint. */
+export interface Search {
+  readonly kind: "search";
+  readonly operand: Expr;
+  readonly ranges: readonly Range[];
+  /** The result for a NULL operand. */
+  readonly nullAs: boolean | null;
+  readonly type: SqlType;
+}
+
+/**
+ * - exists: whether the plan has a row.
+ * - scalar: its one value; NULL without a row, an error with several.
+ * - some: the three-valued OR, over its rows, of `operands comparison row`. IN is `eq`, the only
+ *   comparison that takes several operands. ALL is a negated SOME.
+ * - unique: whether its rows that hold no NULL are all different.
+ *
+ * On a cluster, the plan sees whole tables, whichever worker evaluates it.
+ */
+export interface Subquery {
+  readonly kind: "subquery";
+  readonly form: "exists" | "scalar" | "some" | "unique";
+  readonly plan: Plan;
+  readonly operands: readonly Expr[];
+  readonly comparison?: ComparisonFunction;
+  readonly type: SqlType;
+}
+
+export function ref(column: Column): ColumnRef {
+  return { kind: "column", id: column.id, type: column.type };
+}
+
+export function literal(value: Value, type: SqlType): Literal {
+  return { kind: "literal", value, type };
+}
+
+export const TRUE = literal(true, BOOLEAN);
+export const FALSE = literal(false, BOOLEAN);
+
+/** A boolean call whose arguments need no coercion. */
+export function predicate(fn: ScalarFunction, ...args: Expr[]): Call {
+  return { kind: "call", fn, args, type: BOOLEAN };
+}
+
+function operandsOf(fn: "and" | "or", expr: Expr): Expr[] {
+  if (expr.kind === "literal" && expr.value === (fn === "and")) return [];
+  return expr.kind === "call" && expr.fn === fn ? expr.args.flatMap((arg) => operandsOf(fn, arg)) : [expr];
+}
+
+function connect(fn: "and" | "or", exprs: readonly Expr[]): Expr {
+  const args = exprs.flatMap((expr) => operandsOf(fn, expr));
+  if (args.length === 0) return fn === "and" ? TRUE : FALSE;
+  return args.length === 1 ? args[0] : { kind: "call", fn, args, type: BOOLEAN };
+}
+
+export const conjuncts = (expr: Expr): Expr[] => operandsOf("and", expr);
+export const disjuncts = (expr: Expr): Expr[] => operandsOf("or", expr);
+export const allOf = (exprs: readonly Expr[]): Expr => connect("and", exprs);
+export const anyOf = (exprs: readonly Expr[]): Expr => connect("or", exprs);
+
+/** The direct operands. A subquery's plan is not one. */
+export function argsOf(expr: Expr): readonly Expr[] {
+  switch (expr.kind) {
+    case "column":
+    case "literal":
+      return [];
+    case "call":
+      return expr.args;
+    case "cast":
+    case "search":
+      return [expr.operand];
+    case "subquery":
+      return expr.operands;
+  }
+}
+
+export function mapArgs(expr: Expr, change: (arg: Expr) => Expr): Expr {
+  switch (expr.kind) {
+    case "column":
+    case "literal":
+      return expr;
+    case "call":
+      return { ...expr, args: expr.args.map(change) };
+    case "cast":
+    case "search":
+      return { ...expr, operand: change(expr.operand) };
+    case "subquery":
+      return { ...expr, operands: expr.operands.map(change) };
+  }
+}
+
+/** The expression and all that it nests, outermost first, short of subqueries' plans. */
+export function subexpressions(expr: Expr, found: Expr[] = []): Expr[] {
+  found.push(expr);
+  for (const arg of argsOf(expr)) subexpressions(arg, found);
+  return found;
+}
+
+/** Equal for expressions that are written alike over the same columns. */
+export function exprKey(expr: Expr): string {
+  return JSON.stringify(expr, (key, value: unknown) => {
+    if (typeof value === "bigint") return `${value}n`;
+    if (key === "table") return [(value as { schema?: string }).schema, (value as { name: string }).name];
+    if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+    return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
+}

@@ -1,0 +1,207 @@
+/** Generic walks and rewrites of plans. */
+import { mapArgs, subexpressions, type Expr } from "./expr.js";
+import { newColumn, outputIds, type Column, type ColumnId, type Plan, type SortKey } from "./plan.js";
+
+export function inputsOf(plan: Plan): readonly Plan[] {
+  switch (plan.kind) {
+    case "scan":
+    case "values":
+      return [];
+    case "join":
+      return [plan.left, plan.right];
+    case "setOp":
+      return plan.inputs;
+    default:
+      return [plan.input];
+  }
+}
+
+/** Returns the same node when no input changes. */
+export function mapInputs(plan: Plan, change: (input: Plan, index: number) => Plan): Plan {
+  const before = inputsOf(plan);
+  const inputs = before.map(change);
+  if (plan.kind === "scan" || plan.kind === "values") return plan;
+  if (inputs.every((input, index) => input === before[index])) return plan;
+  if (plan.kind === "join") return { ...plan, left: inputs[0], right: inputs[1] };
+  return plan.kind === "setOp" ? { ...plan, inputs } : { ...plan, input: inputs[0] };
+}
+
+/** Rewrites the node's own expressions, each as a whole. */
+export function mapExprs(plan: Plan, change: (expr: Expr) => Expr): Plan {
+  const changeCall = <C extends { args: readonly Expr[]; filter?: Expr }>(call: C): C => ({
+    ...call,
+    args: call.args.map((arg) => change(arg)),
+    ...(call.filter && { filter: change(call.filter) }),
+  });
+  switch (plan.kind) {
+    case "filter":
+      return { ...plan, predicate: change(plan.predicate) };
+    case "project":
+      return { ...plan, items: plan.items.map(({ column, expr }) => ({ column, expr: change(expr) })) };
+    case "join":
+      return { ...plan, condition: change(plan.condition) };
+    case "aggregate": {
+      const calls = plan.calls.map((call) => ({
+        ...changeCall(call),
+        ...(call.withinDistinct && { withinDistinct: call.withinDistinct.map((key) => change(key)) }),
+      }));
+      return { ...plan, calls };
+    }
+    case "window":
+      return { ...plan, calls: plan.calls.map(changeCall) };
+    default:
+      return plan;
+  }
+}
+
+export function exprsOf(plan: Plan): Expr[] {
+  const exprs: Expr[] = [];
+  mapExprs(plan, (expr) => (exprs.push(expr), expr));
+  return exprs;
+}
+
+/** The plans of the subqueries in the node's own expressions. */
+export function subplansOf(plan: Plan): Plan[] {
+  return exprsOf(plan)
+    .flatMap((expr) => subexpressions(expr))
+    .flatMap((expr) => (expr.kind === "subquery" ? [expr.plan] : []));
+}
+
+/** Returns the same node when no subquery's plan changes. */
+export function mapSubplans(plan: Plan, change: (subplan: Plan) => Plan): Plan {
+  let changed = false;
+  const visit = (expr: Expr): Expr => {
+    const mapped = mapArgs(expr, visit);
+    if (mapped.kind !== "subquery") return mapped;
+    const subplan = change(mapped.plan);
+    changed ||= subplan !== mapped.plan;
+    return { ...mapped, plan: subplan };
+  };
+  const mapped = mapExprs(plan, visit);
+  return changed ? mapped : plan;
+}
+
+/** Every node, parents first, subqueries included. */
+export function nodesOf(plan: Plan, found: Plan[] = []): Plan[] {
+  found.push(plan);
+  for (const child of [...subplansOf(plan), ...inputsOf(plan)]) nodesOf(child, found);
+  return found;
+}
+
+/** Rewrites every node, children first, subqueries included. */
+export function transformUp(plan: Plan, change: (node: Plan) => Plan): Plan {
+  const descend = (child: Plan): Plan => transformUp(child, change);
+  return change(mapSubplans(mapInputs(plan, descend), descend));
+}
+
+/** The input columns that a node names outside its expressions: to group, sort or route by. */
+export function keyColumnsOf(plan: Plan): ColumnId[] {
+  const ids = (keys: readonly SortKey[] = []): ColumnId[] => keys.map((key) => key.column);
+  switch (plan.kind) {
+    case "aggregate":
+      return [...plan.keys];
+    case "window":
+      return [...plan.partitionBy, ...ids(plan.orderBy)];
+    case "sort":
+      return ids(plan.keys);
+    case "exchange":
+      return [...plan.keys, ...ids(plan.order)];
+    default:
+      return [];
+  }
+}
+
+/** The columns that an expression reads, its subqueries' correlated ones included. */
+export function columnsOf(expr: Expr): ColumnId[] {
+  const ids = subexpressions(expr).flatMap((part) => {
+    if (part.kind === "subquery") return freeColumnsOf(part.plan);
+    return part.kind === "column" ? [part.id] : [];
+  });
+  return [...new Set(ids)];
+}
+
+const freeColumns = new WeakMap<Plan, readonly ColumnId[]>();
+
+/** The columns that a plan reads from enclosing operators. Empty unless it is correlated. */
+export function freeColumnsOf(plan: Plan): readonly ColumnId[] {
+  let free = freeColumns.get(plan);
+  if (free === undefined) {
+    const supplied = new Set(inputsOf(plan).flatMap(outputIds));
+    const own = [...exprsOf(plan).flatMap(columnsOf), ...keyColumnsOf(plan)].filter(
+      (id) => !supplied.has(id),
+    );
+    const bound = new Set(plan.kind === "join" && plan.lateral ? outputIds(plan.left) : []);
+    const inherited = inputsOf(plan).flatMap((input, index) =>
+      freeColumnsOf(input).filter((id) => index === 0 || !bound.has(id)),
+    );
+    freeColumns.set(plan, (free = [...new Set([...own, ...inherited])]));
+  }
+  return free;
+}
+
+/** Replaces column references, correlated ones inside subqueries included. */
+export function substitute(expr: Expr, replacements: ReadonlyMap<ColumnId, Expr>): Expr {
+  if (expr.kind === "column") return replacements.get(expr.id) ?? expr;
+  const mapped = mapArgs(expr, (arg) => substitute(arg, replacements));
+  return mapped.kind === "subquery" ? { ...mapped, plan: substituteFree(mapped.plan, replacements) } : mapped;
+}
+
+/** Replaces the correlated references of a plan. */
+export function substituteFree(plan: Plan, replacements: ReadonlyMap<ColumnId, Expr>): Plan {
+  if (!freeColumnsOf(plan).some((id) => replacements.has(id))) return plan;
+  const below = mapInputs(plan, (input) => substituteFree(input, replacements));
+  return mapExprs(below, (expr) => substitute(expr, replacements));
+}
+
+/** A copy that defines new column ids, so that it can stand in one tree with the original. */
+export function withFreshColumns(root: Plan): Plan {
+  const fresh = new Map<ColumnId, ColumnId>();
+  const id = (old: ColumnId): ColumnId => fresh.get(old) ?? old;
+  const define = (column: Column): Column => {
+    if (!fresh.has(column.id)) fresh.set(column.id, newColumn(column.name, column.type).id);
+    return { ...column, id: id(column.id) };
+  };
+  const defineIn = <T extends { column: Column }>(item: T): T => ({ ...item, column: define(item.column) });
+  const order = (keys: readonly SortKey[]): SortKey[] =>
+    keys.map((key) => ({ ...key, column: id(key.column) }));
+  const copyExpr = (expr: Expr): Expr => {
+    if (expr.kind === "column") return { ...expr, id: id(expr.id) };
+    const mapped = mapArgs(expr, copyExpr);
+    return mapped.kind === "subquery" ? { ...mapped, plan: copy(mapped.plan) } : mapped;
+  };
+  const copy = (original: Plan): Plan => {
+    const plan = mapExprs(mapInputs(original, copy), copyExpr);
+    switch (plan.kind) {
+      case "scan":
+      case "values":
+      case "setOp":
+        return { ...plan, columns: plan.columns.map(define) };
+      case "filter":
+        return plan;
+      case "project":
+        return { ...plan, items: plan.items.map(defineIn) };
+      case "join":
+        return plan.mark ? { ...plan, mark: define(plan.mark) } : plan;
+      case "aggregate":
+        return {
+          ...plan,
+          keys: plan.keys.map(id),
+          calls: plan.calls.map(defineIn),
+          ...(plan.groupingSets && { groupingSets: plan.groupingSets.map((set) => set.map(id)) }),
+          ...(plan.trim?.order && { trim: { ...plan.trim, order: order(plan.trim.order) } }),
+        };
+      case "window":
+        return {
+          ...plan,
+          partitionBy: plan.partitionBy.map(id),
+          orderBy: order(plan.orderBy),
+          calls: plan.calls.map(defineIn),
+        };
+      case "sort":
+        return { ...plan, keys: order(plan.keys) };
+      case "exchange":
+        return { ...plan, keys: plan.keys.map(id), ...(plan.order && { order: order(plan.order) }) };
+    }
+  };
+  return copy(root);
+}
