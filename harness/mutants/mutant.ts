@@ -1,0 +1,15 @@
+import type { AnyRule } from "../../reference-impl/planner/rule.js";
+
+/** The reference planner, broken in one way. */
+export interface Mutant {
+  /** `Rule/what-is-wrong`. For a dropped guard, `Rule/without-guardName`. */
+  readonly id: string;
+  readonly description: string;
+  /** Stands in for the reference rule of the same name. */
+  readonly rule: AnyRule;
+  /** The upstream fix whose bug this repeats, such as `CALCITE-7645`. */
+  readonly upstream?: string;
+}
+
+/** Soundness guards whose loss changes no result that relcheck can observe: the reason, by `Rule/guardName`. */
+export type UntestableGuards = Readonly<Record<string, string>>;
