@@ -1,0 +1,174 @@
+/** Optimizes one query, checks the answer, and blames a rule for a failure. */
+import { printPlan } from "../../spec/explain/index.js";
+import { InputError } from "../../spec/model/errors.js";
+import type { Query } from "../../spec/model/query.js";
+import type { CaseResult, WitnessData } from "../../spec/model/verdict.js";
+import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/sql/index.js";
+import {
+  checkEngine,
+  checkPair,
+  failureOutcome,
+  replayEngine,
+  replayPair,
+  type Checked,
+  type CheckOptions,
+} from "../check/index.js";
+import { blameEngine, blameInvalid, blameStep, type Blame, type LeftSide } from "./blame.js";
+import {
+  OptimizerError,
+  type Optimized,
+  type OptimizeRequest,
+  type Optimizer,
+  type OptimizerCase,
+  type Rewrite,
+} from "./types.js";
+
+/** A round trip to another process costs about a thousand times what the executor's run does. */
+const ENGINE_DATABASES = 200;
+/** A plan that is misprinted is wrong on most data. */
+const PRINTED_DATABASES = 100;
+
+export interface OptimizedOptions extends CheckOptions {
+  /** Also check the plan as read back from its text, since that is what a golden file keeps. */
+  readonly checkText?: boolean;
+  /** Compare with the optimizer's own plan before any rule, if it gives one, rather than with the SQL. */
+  readonly rulesOnly?: boolean;
+  /** Default true. False saves the work of finding the rule at fault. */
+  readonly blame?: boolean;
+  /** Run this database alone instead of searching. */
+  readonly replay?: WitnessData;
+}
+
+export interface OptimizedCheck extends Checked, Pick<CaseResult, "rule" | "rulesFired" | "plans"> {
+  /** What to compare with a golden. Absent if the optimizer prints none, or gave no answer. */
+  readonly text?: string;
+  /** The bare message of the error that refused the query, to compare with an expected one. */
+  readonly rejection?: string;
+  /** `rule` threw, and so gave no plan. */
+  readonly ruleThrew?: boolean;
+}
+
+export async function readCase(optimizer: Optimizer, input: OptimizerCase): Promise<OptimizeRequest> {
+  await loadSqlParser();
+  const dialect = input.dialect ?? optimizer.dialect;
+  const catalog = input.catalog ?? parseCatalog(input.schema, dialect);
+  return { ...input, dialect, catalog, statement: parseStatement(input.sql, catalog, dialect) };
+}
+
+function failed(error: unknown): OptimizedCheck {
+  if (!(error instanceof OptimizerError)) return failureOutcome(error);
+  const thrower = error.rule === undefined ? {} : { rule: error.rule, ruleThrew: true };
+  return { verdict: "error", reason: error.message, databases: 0, ...thrower };
+}
+
+async function checkRewrite(side: LeftSide, rewrite: Rewrite, options: OptimizedOptions): Promise<Checked> {
+  const check = async (right: () => Query, databases = options.databases): Promise<Checked> => {
+    try {
+      const pair = { ...side, right: right() };
+      return await (options.replay
+        ? replayPair(pair, options.replay)
+        : checkPair(pair, { ...options, databases }));
+    } catch (error) {
+      if (options.replay && error instanceof InputError) throw error;
+      return failureOutcome(error);
+    }
+  };
+  const checked = await check(rewrite.query);
+  if (checked.verdict !== "passed" || !options.checkText || !rewrite.printed) return checked;
+
+  const printed = await check(rewrite.printed, PRINTED_DATABASES);
+  if (printed.verdict === "refuted" || printed.verdict === "invalid") {
+    return { ...printed, reason: `the plan passed, but not as it is printed: ${printed.reason}` };
+  }
+  if (printed.verdict === "passed" || printed.verdict === "inconclusive") return checked;
+  const note = `the plan was checked, but not its printed text: ${printed.reason}`;
+  return { ...checked, notes: [...(checked.notes ?? []), note] };
+}
+
+function checkAnswer(side: LeftSide, answer: Optimized, options: OptimizedOptions): Promise<Checked> {
+  if (answer.kind === "rewrite") return checkRewrite(side, answer, options);
+  if (options.replay) return replayEngine(side, answer.run, options.replay);
+  return checkEngine(side, answer.run, { ...options, databases: options.databases ?? ENGINE_DATABASES });
+}
+
+async function findBlame(
+  optimizer: Optimizer,
+  request: OptimizeRequest,
+  side: LeftSide,
+  first: Optimized,
+  { verdict, witness }: Checked,
+): Promise<Blame | undefined> {
+  if (verdict !== "invalid" && !witness) return undefined;
+  const lacksSteps = first.kind === "rewrite" && first.steps.length === 0 && !request.steps;
+  const answer = lacksSteps ? await optimizer.optimize({ ...request, steps: true }) : first;
+  if (answer.kind === "engine") {
+    return witness && blameEngine(side, answer, request.rules ?? optimizer.rules, witness);
+  }
+  return witness ? blameStep(side, answer, witness) : blameInvalid(side, answer);
+}
+
+async function checkRequest(
+  optimizer: Optimizer,
+  request: OptimizeRequest,
+  answer: Optimized,
+  options: OptimizedOptions,
+): Promise<OptimizedCheck> {
+  const initial = options.rulesOnly && answer.kind === "rewrite" ? answer.initial : undefined;
+  const left = initial?.query() ?? request.statement;
+  const side = { catalog: request.catalog, dialect: request.dialect, left };
+  const checked = await checkAnswer(side, answer, options);
+  if (checked.verdict === "passed") return checked;
+
+  const plans = { left: initial?.text() ?? printPlan(left.plan, "calcite"), right: answer.text() };
+  if (options.blame === false) return { ...checked, plans };
+  try {
+    const blame = await findBlame(optimizer, request, side, answer, checked);
+    return { ...checked, plans, ...(blame && { rule: blame.rule }) };
+  } catch (error) {
+    const note = `the rule at fault could not be found: ${failed(error).reason}`;
+    return { ...checked, plans, notes: [...(checked.notes ?? []), note] };
+  }
+}
+
+async function optimizeAndCheck(
+  optimizer: Optimizer,
+  input: OptimizerCase,
+  options: OptimizedOptions,
+): Promise<OptimizedCheck> {
+  let request: OptimizeRequest;
+  let answer: Optimized;
+  try {
+    const read = await readCase(optimizer, input);
+    request = { ...read, steps: options.rulesOnly, timeoutSeconds: options.timeoutSeconds };
+    answer = await optimizer.optimize(request);
+  } catch (error) {
+    return { ...failed(error), ...(error instanceof InputError && { rejection: error.message }) };
+  }
+  const known = { rulesFired: answer.rulesFired, ...(optimizer.golden && { text: answer.text() }) };
+  try {
+    return { ...(await checkRequest(optimizer, request, answer, options)), ...known };
+  } catch (error) {
+    // Rows that do not fit the schema are a fault of the witness file, not of this case.
+    if (options.replay && error instanceof InputError) throw error;
+    return { ...failed(error), ...known };
+  }
+}
+
+/** Gives a verdict for whatever the optimizer does. Throws only if `options.replay` does not fit the schema. */
+export async function checkOptimized(
+  optimizer: Optimizer,
+  input: OptimizerCase,
+  options: OptimizedOptions,
+): Promise<OptimizedCheck> {
+  const checked = await optimizeAndCheck(optimizer, input, options);
+  const foreign = optimizer.fixedDialect && input.dialect && input.dialect.name !== optimizer.dialect.name;
+  if (checked.verdict !== "refuted" || !foreign) return checked;
+
+  const native = { ...input, catalog: undefined, dialect: optimizer.dialect };
+  const again = await optimizeAndCheck(optimizer, native, { ...options, blame: false, shrink: false });
+  if (again.verdict === "refuted") return checked;
+  const reason =
+    `the query means one thing in the ${input.dialect.name} dialect and another in ` +
+    `${optimizer.dialect.name}, which ${optimizer.name} speaks`;
+  return { verdict: "unsupported", reason, databases: 0, text: checked.text };
+}

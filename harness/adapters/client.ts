@@ -1,0 +1,117 @@
+/** An adapter behind the `Optimizer` interface. */
+import { parsePlan } from "../../spec/explain/index.js";
+import { DIALECTS } from "../../spec/model/dialect.js";
+import { InputError, InvalidPlanError, UnsupportedError } from "../../spec/model/errors.js";
+import type { Database } from "../../spec/model/program.js";
+import type { Query } from "../../spec/model/query.js";
+import type { JsonRow } from "../../spec/model/verdict.js";
+import { parseStatement } from "../../spec/sql/index.js";
+import type { Command } from "./child.js";
+import { Connection } from "./connection.js";
+import {
+  bareQuery,
+  wireData,
+  wireTables,
+  type Hello,
+  type Request,
+  type Response,
+  type WireStage,
+} from "./protocol.js";
+import {
+  OptimizerError,
+  type Engine,
+  type OptimizeRequest,
+  type Optimizer,
+  type Rewrite,
+  type Stage,
+} from "./types.js";
+
+type Ask = (changes: Partial<Request>) => Promise<Response>;
+
+function readStage(wire: WireStage, { catalog, dialect, statement }: OptimizeRequest): Query {
+  if (wire.plan !== undefined) return parsePlan(wire.plan, catalog, dialect, { other: statement.plan });
+  try {
+    return parseStatement(wire.sql ?? "", catalog, dialect);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InvalidPlanError(`the rewritten SQL is not valid: ${error.message}`, error.position);
+  }
+}
+
+function stageOf(wire: WireStage, request: OptimizeRequest): Stage {
+  let query: Query | undefined;
+  return { text: () => wire.plan ?? wire.sql ?? "", query: () => (query ??= readStage(wire, request)) };
+}
+
+async function rewriteOf(name: string, request: OptimizeRequest, ask: Ask): Promise<Rewrite> {
+  const response = await ask({});
+  if (response.plan === undefined && response.sql === undefined) {
+    throw new OptimizerError(`${name} answered with neither plan nor sql, and its hello lacks "executes"`);
+  }
+  const steps = (response.steps ?? []).map((step) => ({ ...stageOf(step, request), rule: step.rule }));
+  return {
+    kind: "rewrite",
+    ...stageOf(response, request),
+    initial: response.initial && stageOf(response.initial, request),
+    steps,
+    rulesFired: response.rulesFired ?? steps.map((step) => step.rule),
+  };
+}
+
+async function engineOf(name: string, request: OptimizeRequest, ask: Ask): Promise<Engine> {
+  const { catalog, skipRules = [] } = request;
+  // A first run, on empty tables, finds out whether the engine takes the query at all.
+  const first = await ask({ data: wireData(catalog, new Map()), steps: true });
+  const run = async (database: Database, disabled: readonly string[] = []): Promise<readonly JsonRow[]> => {
+    const data = wireData(catalog, database);
+    const { rows, dataError } = await ask({ data, steps: false, skipRules: [...skipRules, ...disabled] });
+    if (dataError !== undefined) throw new OptimizerError(dataError);
+    if (rows === undefined) throw new OptimizerError(`${name} answered without rows`);
+    return rows;
+  };
+  const text = first.explain ?? bareQuery(request.sql);
+  return { kind: "engine", text: () => text, rulesFired: first.rulesFired ?? [], run };
+}
+
+function asker(connection: Connection, name: string, request: OptimizeRequest): Ask {
+  const message: Omit<Request, "id"> = {
+    schema: request.schema,
+    tables: wireTables(request.catalog),
+    dialect: request.dialect.name,
+    sql: bareQuery(request.sql),
+    options: request.statement.options,
+    rules: request.rules,
+    skipRules: request.skipRules ?? [],
+    steps: request.steps ?? false,
+  };
+  return async (changes) => {
+    const response = await connection.ask({ ...message, ...changes }, request.timeoutSeconds);
+    const { unsupported, rejected, error, rule } = response;
+    if (unsupported !== undefined)
+      throw new UnsupportedError(`${name} does not support this: ${unsupported}`);
+    if (rejected !== undefined) throw new InputError(rejected);
+    if (error === undefined) return response;
+    throw new OptimizerError(`${rule === undefined ? name : `rule ${rule}`} failed: ${error}`, rule);
+  };
+}
+
+export async function openAdapter(command: Command): Promise<Optimizer> {
+  const connection = new Connection(command);
+  let hello: Hello;
+  try {
+    ({ hello } = await connection.start());
+  } catch (error) {
+    throw error instanceof OptimizerError ? new InputError(error.message) : error;
+  }
+  const { name } = hello;
+  return {
+    name,
+    dialect: DIALECTS[hello.dialect ?? "standard"],
+    fixedDialect: hello.dialect !== undefined,
+    rules: hello.rules ?? [],
+    golden: hello.executes ? undefined : hello.golden,
+    optimize: (request) =>
+      (hello.executes ? engineOf : rewriteOf)(name, request, asker(connection, name, request)),
+    close: () => connection.close(),
+  };
+}

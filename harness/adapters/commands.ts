@@ -1,0 +1,49 @@
+/** The commands that start adapters. */
+import { extname } from "node:path";
+import { fileURLToPath } from "node:url";
+import { InputError } from "../../spec/model/errors.js";
+import type { Command } from "./child.js";
+import { packageFile } from "./package-root.js";
+
+type Launch = Omit<Command, "label">;
+
+async function calcite(flags: readonly string[]): Promise<Launch> {
+  const { calciteCommand } = await import("./calcite-build.js");
+  return { run: [...(await calciteCommand()), ...flags] };
+}
+
+function duckdb(): Launch {
+  const extension = extname(import.meta.url);
+  const main = fileURLToPath(new URL(`../../adapters/duckdb/main${extension}`, import.meta.url));
+  // Where this file runs from its source, the adapter needs the same loader.
+  return { run: [process.execPath, ...(extension === ".ts" ? ["--import", "tsx"] : []), main] };
+}
+
+function sqlglot(): Launch {
+  return {
+    run: [process.env.RELCHECK_PYTHON || "python3", packageFile("adapters/sqlglot/adapter.py")],
+    remedy: "Install Python 3.9 or later, or name an interpreter in RELCHECK_PYTHON",
+  };
+}
+
+const BUILT_IN: Readonly<Record<string, () => Launch | Promise<Launch>>> = {
+  calcite: () => calcite([]),
+  "calcite-engine": () => calcite(["--execute"]),
+  duckdb,
+  sqlglot,
+};
+
+export const ADAPTER_NAMES: readonly string[] = Object.keys(BUILT_IN);
+
+export async function builtInCommand(name: string): Promise<Command> {
+  if (!ADAPTER_NAMES.includes(name)) {
+    const remedy = `Use one of ${ADAPTER_NAMES.join(", ")}, or start your own with --adapter-cmd`;
+    throw new InputError(`there is no adapter named "${name}"`, {}, remedy);
+  }
+  return { label: `the ${name} adapter`, ...(await BUILT_IN[name]()) };
+}
+
+export function shellCommand(line: string): Command {
+  if (line.trim() === "") throw new InputError("--adapter-cmd is empty", {}, "Give the command to run");
+  return { label: `the adapter "${line}"`, run: line };
+}

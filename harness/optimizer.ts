@@ -1,0 +1,40 @@
+/** The one way in which commands reach an optimizer: the reference planner, or an adapter's process. */
+import type { Rule } from "../reference-impl/planner/index.js";
+import { InputError } from "../spec/model/errors.js";
+import { openAdapter } from "./adapters/client.js";
+import { builtInCommand, shellCommand } from "./adapters/commands.js";
+import type { Optimizer } from "./adapters/types.js";
+
+export { blameStep, EXECUTION, TRANSLATION, type Blame } from "./adapters/blame.js";
+export {
+  checkOptimized,
+  readCase,
+  type OptimizedCheck,
+  type OptimizedOptions,
+} from "./adapters/check-optimized.js";
+export { ADAPTER_NAMES } from "./adapters/commands.js";
+export * from "./adapters/types.js";
+
+export interface OptimizerChoice {
+  /** One of ADAPTER_NAMES. */
+  readonly adapter?: string;
+  /** A shell command that starts an adapter. */
+  readonly adapterCmd?: string;
+  /** For the reference planner: each replaces the rule of its name, or else is added. */
+  readonly overrides?: readonly Rule[];
+}
+
+/**
+ * The reference planner, unless an adapter is chosen. Throws InputError if the adapter does not start.
+ * An idle adapter keeps no thread alive and ends with the thread, so `close` only ends it sooner.
+ */
+export async function openOptimizer(choice: OptimizerChoice = {}): Promise<Optimizer> {
+  const { adapter, adapterCmd, overrides } = choice;
+  if (adapter !== undefined && adapterCmd !== undefined) {
+    throw new InputError("--adapter and --adapter-cmd both name an optimizer", {}, "Give only one");
+  }
+  if (adapter !== undefined) return openAdapter(await builtInCommand(adapter));
+  if (adapterCmd !== undefined) return openAdapter(shellCommand(adapterCmd));
+  const { referenceOptimizer } = await import("./adapters/reference.js");
+  return referenceOptimizer(overrides);
+}
