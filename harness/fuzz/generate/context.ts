@@ -1,0 +1,59 @@
+import type { Dialect } from "../../../spec/model/dialect.js";
+import type { Draw } from "./draw.js";
+import type { Schema } from "./schema.js";
+import { isExact, type Field, type Item, type Kind, type Term } from "./tree.js";
+
+/** What an expression may read, and how much more it may nest. */
+export interface Scope {
+  readonly fields: readonly Field[];
+  /** The fields of enclosing queries. */
+  readonly outer: readonly Field[];
+  readonly depth: number;
+  readonly subqueries: boolean;
+}
+
+const FAVOUR = 3;
+
+/** The state of generating one query. */
+export class Context {
+  /** How many more tables the query may read before operators stop branching. */
+  tablesLeft = 5;
+  private lastId = 0;
+
+  constructor(
+    readonly draw: Draw,
+    readonly schema: Schema,
+    readonly dialect: Dialect,
+  ) {}
+
+  newField(kind: Kind, name = "x"): Field {
+    return { form: "field", id: ++this.lastId, kind, name };
+  }
+
+  itemOf(term: Term): Item {
+    return { field: term.form === "field" ? term : this.newField(term.kind as Kind), term };
+  }
+
+  /** Up to `count` of the fields, with a liking for keys and for computed values. */
+  someFields(fields: readonly Field[], count: number): Field[] {
+    const liked = ({ name }: Field): boolean => name === "x" || this.schema.favoured.includes(name);
+    return this.draw.sample(fields, count, (field) => (liked(field) ? FAVOUR : 1));
+  }
+
+  fieldOfKind(fields: readonly Field[], kind: Kind): Field | undefined {
+    const alike = fields.filter((field) => field.kind === kind);
+    return this.someFields(alike, 1)[0];
+  }
+
+  /** One field for each favoured name that `fields` has, so often a whole bucket key. */
+  favouredFields(fields: readonly Field[]): Field[] {
+    return this.schema.favoured
+      .flatMap((name) =>
+        this.draw.sample(
+          fields.filter((field) => field.name === name && isExact(field)),
+          1,
+        ),
+      )
+      .slice(0, 3);
+  }
+}

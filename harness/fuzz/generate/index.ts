@@ -1,0 +1,128 @@
+/** Generated queries with their schemas: one at a time, as a seeded stream, or as a fast-check arbitrary. */
+import fc from "fast-check";
+import { DIALECTS, type DialectName } from "../../../spec/model/dialect.js";
+import { Context } from "./context.js";
+import { Draw, type Recipe, type Steering } from "./draw.js";
+import { drawRelation, type Operator } from "./relations.js";
+import { drawSchema, type Schema } from "./schema.js";
+import { drawShape, drawSpine, shapeSuggestedBy } from "./shapes.js";
+import { caseOf, smallerCases, type GeneratedCase } from "./shrink.js";
+import { fieldsOf, passOn, type Relation } from "./tree.js";
+
+export { optionsOf, type Recipe } from "./draw.js";
+export { schemaOfCatalog, type Schema } from "./schema.js";
+export { smallerCases, type GeneratedCase } from "./shrink.js";
+
+export interface GeneratorOptions extends Steering {
+  /** Portable SQL alone: no `SET` options, placement, hints or functions of the reference planner's own. */
+  readonly portable?: boolean;
+  /** By default `standard` for portable SQL, and otherwise `pinot` or `doris`. */
+  readonly dialect?: DialectName;
+  /** By default each case has a schema of its own. */
+  readonly schema?: Schema;
+  /** Most queries then take the shape that this rule's name suggests. */
+  readonly rule?: string;
+}
+
+export interface DrawnCase extends GeneratedCase {
+  readonly recipe: Recipe;
+}
+
+const UNPORTABLE = [
+  "join:semi",
+  "join:anti",
+  "call:distinctCount",
+  "call:sketch",
+  "call:percentile",
+  "aggregateHint:skipLeaf",
+  "aggregateHint:trim",
+];
+
+/** Avoid these for queries that have only one right answer. */
+export const AMBIGUOUS = ["order:partial", "order:absent", "windowTies:yes", "call:anyValue"];
+
+const MAX_OUTPUT_COLUMNS = 6;
+
+function drawSettings(draw: Draw): string[] {
+  const physical = draw.decide("physical", 0.35);
+  const inverse = draw.decide("inverseRules", 0.15);
+  const skipped = [
+    ...(draw.decide("skipTranspose", inverse ? 0.6 : 0.05) ? ["AggregateUnionTranspose"] : []),
+    ...(physical && draw.decide("skipColocation", 0.05) ? ["ColocatedSetOp"] : []),
+  ];
+  return [
+    ...(physical ? ["usePhysicalOptimizer=true"] : []),
+    ...(inverse ? ["usePlannerRules='AggregateUnionAggregate'"] : []),
+    ...(skipped.length > 0 ? [`skipPlannerRules='${skipped.join(",")}'`] : []),
+  ];
+}
+
+function drawQuery(context: Context, spine: readonly Operator[]): Relation {
+  const { draw } = context;
+  const above = draw.choose("above", { nothing: 14, project: 2, filter: 1.5, sort: 1.5, aggregate: 1 });
+  const whole = above === "nothing" ? spine : [above, ...spine];
+  const depth = Number(draw.choose("depth", { 0: 5, 1: 4, 2: whole.length < 3 ? 2 : 0 }));
+  const query = drawRelation(context, { spine: whole, depth, outer: [], isRoot: true });
+  const fields = fieldsOf(query);
+  if (fields.length <= MAX_OUTPUT_COLUMNS || draw.decide("allColumns", 0.3)) return query;
+  return { form: "project", input: query, items: draw.sample(fields, draw.integer(1, 4)).map(passOn) };
+}
+
+function drawCase(random: fc.Random, options: GeneratorOptions): DrawnCase {
+  const { portable = false, rule, recipe } = options;
+  const draw = new Draw(random, {
+    recipe,
+    avoid: [...(options.avoid ?? []), ...(portable ? UNPORTABLE : [])],
+  });
+  const suggested = rule === undefined ? undefined : shapeSuggestedBy(rule);
+  const shape = suggested && draw.decide("suggested", 0.7) ? suggested : drawShape(draw);
+  draw.prefer(shape.prefer ?? []);
+
+  const settings = portable ? [] : drawSettings(draw);
+  const dialect = options.dialect ?? (portable ? "standard" : draw.choose("dialect", { pinot: 1, doris: 1 }));
+  const schema = options.schema ?? drawSchema(draw, !portable);
+  const query = drawQuery(new Context(draw, schema, DIALECTS[dialect]), drawSpine(draw, shape));
+  return { ...caseOf({ schema, settings, query }, dialect), recipe: draw.recipe };
+}
+
+class Cases extends fc.Arbitrary<GeneratedCase> {
+  constructor(private readonly options: GeneratorOptions) {
+    super();
+  }
+
+  generate(random: fc.Random): fc.Value<DrawnCase> {
+    return new fc.Value(drawCase(random, this.options), undefined);
+  }
+
+  canShrinkWithoutContext(value: unknown): value is GeneratedCase {
+    return typeof value === "object" && value !== null && "outline" in value;
+  }
+
+  shrink(value: GeneratedCase): fc.Stream<fc.Value<GeneratedCase>> {
+    return fc.stream(smallerCases(value)).map((smaller) => new fc.Value(smaller, undefined));
+  }
+}
+
+/** A shrunk case may not bind, so a property should pass over one that does not. */
+export function arbitraryCases(options: GeneratorOptions = {}): fc.Arbitrary<GeneratedCase> {
+  return new Cases(options);
+}
+
+/** The case that a seed gives. */
+export function generateCase(seed: number, options: GeneratorOptions = {}): DrawnCase {
+  return fc.sample(new Cases(options), { seed, numRuns: 1 })[0] as DrawnCase;
+}
+
+/** The seeds of one batch of cases. */
+export function drawSeeds(seed: number, batch: number, count: number): number[] {
+  const seeds = fc.noBias(fc.integer());
+  const batchSeed = fc.sample(seeds, { seed, numRuns: 1, path: String(batch) })[0];
+  return fc.sample(seeds, { seed: batchSeed, numRuns: count });
+}
+
+/** An endless stream, the same for the same seed and options. */
+export function* generateCases(options: GeneratorOptions & { readonly seed: number }): Generator<DrawnCase> {
+  for (let batch = 0; ; batch++) {
+    for (const seed of drawSeeds(options.seed, batch, 100)) yield generateCase(seed, options);
+  }
+}

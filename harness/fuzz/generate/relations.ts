@@ -1,0 +1,204 @@
+/** Trees of relational operators. */
+import { drawAggregate } from "./aggregates.js";
+import type { Context, Scope } from "./context.js";
+import { drawLiteral, nullOf } from "./literals.js";
+import { drawSort, drawWindow, narrowed } from "./ordering.js";
+import { drawLink, drawPredicate } from "./predicates.js";
+import { drawSetOperation } from "./set-operations.js";
+import { drawInnerRows, scalarSubquery, subqueryPredicate } from "./subqueries.js";
+import { drawComputed, drawKind } from "./terms.js";
+import {
+  comparison,
+  fieldsOf,
+  type Field,
+  type JoinWord,
+  type Kind,
+  type Relation,
+  type Term,
+} from "./tree.js";
+
+const OPERATOR_WEIGHTS = {
+  table: 4,
+  filter: 6,
+  project: 4,
+  join: 5,
+  aggregate: 4,
+  distinct: 1.2,
+  union: 2.2,
+  intersect: 0.8,
+  except: 0.8,
+  sort: 1.5,
+  window: 1,
+  lateral: 0.4,
+  nested: 0.6,
+  values: 0.4,
+  empty: 0.3,
+};
+
+export type Operator = keyof typeof OPERATOR_WEIGHTS;
+
+export interface Request {
+  /** The operators wanted from the root down. Below them, operators are drawn freely. */
+  readonly spine: readonly Operator[];
+  /** How many free operators may still be stacked. */
+  readonly depth: number;
+  readonly outer: readonly Field[];
+  readonly isRoot?: boolean;
+}
+
+const LEAF_WEIGHTS = { table: 30, values: 1, empty: 0.5 };
+const BRANCHING = { join: 0, union: 0, intersect: 0, except: 0, lateral: 0 };
+
+function drawOperator({ draw, tablesLeft }: Context, depth: number): Operator {
+  if (depth <= 0) return draw.choose("leaf", LEAF_WEIGHTS);
+  return draw.choose("operator", tablesLeft > 1 ? OPERATOR_WEIGHTS : { ...OPERATOR_WEIGHTS, ...BRANCHING });
+}
+
+export function drawRelation(context: Context, request: Request): Relation {
+  const { draw } = context;
+  const { spine, depth, outer } = request;
+  const operator = spine[0] ?? drawOperator(context, depth);
+  const below: Request = { spine: spine.slice(1), depth: spine.length > 0 ? depth : depth - 1, outer };
+  const input = (): Relation => drawRelation(context, below);
+  /** An input that the spine need not run through. */
+  const sibling = (): Relation =>
+    draw.decide("repeatSpine", context.tablesLeft > 1 ? 0.3 : 0)
+      ? input()
+      : drawRelation(context, { spine: [], depth: draw.integer(0, Math.min(below.depth, 1)), outer });
+  const branch = (first: boolean): Relation => (first ? input() : sibling());
+  switch (operator) {
+    case "table":
+      return drawTable(context);
+    case "values":
+      return drawValues(context);
+    case "empty":
+      return drawEmpty(context);
+    case "filter":
+      return drawFilter(context, input(), outer);
+    case "project":
+      return drawProject(context, input(), outer);
+    case "join": {
+      const [main, other] = [input(), sibling()];
+      return draw.decide("spineRight", 0.35)
+        ? drawJoin(context, other, main)
+        : drawJoin(context, main, other);
+    }
+    case "lateral":
+      return drawLateral(context, input());
+    case "aggregate":
+      return drawAggregate(context, input());
+    case "distinct":
+      return { form: "distinct", input: narrowed(context, input(), 3) };
+    case "union":
+      return drawSetOperation(context, draw.decide("unionDistinct", 0.3) ? "UNION" : "UNION ALL", branch);
+    case "intersect":
+      return drawSetOperation(
+        context,
+        draw.decide("intersectAll", 0.3) ? "INTERSECT ALL" : "INTERSECT",
+        branch,
+      );
+    case "except":
+      return drawSetOperation(context, draw.decide("exceptAll", 0.3) ? "EXCEPT ALL" : "EXCEPT", branch);
+    case "sort":
+      return drawSort(context, input(), request.isRoot ?? false);
+    case "window":
+      return drawWindow(context, input());
+    case "nested":
+      return { form: "nested", input: input(), common: outer.length === 0 && draw.decide("with", 0.6) };
+  }
+}
+
+function scopeOf(context: Context, fields: readonly Field[], outer: readonly Field[]): Scope {
+  return { fields, outer, depth: 2, subqueries: context.tablesLeft > 0 };
+}
+
+function drawTable(context: Context): Relation {
+  const { name, columns } = context.draw.pick(context.schema.tables);
+  context.tablesLeft--;
+  return { form: "table", name, fields: columns.map((column) => context.newField(column.kind, column.name)) };
+}
+
+function drawValues(context: Context): Relation {
+  const { draw } = context;
+  const kinds: Kind[] = ["integer", ...draw.sample<Kind>(["integer", "text", "boolean"], draw.integer(0, 2))];
+  const row = (): Term[] => kinds.map((kind) => (draw.chance(0.15) ? nullOf(kind) : drawLiteral(draw, kind)));
+  const rows = Array.from({ length: Number(draw.choose("valuesRows", { 1: 3, 2: 2, 3: 2 })) }, row);
+  return { form: "values", fields: kinds.map((kind) => context.newField(kind)), rows };
+}
+
+function drawEmpty(context: Context): Relation {
+  const input = drawTable(context);
+  return context.draw.build<Relation>("empty", {
+    false: [3, () => ({ form: "filter", input, predicate: comparison`FALSE` })],
+    contradiction: [2, () => ({ form: "filter", input, predicate: comparison`1 = 0` })],
+    limit: [1, () => ({ form: "sort", input, keys: [], limit: 0 })],
+  });
+}
+
+function drawFilter(context: Context, input: Relation, outer: readonly Field[]): Relation {
+  const scope = scopeOf(context, fieldsOf(input), outer);
+  const predicate = context.draw.build("filter", {
+    any: [12, () => drawPredicate(context, scope)],
+    subquery: [scope.subqueries ? 1.2 : 0, () => subqueryPredicate(context, scope)],
+    link: [
+      input.form === "join" && fieldsOf(input.left).length < scope.fields.length ? 2 : 0,
+      () => drawLink(context, scope.fields.slice(0, 3), scope.fields.slice(-4), scope),
+    ],
+  });
+  return { form: "filter", input, predicate };
+}
+
+function drawProject(context: Context, input: Relation, outer: readonly Field[]): Relation {
+  const { draw } = context;
+  const scope = scopeOf(context, fieldsOf(input), outer);
+  const subqueries = scope.subqueries ? 1 : 0;
+  const added = (): Term =>
+    draw.build("item", {
+      computed: [8, () => drawComputed(context, scope, drawKind(context, scope))],
+      predicate: [2, () => drawPredicate(context, scope)],
+      constant: [1.5, () => drawLiteral(draw, drawKind(context, scope))],
+      otherKind: [
+        1,
+        () => drawComputed(context, scope, draw.pick(["text", "decimal", "date", "approximate"])),
+      ],
+      scalarSubquery: [0.6 * subqueries, () => scalarSubquery(context, scope, "integer")],
+      subqueryPredicate: [0.5 * subqueries, () => subqueryPredicate(context, scope)],
+    });
+  const count = Number(draw.choose("computedItems", { 0: 3, 1: 5, 2: 2 }));
+  // Reading one input of a join alone is what lets optimizers remove or weaken the join.
+  const sources = input.form === "join" && draw.decide("leftOnly", 0.3) ? fieldsOf(input.left) : scope.fields;
+  const kept = context.someFields(sources, draw.integer(count > 0 ? 0 : 1, 3));
+  const terms = [...kept, ...Array.from({ length: count }, added)];
+  return { form: "project", input, items: [...new Set(terms)].map((term) => context.itemOf(term)) };
+}
+
+function drawJoin(context: Context, left: Relation, right: Relation): Relation {
+  const words = {
+    inner: "JOIN",
+    left: "LEFT JOIN",
+    right: "RIGHT JOIN",
+    full: "FULL JOIN",
+    cross: "CROSS JOIN",
+    semi: "LEFT SEMI JOIN",
+    anti: "LEFT ANTI JOIN",
+  } as const;
+  const weights = { inner: 8, left: 6, right: 2.5, full: 2.5, cross: 1, semi: 0.7, anti: 0.7 };
+  const word: JoinWord = words[context.draw.choose("join", weights)];
+  if (word === "CROSS JOIN") return { form: "join", word, left, right };
+  const fields = [...fieldsOf(left), ...fieldsOf(right)];
+  const subqueries = context.tablesLeft > 0 && context.draw.decide("subqueryInJoin", 0.15);
+  const on = drawLink(context, fieldsOf(left), fieldsOf(right), { fields, outer: [], depth: 1, subqueries });
+  return { form: "join", word, left, right, on };
+}
+
+function drawLateral(context: Context, left: Relation): Relation {
+  const rows = drawInnerRows(context, fieldsOf(left), 1);
+  const right = context.draw.build("lateral", {
+    rows: [3, () => narrowed(context, rows, 2)],
+    aggregate: [2, () => drawAggregate(context, rows)],
+    sort: [1, () => drawSort(context, rows, false)],
+  });
+  return context.draw.decide("outerLateral", 0.4)
+    ? { form: "join", word: "LEFT JOIN", left, right, on: comparison`TRUE`, lateral: true }
+    : { form: "join", word: "CROSS JOIN", left, right, lateral: true };
+}

@@ -1,0 +1,92 @@
+/** Generated cases as text, and the cases that are one step simpler: in settings, query or schema. */
+import type { DialectName } from "../../../spec/model/dialect.js";
+import { printQuery } from "./print.js";
+import { rebind } from "./rebind.js";
+import { schemaText, type Schema, type SchemaTable } from "./schema.js";
+import { smallerRelations, withoutEach } from "./smaller.js";
+import { fieldsOf, passOn, type Relation } from "./tree.js";
+
+export interface Outline {
+  readonly schema: Schema;
+  /** As in `usePhysicalOptimizer=true`. */
+  readonly settings: readonly string[];
+  readonly query: Relation;
+}
+
+export interface GeneratedCase {
+  /** DDL. */
+  readonly schema: string;
+  /** Any `SET` options, then the query. */
+  readonly sql: string;
+  readonly dialect: DialectName;
+  /** What the text was printed from. A case without it does not shrink. */
+  readonly outline?: Outline;
+}
+
+export function caseOf(outline: Outline, dialect: DialectName): GeneratedCase {
+  const settings = outline.settings.map((setting) => `SET ${setting}; `).join("");
+  return { schema: schemaText(outline.schema), sql: settings + printQuery(outline.query), dialect, outline };
+}
+
+/** A copy of the query in which every table has only the columns that the schema still gives it. */
+function restricted(query: Relation, { tables }: Schema): Relation {
+  return JSON.parse(JSON.stringify(query), (_, value: Relation | null) => {
+    if (value?.form !== "table") return value;
+    const columns = tables.find((table) => table.name === value.name)?.columns ?? [];
+    return {
+      ...value,
+      fields: value.fields.filter((field) => columns.some(({ name }) => name === field.name)),
+    };
+  }) as Relation;
+}
+
+function* smallerTables(table: SchemaTable): Generator<SchemaTable> {
+  for (const constraints of withoutEach(table.constraints)) yield { ...table, constraints };
+  yield { ...table, placement: undefined };
+  const constrained = [...table.constraints, table.placement].flatMap(
+    (constraint) => constraint?.columns ?? [],
+  );
+  for (const [position, columns] of [...withoutEach(table.columns, 1).entries()].toReversed()) {
+    if (!constrained.includes(table.columns[position].name)) yield { ...table, columns };
+  }
+  for (const [position, column] of table.columns.entries()) {
+    yield { ...table, columns: table.columns.with(position, { ...column, notNull: false }) };
+  }
+}
+
+function* smallerSchemas(schema: Schema, sql: string): Generator<Schema> {
+  if (schema.ddl !== undefined) return;
+  const words = new Set(sql.split(/\W+/));
+  for (const [position, tables] of withoutEach(schema.tables, 1).entries()) {
+    if (!words.has(schema.tables[position].name)) yield { ...schema, tables };
+  }
+  for (const [position, table] of schema.tables.entries()) {
+    for (const smaller of smallerTables(table))
+      yield { ...schema, tables: schema.tables.with(position, smaller) };
+  }
+}
+
+function* smallerOutlines(outline: Outline, sql: string): Generator<Outline> {
+  const { query } = outline;
+  for (const settings of withoutEach(outline.settings)) yield { ...outline, settings };
+  for (const smaller of smallerRelations(query)) yield { ...outline, query: rebind(smaller) };
+  for (const fields of withoutEach(fieldsOf(query), 1)) {
+    yield { ...outline, query: { form: "project", input: query, items: fields.map(passOn) } };
+  }
+  for (const schema of smallerSchemas(outline.schema, sql)) {
+    yield { ...outline, schema, query: rebind(restricted(query, schema)) };
+  }
+}
+
+/** Each is shorter as text, so shrinking ends. A few are not valid SQL, which the caller finds on binding them. */
+export function* smallerCases({ outline, dialect, sql, schema }: GeneratedCase): Generator<GeneratedCase> {
+  if (outline === undefined) return;
+  const seen = new Set<string>();
+  for (const candidate of smallerOutlines(outline, sql)) {
+    const smaller = caseOf(candidate, dialect);
+    const text = smaller.schema + smaller.sql;
+    if (text.length >= schema.length + sql.length || seen.has(text)) continue;
+    seen.add(text);
+    yield smaller;
+  }
+}

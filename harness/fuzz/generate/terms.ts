@@ -1,0 +1,173 @@
+/** Scalar expressions of a wanted kind. */
+import type { Context, Scope } from "./context.js";
+import { drawLiteral, nullOf } from "./literals.js";
+import { drawPredicate } from "./predicates.js";
+import { scalarSubquery } from "./subqueries.js";
+import { BINDING, clause, isExact, phrase, type Kind, type Term } from "./tree.js";
+
+type Operand = (kind: Kind) => Term;
+type Functions = (context: Context, operand: Operand) => Term;
+
+export function deeper(scope: Scope): Scope {
+  return { ...scope, depth: scope.depth - 1 };
+}
+
+/** The kind of one of the scope's fields that can be compared exactly. */
+export function drawKind(context: Context, scope: Scope): Kind {
+  return context.someFields(scope.fields.filter(isExact), 1)[0]?.kind ?? "integer";
+}
+
+/** A field if the scope has one of this kind, else a constant. */
+export function drawLeaf(context: Context, scope: Scope, kind: Kind): Term {
+  return context.fieldOfKind(scope.fields, kind) ?? drawLiteral(context.draw, kind);
+}
+
+export function drawTerm(context: Context, scope: Scope, kind: Kind): Term {
+  const nests = scope.depth > 0 ? 1 : 0;
+  return context.draw.build("term", {
+    field: [14, () => drawLeaf(context, scope, kind)],
+    literal: [2, () => drawLiteral(context.draw, kind)],
+    null: [0.25, () => nullOf(kind)],
+    outer: [scope.outer.length > 0 ? 1 : 0, () => drawLeaf(context, { ...scope, fields: scope.outer }, kind)],
+    computed: [4 * nests, () => drawComputed(context, scope, kind)],
+  });
+}
+
+/** Anything but a bare field or constant. */
+export function drawComputed(context: Context, scope: Scope, kind: Kind): Term {
+  const inner = deeper(scope);
+  const operand: Operand = (wanted) => drawTerm(context, inner, wanted);
+  const when = (): Term => drawPredicate(context, inner);
+  const typed = phrase(kind);
+  const otherwise = (): Term => (context.draw.chance(0.7) ? clause` ELSE ${operand(kind)}` : clause``);
+  const exact = kind === "ratio" || kind === "approximate" ? 0 : 1;
+  return context.draw.build("computed", {
+    function: [10, () => FUNCTIONS[kind](context, operand)],
+    case: [3 * exact, () => typed`CASE WHEN ${when()} THEN ${operand(kind)}${otherwise()} END`],
+    longCase: [
+      0.6 * exact,
+      () =>
+        typed`CASE WHEN ${when()} THEN ${operand(kind)}${clause` WHEN ${when()} THEN ${operand(kind)}`}${otherwise()} END`,
+    ],
+    simpleCase: [
+      0.5 * exact,
+      () =>
+        typed`CASE ${operand("integer")} WHEN ${operand("integer")} THEN ${operand(kind)}${otherwise()} END`,
+    ],
+    coalesce: [2.5 * exact, () => typed`COALESCE(${operand(kind)}, ${operand(kind)})`],
+    nullif: [exact, () => typed`NULLIF(${operand(kind)}, ${operand(kind)})`],
+    extreme: [
+      0.4 * exact,
+      () => typed`${context.draw.pick(["GREATEST", "LEAST"])}(${operand(kind)}, ${operand(kind)})`,
+    ],
+    subquery: [scope.subqueries ? 2 * exact : 0, () => scalarSubquery(context, scope, kind)],
+    predicate: [kind === "boolean" ? 30 : 0, when],
+  });
+}
+
+const integers: Functions = ({ draw, dialect }, operand) => {
+  const [call, infix] = [phrase("integer"), phrase("integer", BINDING.arithmetic)];
+  const n = (): Term => operand("integer");
+  const truncates = dialect.integerDivision === "truncate" ? 1 : 0;
+  const unit = (): string => draw.pick(["YEAR", "MONTH", "DAY", "QUARTER"]);
+  return draw.build("integer", {
+    add: [5, () => infix`${n()} + ${n()}`],
+    subtract: [3, () => infix`${n()} - ${n()}`],
+    multiply: [2, () => infix`${n()} * ${n()}`],
+    negate: [1, () => infix`-${n()}`],
+    abs: [1, () => call`ABS(${n()})`],
+    mod: [1, () => call`MOD(${n()}, ${draw.integer(2, 3)})`],
+    halve: [truncates, () => infix`${n()} / ${draw.integer(2, 3)}`],
+    divide: [0.4 * truncates, () => infix`${n()} / NULLIF(${n()}, 0)`],
+    widen: [1.5, () => call`CAST(${n()} AS BIGINT)`],
+    fromDecimal: [0.4, () => call`CAST(${operand("decimal")} AS INTEGER)`],
+    length: [0.5, () => call`CHAR_LENGTH(${operand("text")})`],
+    position: [0.2, () => call`POSITION(${operand("text")} IN ${operand("text")})`],
+    extract: [0.4, () => call`CAST(EXTRACT(${unit()} FROM ${operand("date")}) AS INTEGER)`],
+    extractTime: [
+      0.2,
+      () => call`CAST(EXTRACT(${draw.pick(["HOUR", "MINUTE"])} FROM ${operand("timestamp")}) AS INTEGER)`,
+    ],
+  });
+};
+
+const decimals: Functions = ({ draw }, operand) => {
+  const [call, infix] = [phrase("decimal"), phrase("decimal", BINDING.arithmetic)];
+  const n = (): Term => operand("decimal");
+  return draw.build("decimal", {
+    add: [3, () => infix`${n()} ${draw.pick(["+", "-"])} ${operand(draw.pick(["decimal", "integer"]))}`],
+    multiply: [1, () => infix`${n()} * ${operand("integer")}`],
+    abs: [0.5, () => call`ABS(${n()})`],
+    whole: [1, () => call`${draw.pick(["FLOOR", "CEIL", "SIGN"])}(${n()})`],
+    round: [0.5, () => call`ROUND(${n()}, 1)`],
+    fromInteger: [1, () => call`CAST(${operand("integer")} AS DECIMAL(12, 2))`],
+    narrow: [0.5, () => call`CAST(${n()} AS DECIMAL(10, 1))`],
+  });
+};
+
+const texts: Functions = ({ draw }, operand) => {
+  const call = phrase("text");
+  const s = (): Term => operand("text");
+  return draw.build("text", {
+    append: [3, () => phrase("text", BINDING.arithmetic)`${s()} || ${s()}`],
+    recase: [3, () => call`${draw.pick(["UPPER", "LOWER"])}(${s()})`],
+    substring: [
+      2,
+      () => call`SUBSTRING(${s()} FROM ${draw.integer(1, 2)}${clause` FOR ${draw.integer(1, 2)}`})`,
+    ],
+    trim: [1, () => call`TRIM(${draw.pick(["BOTH", "LEADING", "TRAILING"])} 'a' FROM ${s()})`],
+    replace: [1, () => call`REPLACE(${s()}, 'a', 'b')`],
+    widen: [1, () => call`CAST(${s()} AS VARCHAR(40))`],
+    narrow: [0.5, () => call`CAST(${s()} AS VARCHAR(1))`],
+    fromInteger: [1, () => call`CAST(${operand("integer")} AS VARCHAR(20))`],
+    concat: [0.4, () => call`CONCAT(${s()}, ${s()})`],
+    reverse: [0.2, () => call`REVERSE(${s()})`],
+    repeat: [0.2, () => call`REPEAT(${s()}, 2)`],
+    pad: [0.3, () => call`${draw.pick(["LPAD", "RPAD"])}(${s()}, 3, 'b')`],
+  });
+};
+
+const dates: Functions = ({ draw }, operand) =>
+  draw.build("date", {
+    fromTimestamp: [1, () => phrase("date")`CAST(${operand("timestamp")} AS DATE)`],
+    shift: [
+      2,
+      () =>
+        phrase(
+          "date",
+        )`CAST(${operand("date")} ${draw.pick(["+", "-"])} INTERVAL '1' ${draw.pick(["DAY", "MONTH", "YEAR"])} AS DATE)`,
+    ],
+  });
+
+const timestamps: Functions = ({ draw }, operand) => {
+  const [call, infix] = [phrase("timestamp"), phrase("timestamp", BINDING.arithmetic)];
+  const unit = (): string => draw.pick(["HOUR", "DAY", "MONTH"]);
+  return draw.build("timestamp", {
+    fromDate: [1, () => call`CAST(${operand("date")} AS TIMESTAMP)`],
+    shift: [2, () => infix`${operand("timestamp")} ${draw.pick(["+", "-"])} INTERVAL '1' ${unit()}`],
+    truncate: [1, () => call`DATE_TRUNC('${unit().toLowerCase()}', ${operand("timestamp")})`],
+  });
+};
+
+const floats: Functions = ({ draw }, operand) => {
+  const call = phrase("approximate");
+  const n = (): Term => phrase("ratio")`CAST(${operand("integer")} AS DOUBLE PRECISION)`;
+  return draw.build("float", {
+    divide: [2, () => phrase("approximate", BINDING.arithmetic)`${n()} / 3`],
+    decimalDivide: [1, () => phrase("approximate", BINDING.arithmetic)`${operand("decimal")} / 4`],
+    power: [1, () => call`POWER(${n()}, 2)`],
+    root: [1, () => call`${draw.pick(["SQRT", "LN", "LOG10"])}(ABS(${n()}) + 1)`],
+    exp: [0.5, () => call`EXP(SIGN(${n()}))`],
+  });
+};
+
+const FUNCTIONS: Readonly<Record<Kind, Functions>> = {
+  integer: integers,
+  decimal: decimals,
+  text: texts,
+  boolean: (_, operand) => phrase("boolean", BINDING.not)`NOT ${operand("boolean")}`,
+  date: dates,
+  timestamp: timestamps,
+  ratio: (_, operand) => phrase("ratio")`CAST(${operand("integer")} AS DOUBLE PRECISION)`,
+  approximate: floats,
+};

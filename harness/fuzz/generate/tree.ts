@@ -1,0 +1,164 @@
+/**
+ * A generated query, as plain data. Operators nest freely, and print.ts folds them into SELECT blocks.
+ * Expressions are SQL text with holes, so that one line adds a function to the generator.
+ */
+
+/**
+ * Floats are kept away from anything that rounding could flip. A `ratio` is stored or is one correctly
+ * rounded quotient, so it may be compared with a constant. An `approximate` is only ever output.
+ */
+export type Kind =
+  "integer" | "decimal" | "text" | "boolean" | "date" | "timestamp" | "ratio" | "approximate";
+
+export interface Field {
+  readonly form: "field";
+  readonly id: number;
+  readonly kind: Kind;
+  /** The table column that it came from, as SQL spells it, or a plain name for a computed value. */
+  readonly name: string;
+}
+
+/** How tightly a phrase binds. An operand is parenthesised unless it binds tighter than its parent. */
+export const BINDING = { or: 1, and: 2, not: 3, comparison: 4, arithmetic: 5, atom: 6 } as const;
+
+export type Part = string | Term | Relation;
+
+export interface Phrase {
+  readonly form: "phrase";
+  /** A `clause`, such as FILTER (…), is no value, and may be left out. */
+  readonly kind: Kind | "clause";
+  readonly binding: number;
+  readonly parts: readonly Part[];
+}
+
+export type Term = Field | Phrase;
+
+/** An output column. One that passes a field on is that field. */
+export interface Item {
+  readonly field: Field;
+  readonly term: Term;
+}
+
+export interface Branch {
+  readonly input: Relation;
+  readonly terms: readonly Term[];
+}
+
+export interface OrderKey {
+  readonly field: Field;
+  /** As in ` DESC NULLS LAST`. */
+  readonly direction: string;
+}
+
+export type JoinWord = "JOIN" | `${"LEFT" | "RIGHT" | "FULL" | "CROSS" | "LEFT SEMI" | "LEFT ANTI"} JOIN`;
+export type SetWord = `${"UNION" | "INTERSECT" | "EXCEPT"}${"" | " ALL"}`;
+
+/** Grouping sets list positions among the keys. */
+export type Grouping = "ROLLUP" | "CUBE" | readonly (readonly number[])[];
+
+export type Relation =
+  | { readonly form: "table"; readonly name: string; readonly fields: readonly Field[] }
+  | {
+      readonly form: "values";
+      readonly fields: readonly Field[];
+      readonly rows: readonly (readonly Term[])[];
+    }
+  | { readonly form: "filter"; readonly input: Relation; readonly predicate: Term }
+  | { readonly form: "project"; readonly input: Relation; readonly items: readonly Item[] }
+  | { readonly form: "distinct"; readonly input: Relation }
+  /** A derived table, or a common table expression, where the printer would not need one. */
+  | { readonly form: "nested"; readonly input: Relation; readonly common: boolean }
+  | {
+      readonly form: "join";
+      readonly word: JoinWord;
+      readonly left: Relation;
+      readonly right: Relation;
+      readonly on?: Term;
+      readonly lateral?: boolean;
+    }
+  | {
+      readonly form: "aggregate";
+      readonly input: Relation;
+      readonly keys: readonly Item[];
+      readonly calls: readonly Item[];
+      readonly grouping?: Grouping;
+      readonly hint?: string;
+    }
+  | {
+      readonly form: "setOp";
+      readonly word: SetWord;
+      readonly fields: readonly Field[];
+      readonly branches: readonly Branch[];
+    }
+  | {
+      readonly form: "sort";
+      readonly input: Relation;
+      readonly keys: readonly OrderKey[];
+      readonly limit?: number;
+      readonly offset?: number;
+    };
+
+export type RelationOf<Form extends Relation["form"]> = Extract<Relation, { form: Form }>;
+
+export function isTerm(part: Part): part is Term {
+  return typeof part !== "string" && (part.form === "field" || part.form === "phrase");
+}
+
+export function isExact({ kind }: Term): boolean {
+  return kind !== "ratio" && kind !== "approximate";
+}
+
+export function passOn(field: Field): Item {
+  return { field, term: field };
+}
+
+export function fieldsOf(relation: Relation): readonly Field[] {
+  switch (relation.form) {
+    case "table":
+    case "values":
+    case "setOp":
+      return relation.fields;
+    case "project":
+      return relation.items.map((item) => item.field);
+    case "aggregate":
+      return [...relation.keys, ...relation.calls].map((item) => item.field);
+    case "join":
+      if (/SEMI|ANTI/.test(relation.word)) return fieldsOf(relation.left);
+      return [...fieldsOf(relation.left), ...fieldsOf(relation.right)];
+    default:
+      return fieldsOf(relation.input);
+  }
+}
+
+export function hasSubquery(term: Term): boolean {
+  if (term.form === "field") return false;
+  return term.parts.some((part) => typeof part !== "string" && (!isTerm(part) || hasSubquery(part)));
+}
+
+type Hole = Part | number | readonly Term[];
+type PhraseTag = (text: TemplateStringsArray, ...holes: Hole[]) => Phrase;
+
+function partsOf(hole: Hole): Part[] {
+  if (typeof hole === "number") return [String(hole)];
+  if (!Array.isArray(hole)) return [hole as Part];
+  return hole.flatMap((term: Term, index) => (index === 0 ? [term] : [", ", term]));
+}
+
+/** A template tag for a phrase. A list of terms in a hole is joined with commas. */
+export function phrase(kind: Phrase["kind"], binding: number = BINDING.atom): PhraseTag {
+  return (text, ...holes) => ({
+    form: "phrase",
+    kind,
+    binding,
+    parts: text.flatMap((piece, index) => (index === 0 ? [piece] : [...partsOf(holes[index - 1]), piece])),
+  });
+}
+
+export const clause = phrase("clause");
+export const comparison = phrase("boolean", BINDING.comparison);
+
+export function connect(word: "AND" | "OR", terms: readonly Term[]): Term {
+  if (terms.length === 1) return terms[0];
+  const parts = terms.flatMap((term, index) => (index === 0 ? [term] : [` ${word} `, term]));
+  return { form: "phrase", kind: "boolean", binding: word === "AND" ? BINDING.and : BINDING.or, parts };
+}
