@@ -167,6 +167,8 @@ export interface Sort extends Node {
   readonly keys: readonly SortKey[];
   readonly offset?: number;
   readonly fetch?: number;
+  /** Stands for an aggregate's trim, so it neither takes nor gives an order. Set only by `prepare`. */
+  readonly trims?: boolean;
 }
 
 /**

@@ -1,0 +1,222 @@
+/** Compiles an expression of the model to a JavaScript expression. NULL is `null`. */
+import { UnsupportedError } from "../../spec/model/errors.js";
+import type { Bound, Call, Expr, Search, Subquery } from "../../spec/model/expr.js";
+import type { Plan } from "../../spec/model/plan.js";
+import { isComparison, type ComparisonFunction } from "../../spec/model/scalar-functions.js";
+import type { SqlType } from "../../spec/model/types.js";
+import { variableOf, type Env, type ExprContext } from "./context.js";
+import { SAW_EQUAL, SAW_FALSE, SAW_NULL, SAW_TRUE } from "./probes.js";
+import { conversion } from "./runtime/conversions.js";
+import { clearOf, type Numeric } from "./runtime/numbers.js";
+import { SCALARS, SEES_NULLS } from "./runtime/scalars.js";
+
+const OPERATORS: Readonly<Record<ComparisonFunction, string>> = {
+  eq: "===",
+  ne: "!==",
+  lt: "<",
+  le: "<=",
+  gt: ">",
+  ge: ">=",
+};
+
+const TESTS = {
+  is_null: "=== null",
+  is_not_null: "!== null",
+  is_true: "=== true",
+  is_not_true: "!== true",
+  is_false: "=== false",
+  is_not_false: "!== false",
+} as const;
+
+function floatDifference(a: Numeric, b: Numeric): number {
+  return clearOf(Number(b), Number(a)) - Number(b);
+}
+
+/** Compares two variables that are not NULL. */
+export function compareCode(
+  { code }: ExprContext,
+  fn: ComparisonFunction,
+  a: string,
+  b: string,
+  types: readonly SqlType[],
+): string {
+  if (!types.some((type) => type.kind === "double")) return `${a} ${OPERATORS[fn]} ${b}`;
+  return `${code.constant(floatDifference)}(${a}, ${b}) ${OPERATORS[fn]} 0`;
+}
+
+/** Compiles expressions over one row. */
+export class ExprCompiler {
+  constructor(
+    private readonly context: ExprContext,
+    private readonly env: Env,
+    /** The operator that holds the expressions, and how to call their subqueries. */
+    private readonly owner?: {
+      readonly node: Plan;
+      subquery(expr: Subquery, operands: readonly string[]): string;
+    },
+  ) {}
+
+  /** Code that is truthy exactly when the expression is TRUE. */
+  isTrue(expr: Expr): string {
+    if (expr.kind === "call" && (expr.fn === "and" || expr.fn === "or")) {
+      return `(${expr.args.map((arg) => this.isTrue(arg)).join(expr.fn === "and" ? " && " : " || ")})`;
+    }
+    return `(${expr.kind === "column" ? this.probed(expr, this.value(expr)) : this.value(expr)} === true)`;
+  }
+
+  value(expr: Expr): string {
+    const { code, dialect } = this.context;
+    switch (expr.kind) {
+      case "column":
+        return variableOf(this.env, expr.id);
+      case "literal":
+        return code.constant(expr.value);
+      case "cast": {
+        const convert = conversion(expr.operand.type, expr.type, dialect);
+        return convert
+          ? this.strict([expr.operand], ([value]) => `${code.constant(convert)}(${value})`)
+          : this.value(expr.operand);
+      }
+      case "search":
+        return this.probed(expr, this.search(expr));
+      case "subquery": {
+        if (!this.owner) throw new UnsupportedError("a subquery outside a query");
+        const call = this.owner.subquery(
+          expr,
+          expr.operands.map((operand) => this.value(operand)),
+        );
+        return expr.form === "scalar" ? call : this.probed(expr, call);
+      }
+      case "call":
+        return this.call(expr);
+    }
+  }
+
+  private call(expr: Call): string {
+    const { code, dialect } = this.context;
+    const { fn, args } = expr;
+    if (isComparison(fn)) return this.comparison(expr, fn);
+    switch (fn) {
+      case "and":
+      case "or":
+        return this.connective(args, fn === "or");
+      case "not":
+        return this.strict(args, ([value]) => `!${value}`);
+      case "is_null":
+      case "is_not_null":
+        return this.probed(expr, `(${this.value(args[0])} ${TESTS[fn]})`);
+      case "is_true":
+      case "is_not_true":
+      case "is_false":
+      case "is_not_false":
+        return `(${this.value(args[0])} ${TESTS[fn]})`;
+      case "is_distinct":
+      case "is_not_distinct":
+        return this.probed(
+          expr,
+          this.named(args, ([a, b]) => `${fn === "is_distinct" ? "!" : ""}${this.same(a, b, args)}`),
+        );
+      case "nullif":
+        return this.named(args, ([a, b]) => `${this.same(a, b, args)} ? null : ${a}`);
+      case "coalesce":
+        return `(${args.map((arg) => this.value(arg)).join(" ?? ")})`;
+      case "case":
+        return `(${args.map((arg, i) => (i === args.length - 1 ? this.value(arg) : i % 2 === 0 ? `${this.isTrue(arg)} ? ` : `${this.value(arg)} : `)).join("")})`;
+      case "volatile":
+        throw new UnsupportedError("a volatile function");
+      default: {
+        const implementation = code.constant(SCALARS[fn](expr, dialect));
+        const invoke = (values: readonly string[]): string => `${implementation}(${values.join(", ")})`;
+        const result = SEES_NULLS.includes(fn) ? this.named(args, invoke) : this.strict(args, invoke);
+        return fn === "like" ? this.probed(expr, result) : result;
+      }
+    }
+  }
+
+  /** Evaluates each argument once, and lets `use` name it freely. */
+  private named(args: readonly Expr[], use: (values: readonly string[]) => string): string {
+    const steps: string[] = [];
+    const values = args.map((arg) => {
+      const value = this.value(arg);
+      if (/^\w+$/.test(value)) return value;
+      const temporary = this.context.code.temporary();
+      steps.push(`${temporary} = ${value}`);
+      return temporary;
+    });
+    return `(${[...steps, use(values)].join(", ")})`;
+  }
+
+  private strict(args: readonly Expr[], use: (values: readonly string[]) => string): string {
+    return this.named(args, (values) => {
+      const doubtful = values.filter((_, i) => args[i].kind !== "literal" || args[i].value === null);
+      return doubtful.length === 0
+        ? use(values)
+        : `${doubtful.map((value) => `${value} === null`).join(" || ")} ? null : ${use(values)}`;
+    });
+  }
+
+  private same(a: string, b: string, args: readonly Expr[]): string {
+    const equal = compareCode(
+      this.context,
+      "eq",
+      a,
+      b,
+      args.map((arg) => arg.type),
+    );
+    return `(${a} === null || ${b} === null ? ${a} === ${b} : ${equal})`;
+  }
+
+  /** AND stops at the first FALSE and OR at the first TRUE, so an earlier operand can guard a later one. */
+  private connective(args: readonly Expr[], decisive: boolean): string {
+    const values = args.map(() => this.context.code.temporary());
+    const decided = args.map((arg, i) => `(${values[i]} = ${this.value(arg)}) === ${decisive}`).join(" || ");
+    return `(${decided} ? ${decisive} : ${values.map((value) => `${value} === null`).join(" || ")} ? null : ${!decisive})`;
+  }
+
+  private comparison(expr: Call, fn: ComparisonFunction): string {
+    const { code, probes } = this.context;
+    const compare = (a: string, b: string): string =>
+      compareCode(
+        this.context,
+        fn,
+        a,
+        b,
+        expr.args.map((arg) => arg.type),
+      );
+    if (!probes || !this.owner) return this.strict(expr.args, ([a, b]) => compare(a, b));
+    const probe = probes.add({ kind: "predicate", node: this.owner.node, expr });
+    const [reading, operands] = [
+      `${code.constant(probes.readings)}[${probe}]`,
+      code.constant(probes.operands),
+    ];
+    const result = code.temporary();
+    return this.named(
+      expr.args,
+      ([a, b]) =>
+        `${a} === null || ${b} === null ? (${reading} |= ${SAW_NULL}, null) : (${operands}[${2 * probe}] = ${a}, ` +
+        `${operands}[${2 * probe + 1}] = ${b}, ${result} = ${compare(a, b)}, ` +
+        `${reading} |= (${result} ? ${SAW_TRUE} : ${SAW_FALSE}) | (${a} === ${b} ? ${SAW_EQUAL} : 0), ${result})`,
+    );
+  }
+
+  private search({ operand, ranges, nullAs }: Search): string {
+    return this.named([operand], ([value]) => {
+      const test = (fn: ComparisonFunction, bound: Bound): string =>
+        compareCode(this.context, fn, value, this.context.code.constant(bound.value), [operand.type]);
+      const inRanges = ranges.map(({ low, high }) => {
+        if (low?.closed && high?.closed && low.value === high.value) return test("eq", low);
+        const above = low ? test(low.closed ? "ge" : "gt", low) : "true";
+        return `${above} && ${high ? test(high.closed ? "le" : "lt", high) : "true"}`;
+      });
+      return `${value} === null ? ${nullAs} : ${[...inRanges, "false"].join(" || ")}`;
+    });
+  }
+
+  private probed(expr: Expr, result: string): string {
+    const { code, probes } = this.context;
+    if (!probes || !this.owner) return result;
+    const reading = `${code.constant(probes.readings)}[${probes.add({ kind: "predicate", node: this.owner.node, expr })}]`;
+    const value = code.temporary();
+    return `(${value} = ${result}, ${reading} |= ${value} === null ? ${SAW_NULL} : ${value} ? ${SAW_TRUE} : ${SAW_FALSE}, ${value})`;
+  }
+}

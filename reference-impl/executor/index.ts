@@ -1,0 +1,149 @@
+/** The executor: compiles a program to JavaScript once, to run it on thousands of small databases. */
+import type { Table } from "../../spec/model/catalog.js";
+import type { Trial } from "../../spec/model/choices.js";
+import type { Dialect } from "../../spec/model/dialect.js";
+import { allOf, predicate } from "../../spec/model/expr.js";
+import { outputIds, type Plan } from "../../spec/model/plan.js";
+import { liveColumns, type Liveness } from "../../spec/model/prepare/liveness.js";
+import type { Program } from "../../spec/model/program.js";
+import { columnsOf, nodesOf } from "../../spec/model/traverse.js";
+import type { Value } from "../../spec/model/values.js";
+import { produceStage } from "./cluster.js";
+import { Code } from "./code.js";
+import { bind, Buffer, variableOf, workerOf, type Context, type Env } from "./context.js";
+import { ExprCompiler } from "./expressions.js";
+import { produceOperator } from "./operators.js";
+import { cellKeys } from "./ordering.js";
+import type { Probes } from "./probes.js";
+import { Rows } from "./runtime/rows.js";
+import { ascending, copySorted } from "./runtime/sorting.js";
+import type { Chooser, Run } from "./runtime/ties.js";
+
+/** The most rows that one run may scan, probe or pass to a window. */
+export const WORK_LIMIT = 2_000_000;
+
+export interface CompileOptions {
+  /** The buffer that a table is read from: its columns, and then the row's worker. */
+  readonly tableRows: (table: Table) => Rows;
+  readonly probes?: Probes;
+  /** Receives every row of every operator, with all its columns. */
+  readonly trace?: (node: Plan, row: Value[], worker: number) => void;
+  readonly workLimit?: number;
+}
+
+export class Executable implements Run {
+  trial: Trial = { seed: 0, workers: 1 };
+  chooser: Chooser | undefined = undefined;
+  chose = false;
+  workLeft = 0;
+  rowsShuffled = 0;
+  private readonly workLimit: number;
+  private readonly entry: () => Rows;
+
+  constructor(program: Program, options: CompileOptions) {
+    this.workLimit = options.workLimit ?? WORK_LIMIT;
+    this.entry = compile(program, options, this);
+  }
+
+  /** The steps that the latest run took. */
+  get work(): number {
+    return this.workLimit - this.workLeft;
+  }
+
+  /** The program's answer, in a buffer that the next run overwrites. Throws RunAborted. */
+  run(trial: Trial, chooser?: Chooser): Rows {
+    this.trial = trial;
+    this.chooser = chooser;
+    this.chose = false;
+    this.workLeft = this.workLimit;
+    this.rowsShuffled = 0;
+    return this.entry();
+  }
+}
+
+function answerIds({ output, order }: Program): number[] {
+  return [...output.map(({ id }) => id), ...order.map((key) => key.column)];
+}
+
+export function livenessOf(program: Program): Liveness {
+  return liveColumns(program.plan, answerIds(program));
+}
+
+function compile(
+  program: Program,
+  { tableRows, probes, trace }: CompileOptions,
+  run: Executable,
+): () => Rows {
+  const code = new Code();
+  const context: Context = {
+    code,
+    probes,
+    program,
+    tableRows,
+    dialect: program.dialect,
+    liveness: trace
+      ? new Map(nodesOf(program.plan).map((node) => [node, new Set(outputIds(node))]))
+      : livenessOf(program),
+    run: code.constant(run),
+    caches: [],
+    mailboxes: new Map(),
+    produce: (plan, place, consume) =>
+      produceOperator(context, plan, place, (env) => {
+        if (probes && changesRowCount(plan))
+          code.line(`${code.constant(probes.readings)}[${probes.add({ kind: "rows", node: plan })}]++;`);
+        if (trace) {
+          const row = outputIds(plan).map((id) => variableOf(env, id));
+          code.line(
+            `${code.constant(trace)}(${code.constant(plan)}, [${row.join(", ")}], ${workerOf(place)});`,
+          );
+        }
+        consume(env);
+      }),
+  };
+
+  const ids = answerIds(program);
+  const answer = Buffer.create(code, ids.length + (program.distributed ? 1 : 0));
+  const collect = (env: Env, ...worker: string[]): void =>
+    void answer.append([...ids.map((id) => variableOf(env, id)), ...worker]);
+  const body = code.define([], () => {
+    answer.clear();
+    if (program.distributed) produceStage(context, program.plan, collect);
+    else context.produce(program.plan, { outer: new Map() }, collect);
+  });
+  const entry = code.define([], () => {
+    for (const cache of context.caches) code.line(`${cache} = undefined;`);
+    code.line(`${body}();`);
+    if (program.order.length === 0) return code.line(`return ${answer.name};`);
+    const keys = [
+      ...(program.distributed ? [ascending(ids.length)] : []),
+      ...cellKeys(program.order, ids, program.plan),
+    ];
+    const sorted = code.constant(new Rows(answer.rows.width));
+    code.line(
+      `${code.constant(copySorted)}(${answer.name}, ${code.constant(keys)}, ${code.constant([])}, ${sorted});`,
+    );
+    code.line(`return ${sorted};`);
+  });
+  return code.instantiate(entry);
+}
+
+function changesRowCount(plan: Plan): boolean {
+  return plan.kind !== "project" && plan.kind !== "window" && plan.kind !== "exchange";
+}
+
+/** Whether the row whose cells start at `at` passes the table's CHECK constraints. Throws RunAborted. */
+export function compileChecks(
+  table: Table,
+  dialect: Dialect,
+): (cells: readonly Value[], at: number) => boolean {
+  const code = new Code();
+  const passes = allOf(table.checks.map((check) => predicate("is_not_false", check)));
+  const ids = columnsOf(passes);
+  const entry = code.define(["cells", "at"], () => {
+    const values = ids.map((id) =>
+      code.local(`cells[at + ${table.columns.findIndex((column) => column.id === id)}]`),
+    );
+    code.line(`return ${new ExprCompiler({ code, dialect }, bind(new Map(), ids, values)).isTrue(passes)};`);
+  });
+  return code.instantiate(entry);
+}

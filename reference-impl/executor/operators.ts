@@ -1,0 +1,81 @@
+/**
+ * Each operator writes a loop that pushes its rows into its consumer's code, so a pipeline of scans,
+ * filters, projections and probes becomes one nest of loops over local variables.
+ */
+import type { Plan, Scan, Values } from "../../spec/model/plan.js";
+import { produceAggregate } from "./aggregation.js";
+import { produceExchange } from "./cluster.js";
+import { bind, Buffer, liveOutput, spend, type Consumer, type Context, type Place } from "./context.js";
+import { produceJoin } from "./joins.js";
+import { produceSort, produceWindow } from "./ordering.js";
+import { Rows } from "./runtime/rows.js";
+import { produceSetOp } from "./set-operations.js";
+import { expressionsOf } from "./subqueries.js";
+
+export function produceOperator(context: Context, plan: Plan, place: Place, consume: Consumer): void {
+  const { code } = context;
+  switch (plan.kind) {
+    case "scan":
+    case "values":
+      return produceStored(context, plan, place, consume);
+    case "filter":
+      return context.produce(plan.input, place, (env) =>
+        code.block(`if ${expressionsOf(context, plan, env).isTrue(plan.predicate)}`, () => consume(env)),
+      );
+    case "project":
+      return context.produce(plan.input, place, (env) => {
+        const expressions = expressionsOf(context, plan, env);
+        const items = plan.items.filter(({ column }) => context.liveness.get(plan)?.has(column.id));
+        const values = items.map(({ expr }) =>
+          expr.kind === "column" ? expressions.value(expr) : code.local(expressions.value(expr)),
+        );
+        consume(
+          bind(
+            place.outer,
+            items.map(({ column }) => column.id),
+            values,
+          ),
+        );
+      });
+    case "join":
+      return produceJoin(context, plan, place, consume);
+    case "aggregate":
+      return produceAggregate(context, plan, place, consume);
+    case "window":
+      return produceWindow(context, plan, place, consume);
+    case "setOp":
+      return produceSetOp(context, plan, place, consume);
+    case "sort":
+      return produceSort(context, plan, place, consume);
+    case "exchange":
+      return produceExchange(context, plan, place, consume);
+  }
+}
+
+/** A stored row's last cell is its worker. */
+function produceStored(context: Context, plan: Scan | Values, place: Place, consume: Consumer): void {
+  const { code } = context;
+  const { columns } = plan;
+  const rows =
+    plan.kind === "scan"
+      ? context.tableRows(plan.table)
+      : Rows.of(
+          columns.length + 1,
+          plan.rows.map((row) => [...row, 0]),
+        );
+  const stored = new Buffer(code, rows);
+  const live = liveOutput(context, plan);
+  spend(context, `${stored.name}.count`);
+  stored.forEach((at) =>
+    code.block(place.worker ? `if (${stored.cell(at, columns.length)} === ${place.worker})` : "", () => {
+      const values = live.map((column) => code.local(stored.cell(at, columns.indexOf(column))));
+      consume(
+        bind(
+          place.outer,
+          live.map(({ id }) => id),
+          values,
+        ),
+      );
+    }),
+  );
+}

@@ -1,0 +1,86 @@
+/** Text functions. Positions count code points. */
+import { BAD_ARGUMENT, TOO_MUCH_WORK } from "./aborts.js";
+
+const LONGEST_TEXT = 100_000;
+const SURROGATE = /[\ud800-\udfff]/;
+
+export function lengthOf(text: string): number {
+  return SURROGATE.test(text) ? [...text].length : text.length;
+}
+
+/** From `begin` up to but excluding `end`, counted from 0. */
+export function sliceOf(text: string, begin: number, end = Infinity): string {
+  const [from, to] = [Math.max(begin, 0), Math.max(end, 0)];
+  return SURROGATE.test(text) ? [...text].slice(from, to).join("") : text.slice(from, to);
+}
+
+export function trimmed(text: string, characters: string, start: boolean, end: boolean): string {
+  const points = [...text];
+  let [from, to] = [0, points.length];
+  while (start && from < to && characters.includes(points[from])) from++;
+  while (end && from < to && characters.includes(points[to - 1])) to--;
+  return points.slice(from, to).join("");
+}
+
+export function repeated(text: string, count: number): string {
+  if (text.length * count > LONGEST_TEXT) throw TOO_MUCH_WORK;
+  return count > 0 && text !== "" ? text.repeat(count) : "";
+}
+
+export function padded(text: string, length: number, fill: string, atStart: boolean): string {
+  if (length < 0) throw BAD_ARGUMENT;
+  const missing = length - lengthOf(text);
+  if (missing <= 0) return sliceOf(text, 0, length);
+  const padding = sliceOf(repeated(fill, missing), 0, missing);
+  return atStart ? padding + text : text + padding;
+}
+
+const ANY_RUN = 0;
+const ANY_ONE = 1;
+type PatternPart = string | typeof ANY_RUN | typeof ANY_ONE;
+
+function parsePattern(pattern: string, escape: string): PatternPart[] {
+  const points = [...pattern];
+  const parts: PatternPart[] = [];
+  for (let i = 0; i < points.length; i++) {
+    if (points[i] !== escape)
+      parts.push(points[i] === "%" ? ANY_RUN : points[i] === "_" ? ANY_ONE : points[i]);
+    else if (++i < points.length) parts.push(points[i]);
+    else throw BAD_ARGUMENT;
+  }
+  return parts;
+}
+
+/** Backtracks only to the latest `%`, so no pattern takes more than quadratic time, as a regular expression could. */
+function matches(text: ArrayLike<string>, parts: readonly PatternPart[]): boolean {
+  let part = 0;
+  let run = -1;
+  let resumeAt = 0;
+  for (let at = 0; at < text.length;) {
+    if (parts[part] === ANY_RUN) {
+      run = part++;
+      resumeAt = at;
+    } else if (parts[part] === ANY_ONE || parts[part] === text[at]) {
+      part++;
+      at++;
+    } else if (run >= 0) {
+      part = run + 1;
+      at = ++resumeAt;
+    } else return false;
+  }
+  while (parts[part] === ANY_RUN) part++;
+  return part === parts.length;
+}
+
+/** Remembers the last pattern, which is nearly always the only one. */
+export function likeMatcher(): (text: string, pattern: string, escape: string) => boolean {
+  let last: string | undefined;
+  let parts: PatternPart[] = [];
+  return (text, pattern, escape) => {
+    if (pattern !== last) {
+      parts = parsePattern(pattern, escape);
+      last = pattern;
+    }
+    return matches(SURROGATE.test(text) ? [...text] : text, parts);
+  };
+}

@@ -1,0 +1,55 @@
+import { outputIds, type SetOp } from "../../spec/model/plan.js";
+import {
+  bind,
+  Buffer,
+  KeyedBuffer,
+  liveOutput,
+  variableOf,
+  type Consumer,
+  type Context,
+  type Place,
+} from "./context.js";
+
+export function produceSetOp(context: Context, node: SetOp, place: Place, consume: Consumer): void {
+  const { code } = context;
+  const columns = liveOutput(context, node);
+  const ids = columns.map(({ id }) => id);
+  const eachRowOf = (index: number, handle: (values: string[]) => void): void => {
+    const inputIds = outputIds(node.inputs[index]);
+    context.produce(node.inputs[index], place, (env) =>
+      handle(columns.map((column) => variableOf(env, inputIds[node.columns.indexOf(column)]))),
+    );
+  };
+
+  if (node.op === "union" && node.all) {
+    const all = Buffer.create(code, ids.length);
+    all.clear();
+    node.inputs.forEach((_, index) => eachRowOf(index, (values) => all.append(values)));
+    return all.forEach((at) => consume(bind(place.outer, ids, all.load(at, ids.length))));
+  }
+
+  // Each distinct row is followed by its count so far, and its count in the current input.
+  const counted = new KeyedBuffer(code, ids.length + 2);
+  counted.clear();
+  node.inputs.forEach((_, index) => {
+    const adds = index === 0 || node.op === "union";
+    eachRowOf(index, (values) => {
+      const count = counted.cell(counted.findOrAdd(values, ["0", "0"]), ids.length + (adds ? 0 : 1));
+      code.line(node.all ? `${count}++;` : `${count} = 1;`);
+    });
+    if (adds) return;
+    counted.forEach((at) => {
+      const [soFar, current] = [counted.cell(at, ids.length), counted.cell(at, ids.length + 1)];
+      const combined =
+        node.op === "intersect" ? `Math.min(${soFar}, ${current})` : `Math.max(${soFar} - ${current}, 0)`;
+      code.line(`${soFar} = ${combined}; ${current} = 0;`);
+    });
+  });
+  counted.rejectNearTies(columns);
+  counted.forEach((at) => {
+    const copies = code.name("n");
+    code.block(`for (let ${copies} = ${counted.cell(at, ids.length)}; ${copies} > 0; ${copies}--)`, () =>
+      consume(bind(place.outer, ids, counted.load(at, ids.length))),
+    );
+  });
+}

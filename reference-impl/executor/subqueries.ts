@@ -1,0 +1,95 @@
+/** Compiles each subquery to a function of its operands and its correlated columns. */
+import type { Subquery } from "../../spec/model/expr.js";
+import { outputOf, type Plan } from "../../spec/model/plan.js";
+import { freeColumnsOf } from "../../spec/model/traverse.js";
+import { bind, Buffer, KeyedBuffer, spend, variableOf, type Context, type Env } from "./context.js";
+import { compareCode, ExprCompiler } from "./expressions.js";
+import { SEVERAL_ROWS } from "./runtime/aborts.js";
+
+/** Compiles the expressions of `node` over the row in `env`. */
+export function expressionsOf(context: Context, node: Plan, env: Env): ExprCompiler {
+  const subquery = (expr: Subquery, operands: readonly string[]): string => {
+    const correlated = freeColumnsOf(expr.plan).map((id) => variableOf(env, id));
+    return `${defineSubquery(context, expr)}(${[...operands, ...correlated].join(", ")})`;
+  };
+  return new ExprCompiler(context, env, { node, subquery });
+}
+
+type EachRow = (handle: (values: readonly string[]) => void) => void;
+
+function defineSubquery(context: Context, expr: Subquery): string {
+  const { code } = context;
+  const free = freeColumnsOf(expr.plan);
+  const operands = expr.operands.map(() => code.name("p"));
+  const correlated = free.map(() => code.name("p"));
+  const columns = expr.form === "exists" ? [] : outputOf(expr.plan);
+  const streamed: EachRow = (handle) =>
+    context.produce(expr.plan, { outer: bind(new Map(), free, correlated) }, (env) =>
+      handle(columns.map(({ id }) => variableOf(env, id))),
+    );
+  return code.define([...operands, ...correlated], () =>
+    answer(
+      context,
+      expr,
+      operands,
+      free.length > 0 ? streamed : oncePerRun(context, columns.length, streamed),
+    ),
+  );
+}
+
+function oncePerRun(context: Context, width: number, eachRow: EachRow): EachRow {
+  const { code } = context;
+  const [buffer, filled] = [Buffer.create(code, width), code.shared("filled")];
+  context.caches.push(filled);
+  code.block(`if (${filled} === undefined)`, () => {
+    buffer.clear();
+    eachRow((values) => buffer.append(values));
+    code.line(`${filled} = true;`);
+  });
+  spend(context, `${buffer.name}.count`);
+  return (handle) => buffer.forEach((at) => handle(buffer.load(at, width)));
+}
+
+function answer(context: Context, expr: Subquery, operands: readonly string[], eachRow: EachRow): void {
+  const { code } = context;
+  const columns = outputOf(expr.plan);
+  switch (expr.form) {
+    case "exists":
+      eachRow(() => code.line("return true;"));
+      return code.line("return false;");
+    case "scalar": {
+      const found = code.local("undefined");
+      eachRow(([value]) =>
+        code.line(`if (${found} !== undefined) throw ${code.constant(SEVERAL_ROWS)}; ${found} = ${value};`),
+      );
+      return code.line(`return ${found} ?? null;`);
+    }
+    case "some": {
+      const result = code.local("false");
+      eachRow((values) => {
+        const unknown = values.map((value, i) => `${operands[i]} === null || ${value} === null`);
+        const possible = values.map((value, i) => {
+          const holds = compareCode(context, expr.comparison ?? "eq", operands[i], value, [
+            expr.operands[i].type,
+            columns[i].type,
+          ]);
+          return `(${unknown[i]} || ${holds})`;
+        });
+        code.line(
+          `if (${possible.join(" && ")}) { if (${unknown.join(" || ")}) ${result} = null; else return true; }`,
+        );
+      });
+      return code.line(`return ${result};`);
+    }
+    case "unique": {
+      const seen = new KeyedBuffer(code, columns.length + 1);
+      seen.clear();
+      eachRow((values) =>
+        code.block(`if (${["true", ...values.map((value) => `${value} !== null`)].join(" && ")})`, () =>
+          code.line(`if (${seen.cell(seen.findOrAdd(values, ["0"]), values.length)}++ > 0) return false;`),
+        ),
+      );
+      return code.line("return true;");
+    }
+  }
+}
