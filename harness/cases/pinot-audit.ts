@@ -1,0 +1,21 @@
+/** A case of Pinot's golden files as `audit` runs it: the SQL against the plan that Pinot printed. */
+import { parsePlan } from "../../spec/explain/index.js";
+import type { Catalog } from "../../spec/model/catalog.js";
+import type { Dialect } from "../../spec/model/dialect.js";
+import type { Outcome } from "../../spec/model/verdict.js";
+import { parseStatement } from "../../spec/sql/index.js";
+import type { Pair } from "../check/index.js";
+import type { PinotAuditCase } from "./case.js";
+
+/** `EXPLAIN IMPLEMENTATION PLAN` prints a tree of mailboxes, as in `[0]@localhost:3|[0] MAIL_RECEIVE(…)`. */
+const MAILBOX_TREE = /^\s*\[\d+\]@/;
+
+export function pinotAuditPair(testCase: PinotAuditCase, catalog: Catalog, dialect: Dialect): Pair | Outcome {
+  if (MAILBOX_TREE.test(testCase.plan)) {
+    const reason = "an IMPLEMENTATION plan shows mailboxes but no expressions, so it cannot be run";
+    return { verdict: "skipped", reason, databases: 0 };
+  }
+  const left = parseStatement(testCase.sql, catalog, dialect);
+  const right = parsePlan(testCase.plan, catalog, dialect, { other: left.plan });
+  return { catalog, dialect, left, right };
+}
