@@ -25,13 +25,28 @@ const WINDOWS = process.platform === "win32";
  */
 const WATCHDOG = '{ read _ <&3; kill -s KILL 0; } >/dev/null 2>&1 </dev/null & exec "$@" 3<&-';
 
-function start({ run }: Command): ChildProcess {
-  if (WINDOWS) return typeof run === "string" ? spawn(run, { shell: true }) : spawn(run[0], run.slice(1));
+/** Starts a process that ends, with all that it has started, when this thread does. */
+export function spawnGuarded(run: Command["run"], cwd?: string): ChildProcess {
+  if (WINDOWS) {
+    return typeof run === "string" ? spawn(run, { shell: true, cwd }) : spawn(run[0], run.slice(1), { cwd });
+  }
   const argv = typeof run === "string" ? ["/bin/sh", "-c", run] : run;
   return spawn("/bin/sh", ["-c", WATCHDOG, "sh", ...argv], {
+    cwd,
     detached: true,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
   });
+}
+
+/** Kills a guarded process and all that it has started. */
+export function killGuarded({ pid, stdio }: ChildProcess): void {
+  try {
+    if (pid !== undefined && WINDOWS) spawn("taskkill", ["/pid", String(pid), "/t", "/f"]);
+    else if (pid !== undefined) process.kill(-pid, "SIGKILL");
+  } catch {
+    // The group is gone already.
+  }
+  for (const pipe of stdio) pipe?.destroy();
 }
 
 export class AdapterProcess {
@@ -44,7 +59,7 @@ export class AdapterProcess {
   private wake?: () => void;
 
   constructor(private readonly command: Command) {
-    const child = (this.child = start(command));
+    const child = (this.child = spawnGuarded(command.run));
     child.stdout?.setEncoding("utf8").on("data", (chunk: string) => this.receive(chunk));
     child.stderr?.setEncoding("utf8").on("data", (chunk: string) => {
       this.stderr = (this.stderr + chunk).slice(-STDERR_CHARACTERS);
@@ -124,14 +139,7 @@ export class AdapterProcess {
     if (this.ended !== undefined) return;
     this.ended = why;
     this.partial = "";
-    const { pid } = this.child;
-    try {
-      if (pid !== undefined && WINDOWS) spawn("taskkill", ["/pid", String(pid), "/t", "/f"]);
-      else if (pid !== undefined) process.kill(-pid, "SIGKILL");
-    } catch {
-      // The group is gone already.
-    }
-    for (const pipe of this.child.stdio) pipe?.destroy();
+    killGuarded(this.child);
     this.wake?.();
   }
 }
