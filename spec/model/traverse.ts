@@ -156,9 +156,20 @@ export function substituteFree(plan: Plan, replacements: ReadonlyMap<ColumnId, E
 /** A copy that defines new column ids, so that it can stand in one tree with the original. */
 export function withFreshColumns(root: Plan): Plan {
   const fresh = new Map<ColumnId, ColumnId>();
-  const id = (old: ColumnId): ColumnId => fresh.get(old) ?? old;
-  const define = (column: Column): Column => {
+  return withColumnIds(root, fresh, (column) => {
     if (!fresh.has(column.id)) fresh.set(column.id, newColumn(column.name, column.type).id);
+  });
+}
+
+/** A copy with ids replaced wherever they are defined or read. `beforeDefining` may add to `ids`. */
+export function withColumnIds(
+  root: Plan,
+  ids: ReadonlyMap<ColumnId, ColumnId>,
+  beforeDefining?: (column: Column) => void,
+): Plan {
+  const id = (old: ColumnId): ColumnId => ids.get(old) ?? old;
+  const define = (column: Column): Column => {
+    beforeDefining?.(column);
     return { ...column, id: id(column.id) };
   };
   const defineIn = <T extends { column: Column }>(item: T): T => ({ ...item, column: define(item.column) });
