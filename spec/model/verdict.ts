@@ -136,6 +136,11 @@ export interface Report {
   readonly interrupted?: boolean;
   /** Baseline entries that match no failure any more. Each fails the run. */
   readonly stale?: readonly { readonly id: string; readonly key: string; readonly verdict: Verdict }[];
+  /** Baseline entries whose cases the run left out. `merge` finds those that no shard saw. */
+  readonly unseen?: Report["stale"];
+  /** What `--grep` and `--shard` selected. */
+  readonly grep?: string;
+  readonly shard?: { readonly index: number; readonly count: number };
 }
 
 export function caseStatus(result: CaseResult): 0 | 1 | 3 {

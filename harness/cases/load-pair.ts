@@ -1,0 +1,50 @@
+/** From a pair's text to its plans. The SQL parser must be loaded. */
+import { looksLikePlan, parsePlan, planDialect } from "../../spec/explain/index.js";
+import { DIALECTS, type Dialect } from "../../spec/model/dialect.js";
+import { InputError, LocatedError } from "../../spec/model/errors.js";
+import type { Query } from "../../spec/model/query.js";
+import { parseStatement } from "../../spec/sql/index.js";
+import type { Pair } from "../check/index.js";
+import type { PairCase, Source } from "./case.js";
+import { catalogOf } from "./catalogs.js";
+import { assumeHints } from "./hints.js";
+
+/** Says which text an error's position is in: a file's name does, and else its message must. */
+export function within<T>(name: string, { file }: Source, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof LocatedError)) throw error;
+    if (file === undefined) error.message = `in the ${name}: ${error.message}`;
+    else error.position = { ...error.position, file };
+    throw error;
+  }
+}
+
+/** Pinot's plans hold Calcite's operators too, so any other dialect is the more telling. */
+export function pairDialect({ dialect, left, right }: PairCase): Dialect {
+  const planned = [left.text, right.text].filter(looksLikePlan).map(planDialect);
+  return DIALECTS[dialect ?? planned.find((name) => name !== "calcite") ?? planned[0] ?? "standard"];
+}
+
+export function loadPair(testCase: PairCase): Pair {
+  const dialect = pairDialect(testCase);
+  const catalog = within("schema", testCase.schema, () => catalogOf(testCase.schema, dialect));
+  const read = (side: "left" | "right", other?: Query): Query =>
+    within(`${side} side`, testCase[side], () => {
+      const { text } = testCase[side];
+      if (text.trim() === "") throw new InputError("there is no query or plan");
+      if (looksLikePlan(text)) return parsePlan(text, catalog, dialect, { other: other?.plan });
+      return parseStatement(text, catalog, dialect, { defaultSchema: testCase.defaultSchema });
+    });
+
+  // A plan that hides its width takes it from the other side, which is therefore read first.
+  const hidesWidth = ({ text }: Source): boolean => looksLikePlan(text) && text.includes("tuples=[[]]");
+  if (hidesWidth(testCase.left) && !hidesWidth(testCase.right)) {
+    const right = read("right");
+    return { catalog, dialect, left: read("left", right), right };
+  }
+  const left = read("left");
+  const pair = { catalog, dialect, left, right: read("right", left) };
+  return looksLikePlan(testCase.left.text) ? pair : assumeHints(pair);
+}

@@ -1,0 +1,43 @@
+/** Reads a file of pairs: JSON Lines, one rewrite on each. */
+import type { DialectName } from "../../spec/model/dialect.js";
+import { InputError } from "../../spec/model/errors.js";
+import type { Verdict } from "../../spec/model/verdict.js";
+import { validated } from "../io/formats.js";
+import { parseJsonLines } from "../io/json.js";
+import type { PairCase, Source } from "./case.js";
+
+interface PairLine {
+  readonly id: string | number;
+  readonly schema?: string | null;
+  readonly left: string;
+  readonly right: string;
+  readonly dialect?: DialectName | null;
+  readonly expect?: Verdict | null;
+}
+
+/** Only the format's own keys are kept, so a recorded witness cannot reach the search. */
+export function readPairs(source: Source, fallback?: Source): PairCase[] {
+  return Array.from(parseJsonLines(source), (document): PairCase => {
+    const pair = validated<PairLine>(document, "pair");
+    const { file, line } = document.positionOf([]);
+    const schema = typeof pair.schema === "string" ? { text: pair.schema } : fallback;
+    if (schema === undefined) {
+      throw new InputError(
+        'the pair lacks "schema"',
+        { file, line },
+        "Give it its DDL, or pass --schema FILE",
+      );
+    }
+    return {
+      kind: "pair",
+      id: String(pair.id),
+      file,
+      line,
+      schema,
+      left: { text: pair.left },
+      right: { text: pair.right },
+      dialect: pair.dialect ?? undefined,
+      expect: pair.expect ?? undefined,
+    };
+  });
+}

@@ -1,0 +1,86 @@
+/** Checks JSON against the schemas in spec/schemas, and words the first fault with its line. */
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import type { Ajv, ErrorObject, ValidateFunction } from "ajv";
+import { InputError } from "../../spec/model/errors.js";
+import { packageFile } from "../adapters/package-root.js";
+import type { JsonDocument, JsonPath } from "./json.js";
+
+export type Format = "fixture" | "pair" | "baseline" | "config" | "witness" | "report";
+
+/** The other schemas that each one refers to. */
+const REFERENCES: Readonly<Partial<Record<Format, readonly Format[]>>> = { witness: ["report"] };
+
+const TITLES: Readonly<Record<Format, string>> = {
+  fixture: "a fixture file",
+  pair: "a pair",
+  baseline: "a baseline",
+  config: "a configuration",
+  witness: "a witness",
+  report: "a report",
+};
+
+let ajv: Ajv | undefined;
+
+function validatorOf(format: Format): ValidateFunction {
+  // Loaded on first use, so that a command that reads no JSON does not wait for it.
+  ajv ??= new (createRequire(import.meta.url)("ajv") as typeof import("ajv")).Ajv({
+    allowUnionTypes: true,
+    meta: false,
+    validateSchema: false,
+    verbose: true,
+  });
+  const id = `${format}.json`;
+  if (ajv.schemas[id] === undefined) {
+    REFERENCES[format]?.forEach(validatorOf);
+    ajv.addSchema(JSON.parse(readFileSync(packageFile(`spec/schemas/${id}`), "utf8")) as object, id);
+  }
+  return ajv.getSchema(id) as ValidateFunction;
+}
+
+function pathOf(document: JsonDocument, pointer: string): JsonPath {
+  const path: (string | number)[] = [];
+  for (const part of pointer.split("/").slice(1)) {
+    const key = part.replaceAll("~1", "/").replaceAll("~0", "~");
+    path.push(document.nodeAt(path)?.type === "array" ? Number(key) : key);
+  }
+  return path;
+}
+
+function pathText(path: JsonPath): string {
+  const parts = path.map((part) => (typeof part === "number" ? `[${part}]` : `.${part}`));
+  return path.length === 0 ? "the value" : parts.join("").replace(/^\./, "");
+}
+
+function faultText({ keyword, params, message, parentSchema }: ErrorObject): string {
+  switch (keyword) {
+    case "required":
+      return `lacks "${params.missingProperty}"`;
+    case "additionalProperties": {
+      const known = Object.keys(parentSchema?.properties as object).filter((key) => key !== "$schema");
+      return `has the unknown key ${JSON.stringify(params.additionalProperty)}. Its keys are ${known.join(", ")}`;
+    }
+    case "enum":
+      return `must be one of ${(params.allowedValues as unknown[]).filter((value) => value !== null).join(", ")}`;
+    case "const":
+      return `must be ${JSON.stringify(params.allowedValue)} for this version of relcheck`;
+    case "type": {
+      const types = [params.type as string | string[]].flat().filter((type) => type !== "null");
+      return `must be ${types.map((type) => `${/^[aeiou]/.test(type) ? "an" : "a"} ${type}`).join(" or ")}`;
+    }
+    default:
+      return message ?? "is malformed";
+  }
+}
+
+/** The document's value, which `T` must describe as the format's schema does. */
+export function validated<T>(document: JsonDocument, format: Format): T {
+  const validate = validatorOf(format);
+  if (validate(document.value)) return document.value as T;
+  const [fault] = validate.errors as ErrorObject[];
+  const path = pathOf(document, fault.instancePath);
+  const unknownKey = fault.params.additionalProperty as string | undefined;
+  const position = document.positionOf(unknownKey === undefined ? path : [...path, unknownKey]);
+  const message = `not ${TITLES[format]}: ${pathText(path)} ${faultText(fault)}`;
+  throw new InputError(message, position, "See docs/formats.md");
+}
