@@ -18,7 +18,7 @@ export interface TraceEvent {
 export interface Step {
   readonly rule: string;
   readonly plan: Plan;
-  /** Only the last step is: a plan that has some of its exchanges cannot run on a cluster. */
+  /** The plan has its exchanges, and is meant to run on a cluster. */
   readonly distributed?: boolean;
 }
 

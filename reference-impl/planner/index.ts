@@ -1,0 +1,52 @@
+/** The reference planner: logical phases, then exchanges. */
+import { printPlan, type PlanStyle } from "../../spec/explain/index.js";
+import type { Catalog } from "../../spec/model/catalog.js";
+import type { Dialect } from "../../spec/model/dialect.js";
+import type { Statement } from "../../spec/model/query.js";
+import { distribute } from "../distribution/index.js";
+import { runToFixpoint } from "./driver.js";
+import { countShuffles } from "./exchanges.js";
+import { insertExchanges } from "./insert-exchanges.js";
+import { logicalPhases } from "./phases.js";
+import type { Planned } from "./planned.js";
+import { isOn, Planning } from "./planning.js";
+import { disabledRules, RULE_NAMES } from "./registry.js";
+import type { AnyRule, Rule } from "./rule.js";
+
+export type { Planned, Step, TraceEvent, ViewUse } from "./planned.js";
+export { REFERENCE_RULES, REQUIRED_RULE_NAMES, RULE_NAMES } from "./registry.js";
+export { defineRule, withoutGuard, type AnyRule, type Rule, type RuleContext } from "./rule.js";
+
+export interface PlanOptions {
+  /** Each replaces the reference rule of its name. Any other is added, and must rewrite plan nodes. */
+  readonly overrides?: readonly AnyRule[];
+  readonly trace?: boolean;
+}
+
+export function planQuery(
+  statement: Statement,
+  catalog: Catalog,
+  dialect: Dialect,
+  options: PlanOptions = {},
+): Planned {
+  const added = (options.overrides ?? []).filter((rule) => !RULE_NAMES.includes(rule.name)) as Rule[];
+  const disabled = disabledRules(statement.options, added);
+  const planning = new Planning(catalog, dialect, statement.options, { ...options, disabled });
+
+  let logical = statement.plan;
+  for (const phase of logicalPhases(added, disabled)) logical = runToFixpoint(logical, phase, planning);
+
+  const physical = isOn(statement.options.usephysicaloptimizer);
+  const style: PlanStyle = physical ? "pinot-physical" : "pinot-logical";
+  const plan = physical ? distribute(logical, planning, statement) : insertExchanges(logical, planning);
+
+  return {
+    query: { plan, source: "plan", distributed: true },
+    style,
+    text: `Execution Plan\n${printPlan(plan, style)}`,
+    rulesFired: [...planning.fired],
+    shuffles: countShuffles(plan),
+    steps: planning.steps,
+    trace: planning.trace,
+  };
+}

@@ -1,0 +1,43 @@
+/** Gives each operator the exchanges that it needs, as Pinot's logical planner does. */
+import type { Plan } from "../../spec/model/plan.js";
+import { mapInputs } from "../../spec/model/traverse.js";
+import { fireAt, plannedInputs } from "./driver.js";
+import { exchanged } from "./exchanges.js";
+import { EXCHANGE_PHASE } from "./phases.js";
+import type { Planning } from "./planning.js";
+
+/** Visits each operator once, after its inputs. */
+export function insertExchanges(logical: Plan, planning: Planning): Plan {
+  planning.phase = EXCHANGE_PHASE.name;
+  return visit(logical, planning, (root) => root);
+}
+
+/**
+ * `whole` completes a distributed subtree to a plan that is right on a cluster, by running all that is
+ * still undistributed on one worker. So every step can be checked, and a fault has one rule to blame.
+ */
+function visit(plan: Plan, planning: Planning, whole: (subtree: Plan) => Plan): Plan {
+  const inputs = [...plannedInputs(plan)];
+  for (const [index, input] of plannedInputs(plan).entries()) {
+    const over = (child: Plan): Plan =>
+      mapInputs(plan, (other, at) => {
+        if (at >= inputs.length) return other;
+        return at > index ? overGatheredScans(other) : gathered(at === index ? child : inputs[at]);
+      });
+    inputs[index] = visit(input, planning, (child) => whole(over(child)));
+  }
+  const node = mapInputs(plan, (other, at) => inputs[at] ?? other);
+  const firing = fireAt(node, EXCHANGE_PHASE.rules, planning);
+  if (!firing) return node;
+  planning.steps.push({ rule: firing.rule, plan: whole(firing.plan), distributed: true });
+  return firing.plan;
+}
+
+function overGatheredScans(plan: Plan): Plan {
+  if (plan.kind === "scan") return gathered(plan);
+  return mapInputs(plan, (input, at) => (at < plannedInputs(plan).length ? overGatheredScans(input) : input));
+}
+
+function gathered(plan: Plan): Plan {
+  return exchanged(plan, "gather");
+}
