@@ -1,0 +1,72 @@
+/** Window frames: in SQLite's syntax where it has the same meaning, else as a condition between two rows. */
+import { outputOf, type Frame, type Window } from "../spec/model/plan.js";
+import type { Bindings } from "./bindings.js";
+import { exactSum } from "./numbers.js";
+import { allSame, columnOf, type Relation } from "./relation.js";
+import { conjunction, valueLiteral } from "./sql-text.js";
+
+/** A window's input, with each row's place in its partition. */
+export interface NumberedRows {
+  readonly rows: Relation;
+  readonly partition: readonly string[];
+  /** Counts rows from 1, with ties settled. */
+  readonly position: string;
+  /** Counts groups of tied rows from 1. */
+  readonly peerGroup: string;
+}
+
+function boundText(offset: number): string {
+  if (offset === 0) return "CURRENT ROW";
+  const distance = Number.isFinite(offset) ? valueLiteral(Math.abs(offset)) : "UNBOUNDED";
+  return `${distance} ${offset < 0 ? "PRECEDING" : "FOLLOWING"}`;
+}
+
+export function nativeFrame({ unit, start, end, exclude }: Frame): string | undefined {
+  const isPlain = (offset: number): boolean =>
+    offset === 0 || !Number.isFinite(offset) || (unit !== "range" && Math.abs(offset) < 2 ** 31);
+  if (exclude || start > end || start === Infinity || end === -Infinity) return undefined;
+  if (!isPlain(start) || !isPlain(end)) return undefined;
+  return `${unit.toUpperCase()} BETWEEN ${boundText(start)} AND ${boundText(end)}`;
+}
+
+/**
+ * Whether a row of `numbered.rows` is in the frame of another, the owner. The owner's values are
+ * read from columns that this adds to `owner`, and that are listed in `ownerColumns`.
+ */
+export function frameCondition(
+  node: Window,
+  frame: Frame,
+  { rows, partition, position, peerGroup }: NumberedRows,
+  owner: Bindings,
+): { readonly condition: string; readonly ownerColumns: readonly string[] } {
+  const ownerColumns: string[] = [];
+  const own = (sql: string): string => {
+    ownerColumns.push(owner.define(sql, "owner"));
+    return ownerColumns[ownerColumns.length - 1];
+  };
+  const distance = (column: string): string => `${column} - ${own(column)}`;
+
+  const withinRange = (comparison: string, offset: number): string => {
+    const { column, descending } = node.orderBy[0];
+    const key = columnOf(rows, column);
+    const kind = outputOf(node.input).find(({ id }) => id === column)?.type.kind;
+    const step = valueLiteral(descending ? -offset : offset);
+    const edge = kind === "decimal" ? exactSum(key, "+", step, owner.bind) : `(${key} + ${step})`;
+    const sides = kind === "integer" ? [distance(key), step] : [key, own(edge)];
+    if (descending) sides.reverse();
+    // A NULL key is within any distance of another, and beyond every value on the side where it sorts.
+    return `coalesce(${sides.join(` ${comparison} `)}, ${distance(peerGroup)} ${comparison} 0)`;
+  };
+  const within = (comparison: string, offset: number): string =>
+    frame.unit === "range" && offset !== 0 && Number.isFinite(offset)
+      ? withinRange(comparison, offset)
+      : `${distance(frame.unit === "rows" ? position : peerGroup)} ${comparison} ${valueLiteral(offset)}`;
+
+  const tests = [allSame(partition, partition.map(own))];
+  if (frame.start !== -Infinity) tests.push(within(">=", frame.start));
+  if (frame.end !== Infinity) tests.push(within("<=", frame.end));
+  if (frame.exclude === "currentRow") tests.push(`${distance(position)} <> 0`);
+  if (frame.exclude === "group") tests.push(`${distance(peerGroup)} <> 0`);
+  if (frame.exclude === "ties") tests.push(`(${distance(peerGroup)} <> 0 OR ${distance(position)} = 0)`);
+  return { condition: conjunction(tests), ownerColumns };
+}

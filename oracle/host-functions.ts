@@ -1,0 +1,81 @@
+/** The few functions that SQLite asks JavaScript for: arbitrary choices, sketches and Unicode case. */
+import { extendHash, shuffleWorker, tieRank, type Trial } from "../spec/model/choices.js";
+import {
+  buildSketch,
+  estimateSketch,
+  mergeSketches,
+  sketchPercentile,
+  type SketchKind,
+} from "../spec/model/sketches.js";
+import type { SqlType } from "../spec/model/types.js";
+import { conjunction } from "./sql-text.js";
+
+/** SQLite hands over every number as a double. */
+export type HostValue = number | string | null;
+type Implementation = (trial: Trial, args: readonly HostValue[]) => HostValue;
+
+/** For a function of text: NULL gives NULL, and so does a data error, which the executor would have raised. */
+function ofText(apply: (text: string, rest: readonly HostValue[]) => HostValue): Implementation {
+  return (_, [text, ...rest]) => {
+    try {
+      return text === null || rest.includes(null) ? null : apply(String(text), rest);
+    } catch (error) {
+      if (error instanceof RangeError) return null;
+      throw error;
+    }
+  };
+}
+
+const IMPLEMENTATIONS = {
+  worker_count: (trial) => trial.workers,
+  extend_hash: (_, [hash, ...values]) => values.reduce<number>(extendHash, Number(hash)),
+  tie_rank: (trial, [salt, hash, occurrence]) =>
+    tieRank(trial, Number(salt), Number(hash), Number(occurrence)),
+  shuffle_worker: (trial, [shared, ...keys]) => shuffleWorker(trial, keys, shared === 1),
+  sketch_of_value: (_, [value, kind, size]) =>
+    value === null ? null : buildSketch(kind as SketchKind, Number(size), [value]),
+  /** Takes the digits, since a double would round a large integer. */
+  sketch_of_integer: ofText((digits, [kind, size]) =>
+    /^-?\d+$/.test(digits) ? buildSketch(kind as SketchKind, Number(size), [BigInt(digits)]) : null,
+  ),
+  merge_sketches: ofText((lines) => mergeSketches(lines.split("\n"))),
+  estimate_sketch: ofText(estimateSketch),
+  sketch_percentile: ofText((state, [percent]) => sketchPercentile(state, Number(percent))),
+  unicode_upper: ofText((text) => text.toUpperCase()),
+  unicode_lower: ofText((text) => text.toLowerCase()),
+} satisfies Record<string, Implementation>;
+
+export type HostFunction = keyof typeof IMPLEMENTATIONS;
+
+export function evaluateHost(fn: HostFunction, trial: Trial, args: readonly HostValue[]): HostValue {
+  return IMPLEMENTATIONS[fn](trial, args);
+}
+
+/** An atom. Its type is given when it is a value of the plan. */
+export type HostArgument = string | { readonly sql: string; readonly type: SqlType };
+
+/** Prints a call. A number comes back as a REAL. */
+export type CallHost = (fn: HostFunction, ...args: readonly HostArgument[]) => string;
+
+/** A function, with one of the argument counts that it is called with. */
+export interface HostSignature {
+  readonly fn: HostFunction;
+  readonly arity: number;
+}
+
+export const directCall: CallHost = (fn, ...args) =>
+  `${fn}(${args.map((arg) => (typeof arg === "string" ? arg : arg.sql)).join(", ")})`;
+
+function matchesRecorded(recorded: string, arg: HostArgument): string {
+  if (typeof arg === "string") return `${recorded} IS ${arg}`;
+  if (arg.type.kind === "integer") return `${recorded} IS ${arg.sql} + 0.0`;
+  if (arg.type.kind !== "double") return `${recorded} IS ${arg.sql}`;
+  // Another version of SQLite may compute other last digits.
+  return `(${recorded} IS ${arg.sql} OR abs(${recorded} - 1.0 * ${arg.sql}) < 1e-13 * abs(${recorded}))`;
+}
+
+/** A call as a look-up in a table of recorded calls, with columns arg1, arg2, … and result. */
+export function recordedCall(table: string, args: readonly HostArgument[]): string {
+  const matches = args.map((arg, i) => matchesRecorded(`arg${i + 1}`, arg));
+  return `(SELECT result FROM ${table}${matches.length === 0 ? "" : ` WHERE ${conjunction(matches)}`})`;
+}

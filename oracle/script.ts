@@ -1,0 +1,107 @@
+/** A witness as a stand-alone script for the sqlite3 shell, 3.39 or later with the math functions. */
+import { tableKey } from "../spec/model/catalog.js";
+import type { Database, Program } from "../spec/model/program.js";
+import { typeName, type SqlType } from "../spec/model/types.js";
+import { valueText, type Value } from "../spec/model/values.js";
+import { Names } from "./chain.js";
+import { datetimeText } from "./dates.js";
+import {
+  recordedCall,
+  type CallHost,
+  type HostFunction,
+  type HostSignature,
+  type HostValue,
+} from "./host-functions.js";
+import type { Operand } from "./numbers.js";
+import { printProgram } from "./print-program.js";
+import { oneLine, quoteName, selectList, textLiteral, valueLiteral } from "./sql-text.js";
+import type { StoredTable, StoredTables } from "./tables.js";
+
+export interface RecordedCall {
+  readonly fn: HostFunction;
+  readonly args: readonly HostValue[];
+  readonly result: HostValue;
+}
+
+export interface RecordedRun {
+  readonly title: string;
+  readonly program: Program;
+  readonly calls: readonly RecordedCall[];
+}
+
+const HEADER = `-- relcheck witness script, format 1. Run it with: sqlite3 < FILE
+-- Each query is one plan, with a step for each operator, lowest first. Booleans are 0 and 1.
+-- Dates are stored as days since 1970, and times and timestamps as milliseconds.
+.headers on
+.mode column
+.nullvalue NULL
+PRAGMA case_sensitive_like = ON;`;
+
+function storedValue(value: Value, type: SqlType): string {
+  if (typeof value !== "number" || !["date", "time", "timestamp"].includes(type.kind))
+    return valueLiteral(value);
+  const [text, milliseconds] = valueText(value, type).split(".");
+  if (!/^\d/.test(text)) return valueLiteral(value);
+  if (type.kind === "date") return `unixepoch('${text}') / 86400`;
+  const seconds = `unixepoch('${type.kind === "time" ? "1970-01-01 " : ""}${text}')`;
+  return `${seconds} * 1000${milliseconds === undefined ? "" : ` + ${Number(milliseconds)}`}`;
+}
+
+function tableText({ table, name, columns, worker, placed }: StoredTable, database: Database): string {
+  const notes = table.columns.map(({ type }) => oneLine(typeName(type)));
+  const declared = placed ? [...columns, worker] : columns;
+  const lines = declared.map(
+    (column, i) =>
+      `  ${column}${i < declared.length - 1 ? "," : ""} -- ${notes[i] ?? "the worker that holds the row"}`,
+  );
+  const inserts = (database.get(tableKey(table)) ?? []).map((row) => {
+    const values = table.columns.map(({ type }, i) => storedValue(row.values[i], type));
+    return `INSERT INTO ${name} VALUES (${[...values, ...(placed ? [row.worker] : [])].join(", ")});`;
+  });
+  return [`CREATE TABLE ${name} (`, ...lines, ");", ...inserts].join("\n");
+}
+
+function lookupText(name: string, { fn, arity }: HostSignature, calls: readonly RecordedCall[]): string {
+  const columns = [...Array.from({ length: arity }, (_, i) => `arg${i + 1}`), "result"];
+  const inserts = calls
+    .filter((call) => call.fn === fn && call.args.length === arity)
+    .map(
+      ({ args, result }) => `INSERT INTO ${name} VALUES (${[...args, result].map(valueLiteral).join(", ")});`,
+    );
+  const comment = `-- The calls of relcheck's ${fn} that the next query makes, as recorded on this data.`;
+  return [comment, `CREATE TABLE ${name} (${columns.join(", ")});`, ...new Set(inserts)].join("\n");
+}
+
+function shown(operand: Operand): string {
+  const { kind } = operand.type;
+  if (kind === "boolean") return `CASE ${operand.sql} WHEN 1 THEN 'true' WHEN 0 THEN 'false' END`;
+  if (kind === "date" || kind === "time" || kind === "timestamp")
+    return datetimeText(operand, (atom) => atom);
+  return operand.sql;
+}
+
+function runText({ title, program, calls }: RecordedRun, tables: StoredTables, names: Names): string {
+  const lookups = new Map<string, HostSignature & { readonly name: string }>();
+  const callHost: CallHost = (fn, ...args) => {
+    const key = `${fn}/${args.length}`;
+    const lookup = lookups.get(key) ?? { fn, arity: args.length, name: names.fresh(fn) };
+    lookups.set(key, lookup);
+    return recordedCall(lookup.name, args);
+  };
+  const { chain, answer, from } = printProgram(program, tables, names, callHost);
+  const items = program.output.map(({ name }, i) => `${shown(answer[i])} AS ${quoteName(name)}`);
+  const statements = chain.render(`SELECT ${items.join(", ") || selectList([])} ${from}`, true);
+  return [
+    `-- ${oneLine(title)}`,
+    ...[...lookups.values()].map((lookup) => lookupText(lookup.name, lookup, calls)),
+    ...statements.tables.map(({ name, query }) => `CREATE TABLE ${name} AS ${query};`),
+    `SELECT ${textLiteral(oneLine(title))} AS answer_of;`,
+    `${statements.query};`,
+  ].join("\n");
+}
+
+export function scriptText(tables: StoredTables, database: Database, runs: readonly RecordedRun[]): string {
+  const names = new Names(tables.takenNames);
+  const data = tables.all.map((table) => tableText(table, database));
+  return `${[HEADER, ...data, ...runs.map((run) => runText(run, tables, names))].join("\n\n")}\n`;
+}

@@ -1,0 +1,181 @@
+/** Some programs, prepared once in a database of their own and run on many sets of rows. */
+import { tableKey } from "../spec/model/catalog.js";
+import type { Trial } from "../spec/model/choices.js";
+import { UnsupportedError } from "../spec/model/errors.js";
+import type { Database, Program } from "../spec/model/program.js";
+import type { SqlType } from "../spec/model/types.js";
+import { exactInteger, type Row, type Value } from "../spec/model/values.js";
+import { Names } from "./chain.js";
+import type { Engine, SqliteDatabase, SqliteStatement, SqliteValue } from "./engine.js";
+import {
+  directCall,
+  evaluateHost,
+  type CallHost,
+  type HostFunction,
+  type HostValue,
+} from "./host-functions.js";
+import { printProgram, type PrintedProgram } from "./print-program.js";
+import { scriptText, type RecordedCall } from "./script.js";
+import { StoredTables, type StoredTable } from "./tables.js";
+
+export interface ScriptRun {
+  readonly title: string;
+  readonly program: number;
+  readonly trial: Trial;
+}
+
+export interface OracleSession {
+  load(database: Database): void;
+  /** The answer of the program at this index, on the rows loaded last. */
+  run(program: number, trial: Trial): Row[];
+  /** Loads `database`, and gives a script for the sqlite3 shell that repeats these runs on it. */
+  script(database: Database, runs: readonly ScriptRun[]): string;
+  close(): void;
+}
+
+interface Loader {
+  readonly key: string;
+  readonly positions: readonly number[];
+  readonly placed: boolean;
+  readonly clear: SqliteStatement;
+  readonly insert: SqliteStatement;
+}
+
+interface Prepared {
+  /** They fill the tables of a query that is too large for one statement. */
+  readonly before: readonly SqliteStatement[];
+  readonly query: SqliteStatement;
+  readonly types: readonly SqlType[];
+}
+
+const SETTINGS =
+  "PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY; PRAGMA case_sensitive_like = ON; BEGIN";
+const SQLITE_LIMITS = /too many|too large|too big|too deep|at most \d+ tables/i;
+
+/** sql.js binds a number beyond 32 bits as a REAL, which would not divide as an integer. */
+function toSqlite(value: Value): SqliteValue {
+  if (typeof value === "boolean") return value ? 1 : 0;
+  return typeof value === "number" && value !== (value | 0) && Number.isSafeInteger(value)
+    ? BigInt(value)
+    : value;
+}
+
+function fromSqlite(value: SqliteValue, { kind }: SqlType): Value {
+  if (value === null || typeof value === "string") return value;
+  if (kind === "boolean") return Number(value) !== 0;
+  if (typeof value === "bigint" && kind !== "double" && kind !== "decimal") return exactInteger(value);
+  return Number(value) + 0;
+}
+
+const mayBeRounded = (value: SqliteValue): boolean => typeof value === "number" && Math.abs(value) >= 2 ** 53;
+
+export class Session implements OracleSession {
+  private readonly tables: StoredTables;
+  private readonly database: SqliteDatabase;
+  private readonly loaders: readonly Loader[];
+  private readonly prepared: readonly Prepared[];
+  private trial: Trial = { seed: 0, workers: 1 };
+  private recorded: RecordedCall[] | undefined;
+  private closed = false;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly programs: readonly Program[],
+  ) {
+    this.tables = new StoredTables(programs);
+    const names = new Names(this.tables.takenNames);
+    const called = new Set<HostFunction>();
+    const callHost: CallHost = (fn, ...args) => {
+      called.add(fn);
+      return directCall(fn, ...args);
+    };
+    const printed = programs.map((program) => printProgram(program, this.tables, names, callHost));
+    this.database = engine.open();
+    try {
+      this.database.run(SETTINGS);
+      for (const fn of called) this.register(fn);
+      this.loaders = this.tables.all.map((table) => this.createTable(table));
+      this.prepared = printed.map((program) => this.prepare(program));
+    } catch (error) {
+      this.close();
+      if (!(error instanceof Error) || !SQLITE_LIMITS.test(error.message)) throw error;
+      throw new UnsupportedError(`a plan beyond SQLite's limits (${error.message})`);
+    }
+  }
+
+  load(database: Database): void {
+    for (const { key, positions, placed, clear, insert } of this.loaders) {
+      clear.run();
+      for (const { values, worker } of database.get(key) ?? []) {
+        const bound = positions.map((position) => toSqlite(values[position]));
+        if (placed) bound.push(worker);
+        insert.run(bound);
+      }
+    }
+  }
+
+  run(program: number, trial: Trial): Row[] {
+    const { before, query, types } = this.prepared[program];
+    this.trial = trial;
+    for (const statement of before) statement.run();
+    const rows: Row[] = [];
+    query.reset();
+    while (query.step()) {
+      const plain = query.get();
+      const values = plain.some(mayBeRounded) ? query.get(null, { useBigInt: true }) : plain;
+      rows.push(types.map((type, i) => fromSqlite(values[i], type)));
+    }
+    return rows;
+  }
+
+  script(database: Database, runs: readonly ScriptRun[]): string {
+    this.load(database);
+    const recordedRuns = runs.map(({ title, program, trial }) => {
+      const calls: RecordedCall[] = (this.recorded = []);
+      this.run(program, trial);
+      this.recorded = undefined;
+      return { title, program: this.programs[program], calls };
+    });
+    return scriptText(this.tables, database, recordedRuns);
+  }
+
+  close(): void {
+    if (!this.closed && !this.engine.discarded) this.database.close();
+    this.closed = true;
+  }
+
+  private register(fn: HostFunction): void {
+    const apply = (...args: HostValue[]): HostValue => {
+      const result = evaluateHost(fn, this.trial, args);
+      this.recorded?.push({ fn, args, result });
+      return result;
+    };
+    // To SQLite, -1 means any number of arguments.
+    this.database.create_function(fn, Object.defineProperty(apply, "length", { value: -1 }));
+  }
+
+  /** Holds only the columns that are read. */
+  private createTable({ table, name, columns, worker, read, placed }: StoredTable): Loader {
+    const positions = [...read];
+    const declared = [...positions.map((position) => columns[position]), ...(placed ? [worker] : [])];
+    this.database.run(`CREATE TABLE ${name} (${declared.join(", ") || "no_columns"})`);
+    const parameters = declared.map(() => "?").join(", ") || "NULL";
+    return {
+      key: tableKey(table),
+      positions,
+      placed,
+      clear: this.database.prepare(`DELETE FROM ${name}`),
+      insert: this.database.prepare(`INSERT INTO ${name} VALUES (${parameters})`),
+    };
+  }
+
+  private prepare({ chain, answer, from }: PrintedProgram): Prepared {
+    const list = answer.map(({ sql }) => sql).join(", ") || "NULL";
+    const { tables, query } = chain.render(`SELECT ${list} ${from}`, false);
+    const before = tables.flatMap(({ name, query }) => {
+      this.database.run(`CREATE TABLE ${name} AS SELECT * FROM (${query}) LIMIT 0`);
+      return [`DELETE FROM ${name}`, `INSERT INTO ${name} ${query}`].map((sql) => this.database.prepare(sql));
+    });
+    return { before, query: this.database.prepare(query), types: answer.map(({ type }) => type) };
+  }
+}
