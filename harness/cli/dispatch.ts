@@ -106,7 +106,8 @@ async function check(invocation: Configured, read: ReadFile, io: Io): Promise<nu
   const { adapter, adapterCmd, out = DEFAULT_OUT } = flags;
   const results = resultsOf(findings.results, out, { adapter, adapterCmd });
   const { optimizer } = findings;
-  const report: Report = { formatVersion: 1, command, seed, optimizer, grep, shard, interrupted, results };
+  const scope = { grep, shard, interrupted, notes: findings.notes };
+  const report: Report = { formatVersion: 1, command, seed, optimizer, ...scope, results };
   const partial = [grep, shard, interrupted, flags.rule].some(Boolean) || invocation.otherInput === true;
   return finish(gate(report, partial), flags, io);
 }

@@ -36,4 +36,6 @@ export interface Findings {
   /** Which optimizer was tested, or whose plans. */
   readonly optimizer: string;
   readonly results: readonly Finding[];
+  /** What concerns the run as a whole. */
+  readonly notes?: readonly string[];
 }

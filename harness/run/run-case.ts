@@ -73,7 +73,7 @@ async function judgeQuery(
 const optimizers = new Map<string, Promise<Optimizer>>();
 
 /** A worker thread's own optimizer, which ends with the thread. */
-function threadOptimizer({ adapter, adapterCmd }: AdapterOptions): Promise<Optimizer> {
+export function threadOptimizer({ adapter, adapterCmd }: AdapterOptions): Promise<Optimizer> {
   const key = JSON.stringify([adapter, adapterCmd]);
   const opened =
     optimizers.get(key) ??

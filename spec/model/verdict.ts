@@ -132,6 +132,8 @@ export interface Report {
   /** Which optimizer was tested, or whose plans. */
   readonly optimizer: string;
   readonly results: readonly CaseResult[];
+  /** What concerns the run as a whole, such as how many generated queries were unsupported. */
+  readonly notes?: readonly string[];
   /** The run was stopped early, so `results` is incomplete. */
   readonly interrupted?: boolean;
   /** Baseline entries that match no failure any more. Each fails the run. */

@@ -36,6 +36,9 @@ const UNPORTABLE = [
   "call:percentile",
   "aggregateHint:skipLeaf",
   "aggregateHint:trim",
+  "joinHint:lookup",
+  "joinHint:hash",
+  "joinHint:dynamic_broadcast",
 ];
 
 /** Avoid these for queries that have only one right answer. */
@@ -108,21 +111,23 @@ export function arbitraryCases(options: GeneratorOptions = {}): fc.Arbitrary<Gen
   return new Cases(options);
 }
 
-/** The case that a seed gives. */
-export function generateCase(seed: number, options: GeneratorOptions = {}): DrawnCase {
-  return fc.sample(new Cases(options), { seed, numRuns: 1 })[0] as DrawnCase;
+const RANDOM_SOURCES = new (class extends fc.Arbitrary<fc.Random> {
+  generate = (random: fc.Random): fc.Value<fc.Random> => new fc.Value(random, undefined);
+  canShrinkWithoutContext = (value: unknown): value is fc.Random => value instanceof fc.Random;
+  shrink = (): fc.Stream<fc.Value<fc.Random>> => fc.Stream.nil();
+})();
+
+/** fast-check's random source for a seed. */
+export function randomOf(seed: number): fc.Random {
+  return fc.sample(RANDOM_SOURCES, { seed, numRuns: 1 })[0];
 }
 
-/** The seeds of one batch of cases. */
-export function drawSeeds(seed: number, batch: number, count: number): number[] {
-  const seeds = fc.noBias(fc.integer());
-  const batchSeed = fc.sample(seeds, { seed, numRuns: 1, path: String(batch) })[0];
-  return fc.sample(seeds, { seed: batchSeed, numRuns: count });
+export function generateCase(seed: number, options: GeneratorOptions = {}): DrawnCase {
+  return drawCase(randomOf(seed), options);
 }
 
 /** An endless stream, the same for the same seed and options. */
 export function* generateCases(options: GeneratorOptions & { readonly seed: number }): Generator<DrawnCase> {
-  for (let batch = 0; ; batch++) {
-    for (const seed of drawSeeds(options.seed, batch, 100)) yield generateCase(seed, options);
-  }
+  const random = randomOf(options.seed);
+  for (;;) yield drawCase(random, options);
 }

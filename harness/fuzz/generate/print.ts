@@ -195,7 +195,7 @@ class Printer {
     return { ...input, ...selected, stage: Math.max(input.stage, STAGE.select) };
   }
 
-  private join({ word, left, right, on, lateral }: RelationOf<"join">, outer: Names): Block {
+  private join({ word, left, right, on, lateral, hint }: RelationOf<"join">, outer: Names): Block {
     const first = this.upTo(STAGE.from, this.block(left, outer));
     const second = lateral
       ? this.derived(this.block(right, new Map([...outer, ...first.names])))
@@ -207,6 +207,7 @@ class Printer {
     return {
       stage: STAGE.from,
       joined: true,
+      hint: hint ?? first.hint ?? second.hint,
       fields,
       names,
       body: `${first.body} ${word} ${operand}${condition}`,
@@ -223,7 +224,7 @@ class Printer {
     if (typeof grouping === "string") groups = `${grouping} (${groups})`;
     else if (grouping) groups = `GROUPING SETS (${grouping.map(setText).join(", ")})`;
     const body = keys.length > 0 ? `${below.body} GROUP BY ${groups}` : below.body;
-    return { ...this.items([...keys, ...calls], names), stage: STAGE.group, body, hint };
+    return { ...this.items([...keys, ...calls], names), stage: STAGE.group, body, hint: hint ?? below.hint };
   }
 
   private branch({ input, terms }: Branch, fields: readonly Field[], outer: Names): string {

@@ -188,7 +188,14 @@ function drawJoin(context: Context, left: Relation, right: Relation): Relation {
   const fields = [...fieldsOf(left), ...fieldsOf(right)];
   const subqueries = context.tablesLeft > 0 && context.draw.decide("subqueryInJoin", 0.15);
   const on = drawLink(context, fieldsOf(left), fieldsOf(right), { fields, outer: [], depth: 1, subqueries });
-  return { form: "join", word, left, right, on };
+  const strategy = context.draw.choose("joinHint", {
+    none: 30,
+    lookup: 1,
+    hash: 0.5,
+    dynamic_broadcast: 0.5,
+  });
+  const hint = strategy === "none" ? undefined : `joinOptions(join_strategy='${strategy}')`;
+  return { form: "join", word, left, right, on, hint };
 }
 
 function drawLateral(context: Context, left: Relation): Relation {

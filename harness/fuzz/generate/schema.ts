@@ -59,15 +59,21 @@ function bucketed(columns: readonly string[], buckets: number, group?: string, s
   return { text: `DISTRIBUTED BY HASH(${columns.join(", ")}) BUCKETS ${buckets}${properties}`, columns };
 }
 
+interface Layout {
+  readonly key: readonly string[];
+  readonly buckets: number;
+  readonly stable: boolean;
+}
+
 /** Mostly the schema's one colocate group, and otherwise a layout that differs from it in one respect. */
-function drawPlacement(draw: Draw, key: readonly string[], stable: boolean): Constraint | undefined {
+function drawPlacement(draw: Draw, { key, buckets, stable }: Layout): Constraint | undefined {
   const otherKey = key.length > 1 ? key.toReversed() : ["b"];
   return draw.build<Constraint | undefined>("placement", {
-    colocated: [14, () => bucketed(key, 4, "g", stable)],
-    otherColumns: [2, () => bucketed(otherKey, 4, "g", stable)],
-    otherGroup: [1.5, () => bucketed(key, 4, "h")],
+    colocated: [14, () => bucketed(key, buckets, "g", stable)],
+    otherColumns: [2, () => bucketed(otherKey, buckets, "g", stable)],
+    otherGroup: [2, () => bucketed(key, buckets, "h")],
     otherBuckets: [1, () => bucketed(key, 3, "i")],
-    ungrouped: [1.5, () => bucketed(key, draw.pick([4, 4, 2]))],
+    ungrouped: [1.5, () => bucketed(key, draw.pick([buckets, buckets, 2, 1]))],
     random: [1, () => undefined],
   });
 }
@@ -108,10 +114,11 @@ export function drawSchema(draw: Draw, placed: boolean): Schema {
   ];
   const key = draw.pick(BUCKET_KEYS);
   const stable = !(placed && draw.decide("rebalancing", 0.1));
+  const buckets = placed && draw.decide("oneBucket", 0.06) ? 1 : 4;
   const tables: SchemaTable[] = [];
   for (let count = draw.integer(2, 3); count > 0; count--) {
     const table = drawTable(draw, shared, tables);
-    tables.push(placed ? { ...table, placement: drawPlacement(draw, key, stable) } : table);
+    tables.push(placed ? { ...table, placement: drawPlacement(draw, { key, buckets, stable }) } : table);
   }
   return { tables, favoured: key };
 }

@@ -132,15 +132,23 @@ const WORDS: readonly (readonly [
   [/^case$/, undefined, ["argument:conditional", "computed:case"]],
   [/^(grouping|sets)$/, undefined, ["grouping:sets", "grouping:rollup"]],
   [/^(min|max)$/, undefined, ["call:min", "call:max", "keys:none"]],
-  [/^(colocated|exchange)$/, undefined, ON_KEYS],
+  [/^(colocated|shuffle|place|leaf|local)$/, undefined, ON_KEYS],
+  [/^broadcast$/, undefined, ["physical:yes", "link:inequality"]],
+  [/^lookup$/, undefined, ["physical:yes", "joinHint:lookup", "operator:table"]],
+  [/^single$/, undefined, ["physical:yes", "oneBucket:yes"]],
+  [/^trim$/, undefined, ["aggregateHint:trim", "above:sort", "calls:0"]],
 ];
 
-/** Rules are named after what they match, top down, as in SORT_UNION_TRANSPOSE. A guess, which firings then correct. */
-export function shapeSuggestedBy(rule: string): Shape | undefined {
-  const words = rule
+export function wordsOf(rule: string): string[] {
+  return rule
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()
     .split(/[^a-z]+/);
+}
+
+/** Rules are named after what they match, top down, as in SORT_UNION_TRANSPOSE. A guess, which firings then correct. */
+export function shapeSuggestedBy(rule: string): Shape | undefined {
+  const words = wordsOf(rule);
   // What follows "to" is the rule's result.
   const matched = words.includes("to") ? words.slice(0, words.indexOf("to")) : words;
   const meanings = matched.flatMap((word) => WORDS.filter(([pattern]) => pattern.test(word)));

@@ -72,6 +72,7 @@ function* smallerJoins(join: RelationOf<"join">): Generator<Relation> {
   yield* [join.left, join.right];
   yield* mapped(smallerRelations(join.left), (left) => ({ ...join, left }));
   yield* mapped(smallerRelations(join.right), (right) => ({ ...join, right }));
+  if (join.hint) yield { ...join, hint: undefined };
   if (join.lateral) yield { ...join, lateral: false };
   if (join.on === undefined) return;
   yield { ...join, word: "JOIN" };

@@ -75,6 +75,7 @@ export type Relation =
       readonly right: Relation;
       readonly on?: Term;
       readonly lateral?: boolean;
+      readonly hint?: string;
     }
   | {
       readonly form: "aggregate";

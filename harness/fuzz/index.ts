@@ -1,0 +1,78 @@
+/** Fuzzes an optimizer, with defaults for whatever the caller leaves open. */
+import { setImmediate } from "node:timers/promises";
+import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
+import { located } from "../../spec/model/errors.js";
+import { loadSqlParser } from "../../spec/sql/index.js";
+import type { Source } from "../cases/case.js";
+import { catalogOf } from "../cases/catalogs.js";
+import { DEFAULT_SEED } from "../commands/command.js";
+import type { Optimizer } from "../optimizer.js";
+import { runCampaign, type CampaignOptions, type CampaignResults, type Workers } from "./campaign.js";
+import { schemaOfCatalog } from "./generate/index.js";
+import { reduceFailure, runProbe } from "./probe.js";
+import { adapterRuleUse } from "./strategy.js";
+
+export type { CampaignResults } from "./campaign.js";
+
+export interface FuzzOptions extends Pick<CampaignOptions, "rule" | "selected" | "signal" | "progress"> {
+  readonly seed?: number;
+  readonly queries?: number;
+  /** For each query. */
+  readonly databases?: number;
+  readonly timeoutSeconds?: number;
+  readonly dialect?: DialectName;
+  /** DDL. By default each query has a generated schema. */
+  readonly schema?: Source;
+}
+
+export const DEFAULT_QUERIES = { oneRule: 500, perRule: 30, least: 1000, most: 5000 };
+/** A wrong rule is wrong on many queries, so a budget buys more as queries than as databases. */
+const DEFAULT_DATABASES = 200;
+
+function defaultQueries({ rules }: Optimizer, rule: string | undefined): number {
+  const { oneRule, perRule, least, most } = DEFAULT_QUERIES;
+  return rule === undefined ? Math.min(Math.max(perRule * rules.length, least), most) : oneRule;
+}
+
+function onThisThread(optimizer: Optimizer, signal?: AbortSignal): Workers {
+  async function* each<Input, Output>(
+    inputs: readonly Input[],
+    action: (input: Input) => Promise<Output>,
+  ): AsyncGenerator<Output> {
+    for (const input of inputs) {
+      // The turn of the event loop lets Ctrl-C in.
+      await setImmediate();
+      if (signal?.aborted) return;
+      yield await action(input);
+    }
+  }
+  return {
+    probe: (probes) => each(probes, (probe) => runProbe(optimizer, probe)),
+    reduce: (reductions) =>
+      each(reductions, ({ probe, failure }) => reduceFailure(optimizer, probe, failure, signal)),
+  };
+}
+
+/** An adapter gets portable SQL, and the reference planner its options, hints and placement as well. */
+export async function fuzzOptimizer(
+  optimizer: Optimizer,
+  kind: "reference" | "adapter",
+  options: FuzzOptions = {},
+  workers: Workers = onThisThread(optimizer, options.signal),
+): Promise<CampaignResults> {
+  await loadSqlParser();
+  const portable = kind === "adapter";
+  const source = options.schema;
+  const dialect = options.dialect ?? (portable || source ? optimizer.dialect.name : undefined);
+  const catalog = source && catalogOf(source, DIALECTS[dialect ?? optimizer.dialect.name]);
+  const schema =
+    source && catalog && located({ file: source.file }, () => schemaOfCatalog(catalog, source.text));
+  return runCampaign(optimizer, workers, {
+    ...options,
+    use: portable ? adapterRuleUse(optimizer.rules) : "planner",
+    generator: { portable, dialect, schema },
+    seed: options.seed ?? DEFAULT_SEED,
+    queries: options.queries ?? defaultQueries(optimizer, options.rule),
+    databases: options.databases ?? DEFAULT_DATABASES,
+  });
+}

@@ -1,0 +1,103 @@
+/** A campaign's results: one for each finding, and one for each rule that has none. */
+import type { Finding } from "../cases/case.js";
+import { digest } from "../cases/key.js";
+import type { Failure } from "./probe.js";
+import type { RuleRecord, Tally } from "./tally.js";
+
+/** A failure, reduced as far as time allowed, and how many queries failed in its way. */
+export interface Merged {
+  failure: Failure;
+  count: number;
+  ms: number;
+}
+
+const CONSTRUCTS_LISTED = 3;
+
+function counted(count: number, singular: string, plural = `${singular}s`): string {
+  return `${count} ${count === 1 ? singular : plural}`;
+}
+
+const queries = (count: number): string => counted(count, "query", "queries");
+
+/** Where steps could not be told apart, blame names several rules. */
+export function suspectsOf({ checked }: Failure): string[] {
+  return checked.rule?.split(/ (?:or|and) /) ?? [];
+}
+
+function findingOf({ failure, count, ms }: Merged, id: string, tally: Tally): Finding {
+  const { generated, rules, checked } = failure;
+  const { verdict, reason, databases, assumptions, witness, script, rule, rulesFired, plans } = checked;
+  const { sql, schema, dialect, outline } = generated;
+  const notes = [
+    ...(checked.notes ?? []),
+    ...(outline?.schema.ddl === undefined ? [`schema: ${schema.replaceAll("\n", " ")}`] : []),
+    ...(count > 1 ? [`${queries(count)} failed in this way; one is shown`] : []),
+  ];
+  const fired = rule === undefined ? undefined : tally.rules.get(rule)?.firings;
+  const replayed = { kind: "fixture" as const, id, sql, schema: { text: schema }, dialect, rules };
+  const evidence = { databases, assumptions, witness, script, plans };
+  // A baseline knows a finding by its rule, since the query that shows it changes with the seed.
+  const head = { id, key: digest(id), verdict, reason, rule, fired, rulesFired };
+  return { ...head, sql, notes, ms: Math.round(ms), ...evidence, case: replayed };
+}
+
+function ruleResult(rule: string, record: RuleRecord, tally: Tally): Finding {
+  const { firings: fired, passed, databases, undecided } = record;
+  const head = { id: rule, rule, fired, databases, ms: 0 };
+  if (fired === 0) {
+    return { ...head, verdict: "inconclusive", reason: `never fired in ${queries(tally.queries)}` };
+  }
+  const firings = `fired ${counted(fired, "time")} in ${queries(record.queries)}`;
+  if (passed === 0) {
+    return { ...head, verdict: "inconclusive", reason: `${firings}, but none was decided: ${undecided}` };
+  }
+  return {
+    ...head,
+    verdict: "passed",
+    reason: `${firings}, of which ${passed} passed and none failed by its step`,
+  };
+}
+
+/** For an optimizer that names no rules. */
+function overallResult(tally: Tally): Finding {
+  const passed = tally.verdicts.get("passed") ?? 0;
+  const reason = `${passed} of ${queries(tally.queries)} passed`;
+  return {
+    id: "queries",
+    verdict: passed > 0 ? "passed" : "inconclusive",
+    reason,
+    databases: tally.databases,
+    ms: 0,
+  };
+}
+
+export function resultsOf(tally: Tally, failures: readonly Merged[], rules: readonly string[]): Finding[] {
+  const ids = new Set<string>();
+  const findings = failures.map((merged) => {
+    const { rule, verdict } = merged.failure.checked;
+    const name = verdict === "refuted" && rule !== undefined ? rule : `${rule ?? "query"}:${verdict}`;
+    let id = name;
+    for (let n = 2; ids.has(id); n++) id = `${name}:${n}`;
+    ids.add(id);
+    return findingOf(merged, id, tally);
+  });
+  if (rules.length === 0) return findings.length > 0 ? findings : [overallResult(tally)];
+  const blamed = new Set(failures.flatMap(({ failure }) => suspectsOf(failure)));
+  const others = rules.filter((rule) => !blamed.has(rule));
+  return [...findings, ...others.map((rule) => ruleResult(rule, tally.of(rule), tally))];
+}
+
+/** What became of the queries, in a line or two. */
+export function summaryOf(tally: Tally): string[] {
+  const outcomes = [...tally.verdicts]
+    .toSorted(([, a], [, b]) => b - a)
+    .map(([verdict, count]) => `${count} ${verdict === "skipped" ? "not rewritten" : verdict}`);
+  const constructs = [...tally.unsupported]
+    .toSorted(([, a], [, b]) => b - a)
+    .slice(0, CONSTRUCTS_LISTED)
+    .map(([construct, count]) => `${construct} (${count})`);
+  return [
+    `${queries(tally.queries)} generated${outcomes.length > 0 ? `: ${outcomes.join(", ")}` : ""}`,
+    ...(constructs.length > 0 ? [`most often unsupported: ${constructs.join("; ")}`] : []),
+  ];
+}

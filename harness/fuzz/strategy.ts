@@ -1,0 +1,97 @@
+/** Chooses what the next queries aim at, and which rules they are given to, from what has fired so far. */
+import type { Draw } from "./generate/draw.js";
+import { wordsOf } from "./generate/shapes.js";
+import type { Recipe } from "./generate/index.js";
+import type { Example, Tally } from "./tally.js";
+
+export interface Aim {
+  readonly rule?: string;
+  readonly recipe?: Recipe;
+  /** Absent for the optimizer's defaults. */
+  readonly rules?: readonly string[];
+}
+
+/**
+ * - planner: the reference planner, whose phases run its rules.
+ * - pipeline: an adapter whose rules all run, in the order that it lists them.
+ * - library: an adapter with too many rules for that. Each query gets a few.
+ */
+export type RuleUse = "planner" | "pipeline" | "library";
+
+export interface Situation {
+  readonly use: RuleUse;
+  readonly rules: readonly string[];
+  /** Those of `rules` to aim at. */
+  readonly targets: readonly string[];
+  /** The one rule under test. */
+  readonly only?: string;
+  /** Rules already shown to be wrong. Left in, they would hide the failures of others. */
+  readonly faulty: ReadonlySet<string>;
+  readonly tally: Tally;
+}
+
+const MOST_PIPELINE_RULES = 60;
+/** After this many queries aimed at a rule in vain, it gets a smaller share. */
+const PATIENCE = 10;
+const UNAIMED_SHARE = 0.2;
+
+export function adapterRuleUse(rules: readonly string[]): RuleUse {
+  return rules.length > MOST_PIPELINE_RULES ? "library" : "pipeline";
+}
+
+/** It fires, but gives plans that cannot be checked. */
+function isOpaque({ tally }: Situation, rule: string): boolean {
+  const { queries, passed } = tally.of(rule);
+  return queries >= 4 && passed === 0;
+}
+
+function drawTarget(draw: Draw, situation: Situation): string | undefined {
+  const { targets, faulty, tally, use, only } = situation;
+  if (only !== undefined) return only;
+  const open = targets.filter((rule) => !faulty.has(rule));
+  if (open.length === 0 || (use !== "library" && draw.chance(UNAIMED_SHARE))) return undefined;
+  return draw.weighted(open, (rule) => {
+    const { passed, aimedAt } = tally.of(rule);
+    if (passed === 0)
+      return (aimedAt < PATIENCE ? 1 : PATIENCE / aimedAt) ** 2 / (isOpaque(situation, rule) ? 4 : 1);
+    return 1 / Math.sqrt(1 + passed / PATIENCE);
+  });
+}
+
+/** Rules that share words with the target's name tend to build its pattern, above all when those name their result. */
+function helperWeight(helper: string, target: ReadonlySet<string>): number {
+  const words = wordsOf(helper);
+  const results = words.includes("to") ? words.slice(words.indexOf("to") + 1) : [];
+  const shared = (some: readonly string[]): number =>
+    some.filter((word) => word !== "to" && target.has(word)).length;
+  const tidies = words.some((word) => /^(merge|remove|into)$/.test(word)) && words.length <= 3;
+  return (1 + shared(words) + 12 * shared(results) ** 2) * (tidies ? 4 : 1);
+}
+
+function drawRules(draw: Draw, situation: Situation, target: string, example?: Example): string[] {
+  const { rules, faulty, tally, only } = situation;
+  const usable = rules.filter((rule) => rule !== target && !faulty.has(rule) && !isOpaque(situation, rule));
+  const words = new Set(wordsOf(target));
+  const proven = example?.helpers.filter((rule) => usable.includes(rule) && draw.chance(0.85)) ?? [];
+  const guessed = draw.sample(usable, draw.integer(0, example ? 3 : 8), (rule) => helperWeight(rule, words));
+  // A rule that does not fire costs nothing, so every query offers the rare ones a chance.
+  const rare = usable.filter((rule) => draw.chance(1 / (1 + tally.of(rule).queries / 3) ** 2));
+  const followers = only === undefined ? [...draw.sample(usable, 6), ...rare] : [];
+  const early = draw.chance(0.5) ? [target] : [];
+  return [...new Set([...proven, ...early, ...guessed, target, ...followers])];
+}
+
+export function drawAim(draw: Draw, situation: Situation): Aim {
+  const { use, rules, faulty, tally, only } = situation;
+  const rule = drawTarget(draw, situation);
+  const examples = rule === undefined ? [] : tally.of(rule).examples;
+  const example = examples.length > 0 && draw.chance(0.65) ? draw.pick(examples) : undefined;
+  const aim = { rule, recipe: example?.recipe };
+  if (use === "planner") return { ...aim, rules: only === undefined ? undefined : [only] };
+  if (use === "library")
+    return { ...aim, rules: drawRules(draw, situation, rule ?? draw.pick(rules), example) };
+  return {
+    ...aim,
+    rules: rules.length > 0 ? rules.filter((name) => name === only || !faulty.has(name)) : undefined,
+  };
+}
