@@ -1,0 +1,6 @@
+/** Pure functions from results to text. */
+export { renderAnnotations, renderJobSummary } from "./github.js";
+export { renderHtml } from "./html/page.js";
+export { renderJunit } from "./junit.js";
+export type { TerminalStyle } from "./terminal-table.js";
+export { renderCase, renderPretty, renderSummary } from "./terminal.js";
