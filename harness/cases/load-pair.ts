@@ -1,5 +1,5 @@
 /** From a pair's text to its plans. The SQL parser must be loaded. */
-import { looksLikePlan, parsePlan, planDialect } from "../../spec/explain/index.js";
+import { hidesWidth, looksLikePlan, parsePlan, planDialect } from "../../spec/explain/index.js";
 import { DIALECTS, type Dialect } from "../../spec/model/dialect.js";
 import { InputError, LocatedError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
@@ -7,7 +7,6 @@ import { parseStatement } from "../../spec/sql/index.js";
 import type { Pair } from "../check/index.js";
 import type { PairCase, Source } from "./case.js";
 import { catalogOf } from "./catalogs.js";
-import { assumeHints } from "./hints.js";
 
 /** Says which text an error's position is in: a file's name does, and else its message must. */
 export function within<T>(name: string, { file }: Source, read: () => T): T {
@@ -39,12 +38,16 @@ export function loadPair(testCase: PairCase): Pair {
     });
 
   // A plan that hides its width takes it from the other side, which is therefore read first.
-  const hidesWidth = ({ text }: Source): boolean => looksLikePlan(text) && text.includes("tuples=[[]]");
-  if (hidesWidth(testCase.left) && !hidesWidth(testCase.right)) {
+  const isOpen = (side: "left" | "right"): boolean => {
+    const { text } = testCase[side];
+    return (
+      looksLikePlan(text) && within(`${side} side`, testCase[side], () => hidesWidth(text, catalog, dialect))
+    );
+  };
+  if (isOpen("left") && !isOpen("right")) {
     const right = read("right");
     return { catalog, dialect, left: read("left", right), right };
   }
   const left = read("left");
-  const pair = { catalog, dialect, left, right: read("right", left) };
-  return looksLikePlan(testCase.left.text) ? pair : assumeHints(pair);
+  return { catalog, dialect, left, right: read("right", left) };
 }

@@ -15,6 +15,8 @@ import {
   type WindowCall,
 } from "../../model/plan.js";
 import { freeColumnsOf } from "../../model/traverse.js";
+import { isNumeric } from "../../model/types.js";
+import { MS_PER_DAY } from "../../model/values.js";
 import {
   AGGREGATE_NAMES,
   DISTRIBUTION_NAMES,
@@ -150,13 +152,20 @@ function aggregateText(aggregate: Aggregate, scope: PrintScope): string {
   ]);
 }
 
-function boundText(offset: number): string {
+function distanceText(offset: number, { frame, orderBy, input }: Window): string {
+  const key = outputOf(input).find(({ id }) => id === orderBy[0]?.column)?.type;
+  if (frame.unit !== "range" || !key || isNumeric(key)) return String(Math.abs(offset));
+  return `${Math.abs(offset) * (key.kind === "date" ? MS_PER_DAY : 1)}:INTERVAL DAY`;
+}
+
+function boundText(offset: number, window: Window): string {
   if (offset === 0) return "CURRENT ROW";
-  const distance = Number.isFinite(offset) ? Math.abs(offset) : "UNBOUNDED";
+  const distance = Number.isFinite(offset) ? distanceText(offset, window) : "UNBOUNDED";
   return `${distance} ${offset < 0 ? "PRECEDING" : "FOLLOWING"}`;
 }
 
-function frameText({ frame, orderBy, calls }: Window): string {
+function frameText(window: Window): string {
+  const { frame, orderBy, calls } = window;
   // ROW_NUMBER ignores its frame, and Calcite always gives it this one.
   if (calls.length > 0 && calls.every(({ fn }) => fn === "row_number")) {
     return "rows between UNBOUNDED PRECEDING and CURRENT ROW";
@@ -165,7 +174,7 @@ function frameText({ frame, orderBy, calls }: Window): string {
   const usualEnd = (unit === "range" && end === 0) || (orderBy.length === 0 && end === Infinity);
   if (start === -Infinity && usualEnd && !exclude) return "";
   const exclusion = exclude ? ` EXCLUDE ${EXCLUSION_NAMES[exclude]}` : "";
-  return `${unit} between ${boundText(start)} and ${boundText(end)}${exclusion}`;
+  return `${unit} between ${boundText(start, window)} and ${boundText(end, window)}${exclusion}`;
 }
 
 function windowText(window: Window, scope: PrintScope): string {
@@ -180,7 +189,7 @@ function windowText(window: Window, scope: PrintScope): string {
   const offsets = [frame.start, frame.end].filter((offset) => offset !== 0 && Number.isFinite(offset));
   const constants = new Set([
     ...literals.map((literal) => argumentText(literal, scope)),
-    ...offsets.map((offset) => String(Math.abs(offset))),
+    ...offsets.map((offset) => distanceText(offset, window)),
   ]);
   return line(named("Window", scope.style), [
     ["window#0", `window(${clauses.filter((clause) => clause !== "").join(" ")})`],

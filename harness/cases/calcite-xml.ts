@@ -1,0 +1,82 @@
+/** Calcite's golden files: `<TestCase>` elements whose `<Resource>`s hold SQL and plans. */
+import { parseXml, XmlElement, XmlError } from "@rgrove/parse-xml";
+import { looksLikePlan } from "../../spec/explain/index.js";
+import { InputError } from "../../spec/model/errors.js";
+import { Lines } from "../io/json.js";
+import type { Case, CaseHead, Source } from "./case.js";
+
+function rootOf({ text, file }: Source): XmlElement | null {
+  try {
+    return parseXml(text, { includeOffsets: true }).root;
+  } catch (error) {
+    if (error instanceof RangeError) throw new InputError("the XML nests too deeply", { file });
+    if (!(error instanceof XmlError)) throw error;
+    const cause = error.message.split("\n")[0].replace(/ \(line \d+, column \d+\)$/, "");
+    throw new InputError(`bad XML: ${cause}`, { file, line: error.line, column: error.column });
+  }
+}
+
+function childrenNamed(parent: XmlElement | null, name: string): XmlElement[] {
+  return (parent?.children ?? []).filter(
+    (child): child is XmlElement => child instanceof XmlElement && child.name === name,
+  );
+}
+
+/** Calcite's tests name their tables without a schema, so it is the one that the plan scans first. */
+function scannedSchema(plan: string): string | undefined {
+  return /TableScan\(table=\[\[([^\]\n]*)\]\]/.exec(plan)?.[1].split(", ").at(-2);
+}
+
+function casesOf(test: XmlElement, head: CaseHead, schema: Source, withSql: boolean): Case[] {
+  const resources = childrenNamed(test, "Resource");
+  const [sql, before, after] = ["sql", "planBefore", "planAfter"].map(
+    (name) => resources.find(({ attributes }) => attributes.name === name)?.text.trim() ?? "",
+  );
+  const pair = (id: string, left: string, right: string, plans: readonly string[]): Case => {
+    if (!plans.every(looksLikePlan)) {
+      return {
+        kind: "settled",
+        ...head,
+        id,
+        verdict: "unsupported",
+        reason: "a plan of the test is not EXPLAIN text",
+      };
+    }
+    return {
+      kind: "pair",
+      ...head,
+      id,
+      schema,
+      dialect: "calcite",
+      left: { text: left },
+      right: { text: right },
+      defaultSchema: scannedSchema(before),
+    };
+  };
+  const missing = after === "" ? "planAfter" : before === "" ? "planBefore" : undefined;
+  const rewrite: Case = missing
+    ? { kind: "settled", ...head, verdict: "skipped", reason: `the test has no ${missing}` }
+    : pair(head.id, before, after, [before, after]);
+  const checksSql = withSql && sql !== "" && before !== "";
+  return checksSql ? [rewrite, pair(`${head.id}:sql`, sql, before, [before])] : [rewrite];
+}
+
+/** For each test, planBefore against planAfter and, with `sql`, its SQL against planBefore. */
+export function readCalciteXml(xml: Source, schema: Source, options: { readonly sql: boolean }): Case[] {
+  const { file } = xml;
+  const tests = childrenNamed(rootOf(xml), "TestCase");
+  if (tests.length === 0) {
+    throw new InputError(
+      "the root element holds no TestCase",
+      { file },
+      "Pass one of Calcite's golden files",
+    );
+  }
+  const lines = new Lines(xml);
+  return tests.flatMap((test) => {
+    const { line, column } = lines.positionOf(test.start);
+    const id = test.attributes.name;
+    if (!id) throw new InputError("a TestCase has no name", { file, line, column });
+    return casesOf(test, { id, file, line }, schema, options.sql);
+  });
+}
