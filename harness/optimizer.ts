@@ -1,5 +1,5 @@
 /** The one way in which commands reach an optimizer: the reference planner, or an adapter's process. */
-import type { Rule } from "../reference-impl/planner/index.js";
+import type { AnyRule } from "../reference-impl/planner/index.js";
 import { InputError } from "../spec/model/errors.js";
 import { openAdapter } from "./adapters/client.js";
 import { builtInCommand, shellCommand } from "./adapters/commands.js";
@@ -21,7 +21,7 @@ export interface OptimizerChoice {
   /** A shell command that starts an adapter. */
   readonly adapterCmd?: string;
   /** For the reference planner: each replaces the rule of its name, or else is added. */
-  readonly overrides?: readonly Rule[];
+  readonly overrides?: readonly AnyRule[];
 }
 
 /**

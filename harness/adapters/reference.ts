@@ -1,5 +1,5 @@
 /** The reference planner behind the `Optimizer` interface. */
-import { planQuery, RULE_NAMES, type Rule } from "../../reference-impl/planner/index.js";
+import { planQuery, RULE_NAMES, type AnyRule } from "../../reference-impl/planner/index.js";
 import { parsePlan, printPlan } from "../../spec/explain/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import type { Statement } from "../../spec/model/query.js";
@@ -17,7 +17,7 @@ function withRuleChoice({ statement, rules = [], skipRules = [] }: OptimizeReque
   return { ...statement, options };
 }
 
-function rewrite(request: OptimizeRequest, overrides: readonly Rule[]): Rewrite {
+function rewrite(request: OptimizeRequest, overrides: readonly AnyRule[]): Rewrite {
   const { catalog, dialect } = request;
   const planned = planQuery(withRuleChoice(request), catalog, dialect, { overrides });
   return {
@@ -39,7 +39,7 @@ function rewrite(request: OptimizeRequest, overrides: readonly Rule[]): Rewrite 
 }
 
 /** Each of `overrides` replaces the rule of its name, or else is added. */
-export function referenceOptimizer(overrides: readonly Rule[] = []): Optimizer {
+export function referenceOptimizer(overrides: readonly AnyRule[] = []): Optimizer {
   const changed = overrides.map((rule) => rule.name);
   return {
     name: changed.length === 0 ? "reference planner" : `reference planner with ${changed.join(", ")}`,
