@@ -47,6 +47,12 @@ export class Lines {
   }
 }
 
+/** A line that was cut short is noticed only where the next value or the file ends it. */
+function faultOffset(text: string, noticed: number): number {
+  const cutShort = noticed >= text.length || text.startsWith("\n{", noticed - 1);
+  return cutShort ? text.slice(0, noticed).trimEnd().length : noticed;
+}
+
 export class JsonDocument {
   readonly root: Node;
   /** Its objects have no prototype, so no key is special. */
@@ -62,7 +68,7 @@ export class JsonDocument {
     const root = jsonc.parseTree(text, errors, { allowTrailingComma: true });
     if (errors.length > 0 || root === undefined) {
       const fault = FAULTS[jsonc.printParseErrorCode(errors[0].error)];
-      throw new InputError(`invalid JSON: ${fault}`, this.at(errors[0].offset));
+      throw new InputError(`invalid JSON: ${fault}`, this.at(faultOffset(text, errors[0].offset)));
     }
     this.root = root;
     this.refuseRepeatedKeys(root);
