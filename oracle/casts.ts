@@ -21,11 +21,11 @@ const SPACES = "char(9, 10, 11, 12, 13, 32, 160)";
 function decimalText({ sql, type }: Operand, bind: Bind): string {
   const value = bind(sql);
   const whole = `iif(${value} < 0, '-', '') || CAST(abs(1.0 * ${value}) AS INTEGER)`;
-  if (!type.scale) return `(${whole})`;
-  const fraction = bind(fractionOf(value, bind));
-  const zeros = "0".repeat(Math.max(type.scale - DECIMAL_DIGITS, 0));
-  const digits = `printf('%0${DECIMAL_DIGITS}d${zeros}', abs(${fraction}))`;
-  return `(${whole} || '.' || substr(${digits}, 1, ${type.scale}))`;
+  const zeros = "0".repeat(Math.max((type.scale ?? 0) - DECIMAL_DIGITS, 0));
+  const digits = bind(`printf('%0${DECIMAL_DIGITS}d${zeros}', abs(${bind(fractionOf(value, bind))}))`);
+  // Where a cast keeps all digits, a value may have more than its scale.
+  const shown = `substr(${digits}, 1, max(${type.scale ?? 0}, length(rtrim(${digits}, '0'))))`;
+  return `(${whole} || rtrim('.' || ${shown}, '.'))`;
 }
 
 function plainText(operand: Operand, dialect: Dialect, bind: Bind): string {

@@ -71,7 +71,8 @@ function matchesRecorded(recorded: string, arg: HostArgument): string {
   if (arg.type.kind === "integer") return `${recorded} IS ${arg.sql} + 0.0`;
   if (arg.type.kind !== "double") return `${recorded} IS ${arg.sql}`;
   // Another version of SQLite may compute other last digits.
-  return `(${recorded} IS ${arg.sql} OR abs(${recorded} - 1.0 * ${arg.sql}) < 1e-13 * abs(${recorded}))`;
+  const isNear = `abs(${recorded} - 1.0 * ${arg.sql}) < 1e-13 * abs(${recorded})`;
+  return `(${recorded} IS ${arg.sql} OR typeof(${arg.sql}) <> 'text' AND ${isNear})`;
 }
 
 /** A call as a look-up in a table of recorded calls, with columns arg1, arg2, … and result. */

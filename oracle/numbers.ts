@@ -69,8 +69,8 @@ export function arithmetic(
 
 export function remainder([a, b]: readonly string[], type: SqlType, bind: Bind): string {
   if (type.kind === "integer") return `(${a} % ${b})`;
-  if (type.kind === "double") return `mod(${a}, ${b})`;
   const [left, right] = [bind(a), bind(b)];
+  if (type.kind === "double") return `(${left} - ${right} * trunc(1.0 * ${left} / ${right}))`;
   const units = unitsFor([left, right], bind);
   // A dividend below the divisor is the answer, and may be finer than the divisor's units.
   const reduced = `mod(round(${left} * ${units}), round(${right} * ${units})) / ${units}`;

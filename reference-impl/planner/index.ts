@@ -4,6 +4,7 @@ import type { Catalog } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import type { Statement } from "../../spec/model/query.js";
 import { distribute } from "../distribution/index.js";
+import { rewriteOntoView } from "../views/index.js";
 import { runToFixpoint } from "./driver.js";
 import { countShuffles } from "./exchanges.js";
 import { insertExchanges } from "./insert-exchanges.js";
@@ -33,7 +34,8 @@ export function planQuery(
   const disabled = disabledRules(statement.options, added);
   const planning = new Planning(catalog, dialect, statement.options, { ...options, disabled });
 
-  let logical = statement.plan;
+  const rewrite = rewriteOntoView(statement.plan, planning);
+  let logical = rewrite?.plan ?? statement.plan;
   for (const phase of logicalPhases(added, disabled)) logical = runToFixpoint(logical, phase, planning);
 
   const physical = isOn(statement.options.usephysicaloptimizer);
@@ -48,5 +50,6 @@ export function planQuery(
     shuffles: countShuffles(plan),
     steps: planning.steps,
     trace: planning.trace,
+    ...(rewrite && { view: rewrite.view }),
   };
 }

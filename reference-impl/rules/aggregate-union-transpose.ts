@@ -2,7 +2,7 @@ import { ref } from "../../spec/model/expr.js";
 import { newColumn, outputOf, type Aggregate, type Plan, type SetOp } from "../../spec/model/plan.js";
 import { mapExprs, substitute } from "../../spec/model/traverse.js";
 import { defineRule } from "../planner/rule.js";
-import { rollUpOf } from "../reaggregation.js";
+import { rollUpOf } from "../../spec/model/reaggregation.js";
 import { branchColumn, branchDefinitions, widenedBranch } from "./support/branches.js";
 import { isUniqueOn } from "./support/uniqueness.js";
 
