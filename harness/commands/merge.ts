@@ -85,11 +85,22 @@ export function mergeReports(sources: readonly FileSource[]): Merged {
   );
   const stale = distinct([...reports.flatMap((report) => report.stale ?? []), ...(partial ? [] : unseen)]);
   const interrupted = stopped || missing.length > 0 || undefined;
+  const notes = [...new Set(reports.flatMap((report) => report.notes ?? []))];
   const baseline = reports.some((report) => report.stale)
     ? { stale, unseen: partial ? unseen : undefined }
     : {};
   return {
-    report: { formatVersion: 1, command, seed, optimizer, grep, interrupted, results, ...baseline },
+    report: {
+      formatVersion: 1,
+      command,
+      seed,
+      optimizer,
+      grep,
+      interrupted,
+      results,
+      ...baseline,
+      ...(notes.length > 0 && { notes }),
+    },
     missing,
     partial,
   };
