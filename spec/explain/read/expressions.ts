@@ -1,8 +1,10 @@
 /** Binds terms to columns, functions and subqueries. */
 import { InputError, InvalidPlanError, UnsupportedError } from "../../model/errors.js";
 import { literal, predicate, ref, type Expr } from "../../model/expr.js";
+import { MAX_PLAN_EXPRESSION_DEPTH } from "../../model/limits.js";
 import type { Column } from "../../model/plan.js";
 import { COMPARISONS, NEGATED, type ComparisonFunction } from "../../model/scalar-functions.js";
+import { sessionValue } from "../../model/session.js";
 import { BOOLEAN, NULL_TYPE, TEXT, typeName } from "../../model/types.js";
 import { call } from "../../model/typing.js";
 import { SCALAR_NAMES } from "../vocabulary.js";
@@ -10,10 +12,9 @@ import { scalarBuilder } from "./functions.js";
 import type { Operator, Reading } from "./operator.js";
 import { columnAt, converted, widened, type Relation, type RowShape } from "./relation.js";
 import { searchOf } from "./sarg.js";
-import type { CallTerm, Term, WindowTerm } from "./terms.js";
+import { tooDeep, type CallTerm, type Term, type WindowTerm } from "./terms.js";
 import type { OperatorNode } from "./tree.js";
 import { correlatedColumn, type Binder } from "./variables.js";
-import { sessionConstant } from "../../model/session-constants.js";
 
 /** The functions that take a flag, such as `FLAG(YEAR)`. */
 const TAKES_FLAG = /^(EXTRACT|FLOOR|CEIL|TRIM|TIMESTAMPDIFF)$/;
@@ -57,12 +58,18 @@ export class Scope {
             correlatedColumn(declares ? [this.own] : this.operator.binders, term.variable, term.name),
           );
         }
-        case "call":
-          return this.call(term);
+        case "call": {
+          // The syntax is checked one attribute at a time, which leaves out subqueries.
+          if (++this.reading.callDepth > MAX_PLAN_EXPRESSION_DEPTH) throw tooDeep(this.reading.source, term.start);
+          const expr = this.call(term);
+          this.reading.callDepth--;
+          return expr;
+        }
         case "word": {
-          const constant = sessionConstant(term.word);
-          if (constant) return constant;
-          throw new UnsupportedError(`the expression ${term.word}`);
+          const fixed = sessionValue(term.word);
+          if (!fixed) throw new UnsupportedError(`the expression ${term.word}`);
+          this.reading.assumptions.add(fixed.assumption);
+          return fixed.value;
         }
         default:
           throw new UnsupportedError(`a ${term.kind === "sarg" ? "Sarg" : "subquery"} in this place`);
@@ -106,7 +113,7 @@ export class Scope {
       throw new UnsupportedError(`${name} with the clauses of an aggregate`);
     }
     const isFlag = (arg: Term & { kind: "word" }): boolean =>
-      TAKES_FLAG.test(name) && !sessionConstant(arg.word);
+      TAKES_FLAG.test(name) && !sessionValue(arg.word);
     return build(
       args.map((arg) => (arg.kind === "word" && isFlag(arg) ? literal(arg.word, TEXT) : this.expr(arg))),
       dialect,

@@ -17,6 +17,8 @@ export interface Reading {
   readonly dialect: Dialect;
   readonly distributed: boolean;
   readonly assumptions: Set<string>;
+  /** How many calls enclose the term that is being bound. */
+  callDepth: number;
   bind(node: OperatorNode, binders: readonly Binder[]): Relation;
 }
 

@@ -77,6 +77,7 @@ function read(text: string, catalog: Catalog, dialect: Dialect): { relation: Rel
     dialect,
     distributed: PINOT_OPERATOR.test(source.text) || (hasCluster && EXCHANGE.test(source.text)),
     assumptions: new Set(),
+    callDepth: 0,
     bind: (node, binders) =>
       source.at(node.start, () => {
         const bind = OPERATORS.get(node.name.replace(CONVENTION, "").replace(/Rel$/, ""));

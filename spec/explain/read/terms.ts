@@ -8,6 +8,7 @@ import { EXCLUSION_NAMES, spelledAs } from "../vocabulary.js";
 import type { Cursor } from "./cursor.js";
 import { readLiteral, readType } from "./literals.js";
 import { readSarg, type Sarg } from "./sarg.js";
+import type { PlanSource } from "./source.js";
 import type { OperatorNode, PlanTree } from "./tree.js";
 
 export type Term = { readonly start: number } & (
@@ -64,6 +65,14 @@ export interface WindowTerm {
 
 const NAME = /(?:[=<>!]+ (?:SOME|ALL)|\/INT|[=<>!+*/%|&^~-]+|[A-Za-z_$][\w$]*(?: [A-Z]+)*)(?=\()/y;
 
+/** How some values that the model lacks begin. */
+const FOREIGN: readonly (readonly [RegExp, string])[] = [
+  [/X'/y, "a binary literal"],
+  [/\([\w, ]*\) ->/y, "a lambda expression"],
+  [/(?:MULTI)?(?:POINT|LINESTRING|POLYGON) /y, "a geometry literal"],
+  [/-?Infinity|NaN/y, "a double that is not finite"],
+];
+
 /** `DESC`, `ASC-nulls-first`, `DESC LAST`, `NULLS FIRST` and the like, or nothing. NULL sorts high unless it says otherwise. */
 export function readDirection<Key>(cursor: Cursor, key: Key): OrderTerm<Key> {
   const descending = /desc/i.test(cursor.match(/S?(?:ASC|DESC)(?:ending)?\b/iy)?.[0] ?? "");
@@ -83,6 +92,10 @@ export function readOrdinalSet(cursor: Cursor): number[] {
   return cursor.list("}", () => cursor.integer());
 }
 
+export function tooDeep(source: PlanSource, offset: number): InputError {
+  return new InputError(`the expression nests more than ${MAX_PLAN_EXPRESSION_DEPTH} deep`, source.position(offset));
+}
+
 export class TermReader {
   private depth = 0;
 
@@ -96,9 +109,7 @@ export class TermReader {
   term(): Term {
     const start = this.cursor.offset;
     return this.cursor.source.at(start, () => {
-      if (++this.depth > MAX_PLAN_EXPRESSION_DEPTH) {
-        throw new InputError(`the expression nests more than ${MAX_PLAN_EXPRESSION_DEPTH} deep`);
-      }
+      if (++this.depth > MAX_PLAN_EXPRESSION_DEPTH) throw tooDeep(this.cursor.source, start);
       const term = this.reference(start) ?? this.constant(start) ?? this.call(start) ?? this.word(start);
       this.depth--;
       return term;
@@ -153,13 +164,14 @@ export class TermReader {
     if (cursor.take("Sarg[")) return { kind: "sarg", start, sarg: readSarg(cursor) };
     const flag = cursor.match(/FLAG\((\w+)\)/y);
     if (flag) return { kind: "word", start, word: flag[1] };
-    if (cursor.match(/X'/y)) throw new UnsupportedError("a binary literal");
+    const foreign = FOREIGN.find(([pattern]) => cursor.match(pattern));
+    if (foreign) throw new UnsupportedError(foreign[1]);
     const literal = readLiteral(cursor);
     return literal && { kind: "literal", start, literal };
   }
 
   private word(start: number): Term {
-    const [word] = this.cursor.match(/[A-Z_]+\b(?! \()/y) ?? this.cursor.fail();
+    const [word] = this.cursor.match(/[A-Z_]+\b/y) ?? this.cursor.fail();
     return { kind: "word", start, word };
   }
 
