@@ -9,7 +9,7 @@ export interface SessionValue {
   readonly assumption: string;
 }
 
-const NOW = Date.UTC(2024, 5, 15, 12, 30, 45);
+const NOW = Date.UTC(2024, 5, 15, 12, 30);
 
 const fixed = (what: string, value: Literal): SessionValue => ({
   value,
@@ -29,6 +29,7 @@ const VALUES: ReadonlyMap<string, SessionValue> = new Map([
   ["user", user],
   ["current_user", user],
   ["session_user", user],
+  ["system_user", user],
 ]);
 
 /** The value of CURRENT_TIMESTAMP, CURRENT_DATE, USER or one of their like, by its name in any case. */

@@ -60,7 +60,8 @@ export class Scope {
         }
         case "call": {
           // The syntax is checked one attribute at a time, which leaves out subqueries.
-          if (++this.reading.callDepth > MAX_PLAN_EXPRESSION_DEPTH) throw tooDeep(this.reading.source, term.start);
+          if (++this.reading.callDepth > MAX_PLAN_EXPRESSION_DEPTH)
+            throw tooDeep(this.reading.source, term.start);
           const expr = this.call(term);
           this.reading.callDepth--;
           return expr;

@@ -33,7 +33,7 @@ function buildView(view: DraftView, catalog: Catalog, draft: Draft): Table {
     sql: view.sql,
     placement: placementOf({ ...view, columns }, draft.tables, draft),
   };
-  return defineView(source, draft.dialect);
+  return defineView(source);
 }
 
 function viewsOf(tables: readonly Table[], draft: Draft): Table[] {
