@@ -59,5 +59,6 @@ export function joinedNames(inputs: readonly Plan[], style: PlanStyle): string[]
 export function fieldText(names: readonly string[], position: number): string {
   const name = names[position];
   const alone = names.filter((other) => other.toLowerCase() === name.toLowerCase()).length === 1;
-  return alone && /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(name) ? name : `#${position}`;
+  const certain = alone && !names.slice(0, position).includes("");
+  return certain && /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(name) ? name : `#${position}`;
 }

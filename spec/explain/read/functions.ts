@@ -96,7 +96,7 @@ export function scalarBuilder(written: string, type: SqlType | undefined): Build
   }
   if (VOLATILE.test(name)) {
     return (args, dialect) => {
-      const volatile = call("volatile", [literal(name.toLowerCase(), TEXT), ...args], dialect);
+      const volatile = call("volatile", [literal(name, TEXT), ...args], dialect);
       return name.includes("UUID") ? { ...volatile, type: TEXT } : volatile;
     };
   }

@@ -79,7 +79,7 @@ function joined(operator: Operator, { joinType, condition, variables, required }
   };
   const leftOnly = joinType === "semi" || joinType === "anti" || joinType === "mark";
   const result = leftOnly
-    ? relationOf(join, joinType === "mark" ? [...left.names, ""] : left.names)
+    ? relationOf(join, joinType === "mark" ? [...left.names, "mark"] : left.names)
     : relationOf(join, row.names, row.open);
   // Calcite's physical joins stream their left input, and its planner relies on that order.
   return node.name.startsWith("Enumerable") && !keepsRight

@@ -93,7 +93,10 @@ export function readOrdinalSet(cursor: Cursor): number[] {
 }
 
 export function tooDeep(source: PlanSource, offset: number): InputError {
-  return new InputError(`the expression nests more than ${MAX_PLAN_EXPRESSION_DEPTH} deep`, source.position(offset));
+  return new InputError(
+    `the expression nests more than ${MAX_PLAN_EXPRESSION_DEPTH} deep`,
+    source.position(offset),
+  );
 }
 
 export class TermReader {

@@ -35,7 +35,11 @@ function namedPosition({ names }: RowShape, field: string): number | undefined {
 /** By its name or else, when one field and one column are left over, by elimination. */
 function positionOf({ row, uses, required }: Binder, variable: string, field: string): number | undefined {
   const named = namedPosition(row, field);
-  if (named !== undefined) return named;
+  if (named !== undefined) {
+    // An earlier column whose name is hidden may be the one that has this name, and have renamed the other.
+    const doubtful = !required?.length && !field.startsWith("#") && row.names.slice(0, named).includes("");
+    return doubtful ? undefined : named;
+  }
   const fields = [...new Set(uses.get(variable))];
   const taken = fields.map((other) => namedPosition(row, other));
   const candidates = required?.length ? required : [...row.names.keys()].filter((at) => row.names[at] === "");
@@ -77,7 +81,7 @@ export function correlatedColumn(binders: readonly Binder[], variable: string, f
   // Calcite goes by position, so a name that the row seems to lack is no proof of a malformed plan.
   if (position === undefined) {
     throw new UnsupportedError(
-      `${variable}.${field}, since the text shows no column of that name in the row`,
+      `${variable}.${field}, since the text does not show which column has that name`,
     );
   }
   if (binder.required?.length && !binder.required.includes(position)) {
