@@ -3,7 +3,8 @@ import { outputIds, type ColumnId, type Exchange, type Plan } from "../../spec/m
 import { mapInputs } from "../../spec/model/traverse.js";
 import { equiKeys } from "../planner/join-keys.js";
 import { groupsBy } from "./derive.js";
-import { exchange, mapClusterInputs, shuffle } from "./exchanges.js";
+import { exchanged, hashed } from "../planner/exchanges.js";
+import { mapClusterInputs } from "./exchanges.js";
 
 /** Rows that agree on `keys` must meet. `any` asks for nothing. */
 type Requirement = "any" | { readonly keys: readonly ColumnId[] };
@@ -20,8 +21,6 @@ function requirement(plan: Plan, input: Plan, index: number): Requirement | unde
       return plan.op === "union" && plan.all ? "any" : { keys: outputIds(input) };
     case "join":
       if (plan.lateral) return undefined;
-      // A mark is NULL rather than FALSE if any right row has a NULL key, wherever that row is sent.
-      if (plan.joinType === "mark") return { keys: [] };
       return { keys: index === 0 ? equiKeys(plan).left : equiKeys(plan).right };
     default:
       return undefined;
@@ -34,8 +33,8 @@ export function enforce(logical: Plan, gatherAll: boolean): Plan {
   const moved = mapInputs(plan, (input, index) => {
     const required = requirement(plan, input, index);
     if (required === undefined) return input;
-    if (gatherAll) return sortedFor(plan, exchange(input, "gather"));
-    return sortedFor(plan, required === "any" ? exchange(input, "random") : shuffle(input, required.keys));
+    if (gatherAll) return sortedFor(plan, exchanged(input, "gather"));
+    return sortedFor(plan, required === "any" ? exchanged(input, "random") : hashed(input, required.keys));
   });
   return moved.kind === "aggregate" ? { ...moved, phase: "direct" } : moved;
 }

@@ -1,15 +1,6 @@
-/** Building, finding and removing the exchanges beneath an operator. */
-import type { ColumnId, Exchange, ExchangeStrategy, Plan } from "../../spec/model/plan.js";
+/** Finding and removing the exchanges beneath an operator. */
+import type { Plan } from "../../spec/model/plan.js";
 import { inputsOf, mapInputs } from "../../spec/model/traverse.js";
-
-export function exchange(input: Plan, strategy: Exclude<ExchangeStrategy, "hash">): Exchange {
-  return { kind: "exchange", input, strategy, keys: [] };
-}
-
-/** Brings rows with equal keys together. With no keys, that is all of them. */
-export function shuffle(input: Plan, keys: readonly ColumnId[]): Exchange {
-  return keys.length === 0 ? exchange(input, "gather") : { kind: "exchange", input, strategy: "hash", keys };
-}
 
 /** What the operator's exchanges read, if it has one under every input. */
 export function sourcesOf(plan: Plan): Plan[] | undefined {

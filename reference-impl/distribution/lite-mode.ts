@@ -1,12 +1,13 @@
 /** Pinot's lite mode: leaf stages return a capped number of rows, and one worker does all the rest. */
 import { liteModeCap } from "../../spec/model/lite-mode.js";
 import type { Exchange, Plan } from "../../spec/model/plan.js";
-import { exchange, mapClusterInputs } from "./exchanges.js";
+import { exchanged } from "../planner/exchanges.js";
+import { mapClusterInputs } from "./exchanges.js";
 import { isLeafStage, sendToClient } from "./stages.js";
 
 export function finishLiteMode(plan: Plan, options: Readonly<Record<string, string>>): Plan {
   const inBroker = options.runinbroker?.toLowerCase() !== "false";
-  const rooted = isLeafStage(plan) ? exchange(plan, "gather") : inBroker ? plan : sendToClient(plan);
+  const rooted = isLeafStage(plan) ? exchanged(plan, "gather") : inBroker ? plan : sendToClient(plan);
   return capLeaves(rooted, liteModeCap(options));
 }
 

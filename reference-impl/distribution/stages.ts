@@ -4,7 +4,8 @@
  */
 import type { Plan, Scan } from "../../spec/model/plan.js";
 import { nodesOf } from "../../spec/model/traverse.js";
-import { exchange, mapClusterInputs } from "./exchanges.js";
+import { exchanged } from "../planner/exchanges.js";
+import { mapClusterInputs } from "./exchanges.js";
 
 /** The scan, if the plan only filters and projects one. */
 export function plainScanOf(plan: Plan): Scan | undefined {
@@ -20,11 +21,11 @@ export function endLeafStages(plan: Plan, strategy: "identity" | "gather"): Plan
   if (isLeafStage(plan)) return plan;
   return mapClusterInputs(plan, (input) => {
     if (!isLeafStage(input)) return endLeafStages(input, strategy);
-    return plan.kind === "exchange" ? input : exchange(input, strategy);
+    return plan.kind === "exchange" ? input : exchanged(input, strategy);
   });
 }
 
 /** The last hop, to the client. A plan that reads no table runs there from the start. */
 export function sendToClient(plan: Plan): Plan {
-  return nodesOf(plan).some(({ kind }) => kind === "scan") ? exchange(plan, "gather") : plan;
+  return nodesOf(plan).some(({ kind }) => kind === "scan") ? exchanged(plan, "gather") : plan;
 }

@@ -1,7 +1,7 @@
 import type { Join } from "../../../spec/model/plan.js";
 import { defineRule } from "../../planner/rule.js";
 import { distributionOf } from "../derive.js";
-import { exchange } from "../exchanges.js";
+import { exchanged } from "../../planner/exchanges.js";
 import { isShuffledJoin, preservesRight } from "./shuffled-join.js";
 
 function asksForBroadcast({ hints }: Join): boolean {
@@ -23,5 +23,5 @@ export const broadcastJoin = defineRule({
     rightNotPreserved: (join) => !preservesRight(join),
   },
   when: { leftIsSpread: (join) => distributionOf(join.left.input).kind !== "singleton" },
-  rewrite: (join) => ({ ...join, left: join.left.input, right: exchange(join.right.input, "broadcast") }),
+  rewrite: (join) => ({ ...join, left: join.left.input, right: exchanged(join.right.input, "broadcast") }),
 });

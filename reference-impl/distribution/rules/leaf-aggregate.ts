@@ -1,7 +1,19 @@
+import type { Aggregate, AggregateCall } from "../../../spec/model/plan.js";
 import { canSplit, splitAggregate } from "../../planner/aggregate-split.js";
 import { isOn } from "../../planner/planning.js";
 import { defineRule } from "../../planner/rule.js";
-import { shuffle } from "../exchanges.js";
+import { hashed } from "../../planner/exchanges.js";
+import { partitioningsIn } from "../derive.js";
+import { isIntact } from "../distribution.js";
+
+/** Distinct counts add up when the counted column alone places a row, since no value is then on two workers. */
+function countsAddUp({ input, calls }: Aggregate): boolean {
+  const addsUp = ({ fn, args: [counted] }: AggregateCall): boolean =>
+    fn === "distinct_count" &&
+    counted.kind === "column" &&
+    partitioningsIn(input).some((layout) => isIntact(layout) && layout.keys.join() === String(counted.id));
+  return calls.length > 0 && calls.every(addsUp);
+}
 
 /**
  * Aggregate(Exchange(x)) => Final(Exchange(Leaf(x)))
@@ -24,6 +36,10 @@ export const leafAggregate = defineRule({
     leafNotSkipped: ({ aggregate }) =>
       aggregate.keys.length === 0 || !isOn(aggregate.hints?.aggoptions?.is_skip_leaf_stage_group_by),
   },
-  rewrite: ({ aggregate, exchange }) =>
-    splitAggregate({ ...aggregate, input: exchange.input }, (leaf) => shuffle(leaf, exchange.keys)),
+  rewrite: ({ aggregate, exchange }) => {
+    const local = { ...aggregate, input: exchange.input };
+    const leafReturnsFinal =
+      isOn(aggregate.hints?.aggoptions?.is_leaf_return_final_result) && countsAddUp(local);
+    return splitAggregate({ ...local, leafReturnsFinal }, (leaf) => hashed(leaf, exchange.keys));
+  },
 });

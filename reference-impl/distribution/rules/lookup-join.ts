@@ -1,6 +1,6 @@
 import { isReplicated } from "../../../spec/model/placement.js";
 import { defineRule } from "../../planner/rule.js";
-import { exchange } from "../exchanges.js";
+import { exchanged } from "../../planner/exchanges.js";
 import { plainScanOf } from "../stages.js";
 import { isShuffledJoin, preservesRight } from "./shuffled-join.js";
 
@@ -24,7 +24,7 @@ export const lookupJoin = defineRule({
   },
   rewrite: (join) => {
     const probe = join.left.input;
-    const left = probe.kind === "exchange" ? probe : exchange(probe, "identity");
-    return exchange({ ...join, left, right: exchange(join.right.input, "lookup") }, "identity");
+    const left = probe.kind === "exchange" ? probe : exchanged(probe, "identity");
+    return exchanged({ ...join, left, right: exchanged(join.right.input, "lookup") }, "identity");
   },
 });

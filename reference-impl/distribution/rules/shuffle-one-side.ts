@@ -2,7 +2,7 @@ import type { Exchange } from "../../../spec/model/plan.js";
 import { defineRule } from "../../planner/rule.js";
 import { partitioningsIn } from "../derive.js";
 import { isIntact, type Partitioning } from "../distribution.js";
-import { shuffle } from "../exchanges.js";
+import { hashed } from "../../planner/exchanges.js";
 import { dialectAcceptsKeys } from "./pinot-parity.js";
 import { isShuffledJoin, type ShuffledJoin } from "./shuffled-join.js";
 
@@ -41,7 +41,7 @@ export const shuffleOneSide = defineRule<Match>({
   },
   rewrite: ({ join, stays, moves, layout }) => {
     const partners = layout.keys.map((key) => moves.keys[stays.keys.indexOf(key)]);
-    const [stayed, moved] = [stays.input, shuffle(moves.input, partners)];
+    const [stayed, moved] = [stays.input, hashed(moves.input, partners)];
     return stays === join.left
       ? { ...join, left: stayed, right: moved }
       : { ...join, left: moved, right: stayed };
