@@ -1,7 +1,7 @@
 /** A distributed plan as Doris shows one: cut into fragments wherever rows move between workers. */
 import { tableKey } from "../model/catalog.js";
 import { placementOf } from "../model/placement.js";
-import { outputOf, type Exchange, type Plan } from "../model/plan.js";
+import { outputOf, type Exchange, type ExchangeStrategy, type Plan } from "../model/plan.js";
 import { inputsOf } from "../model/traverse.js";
 import { operatorLabels } from "./print/plan.js";
 import type { PlanStyle } from "./vocabulary.js";
@@ -12,7 +12,9 @@ interface Fragment {
   readonly sink?: { readonly exchange: Exchange; readonly to: number };
 }
 
-function movesRows(plan: Plan): plan is Exchange {
+type Shuffle = Exchange & { readonly strategy: Exclude<ExchangeStrategy, "identity" | "lookup"> };
+
+function movesRows(plan: Plan): plan is Shuffle {
   return plan.kind === "exchange" && plan.strategy !== "identity" && plan.strategy !== "lookup";
 }
 
