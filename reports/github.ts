@@ -11,6 +11,7 @@ const MAX_TITLE_CHARACTERS = 250;
 /** GitHub refuses a step's summary above 1 MiB, and the step may write more to it than ours. */
 const MAX_SUMMARY_BYTES = 900_000;
 const MAX_DETAIL_CHARACTERS = 20_000;
+const MAX_NOTES = 20;
 
 interface Annotation {
   readonly title: string;
@@ -19,7 +20,12 @@ interface Annotation {
   readonly line?: number;
 }
 
-const details = (result: CaseResult): string => detailLines(result, { colour: false }).join("\n").trim();
+/** A text that is too long loses its middle, since its end has the results and the replay command. */
+function details(result: CaseResult, most: number): string {
+  const text = detailLines(result, { colour: false }).join("\n").trim();
+  if (text.length <= most) return text;
+  return `${shorten(text, most / 4)}\n${text.slice((-3 * most) / 4).replace(/^[\udc00-\udfff]/, "")}`;
+}
 
 function escapeData(text: string): string {
   return text.replaceAll("%", "%25").replaceAll("\r", "%0D").replaceAll("\n", "%0A");
@@ -54,7 +60,12 @@ export function renderAnnotations(report: Report): string {
       .filter((result) => caseStatus(result) === status)
       .map((result) => ({
         title: `relcheck: ${result.id} ${result.verdict}`,
-        message: [[result.verdict, ...caseRemarks(result)].join(", "), details(result)].join("\n").trim(),
+        message: [
+          [result.verdict, ...caseRemarks(result)].join(", "),
+          details(result, MAX_MESSAGE_CHARACTERS - 2 * MAX_TITLE_CHARACTERS),
+        ]
+          .join("\n")
+          .trim(),
         file: result.file,
         line: result.line,
       }));
@@ -69,7 +80,7 @@ export function renderAnnotations(report: Report): string {
 function caseBlock(result: CaseResult, open: boolean): string {
   const remarks = escapeMarkup(caseRemarks(result).join(", "));
   const id = escapeMarkup(shorten(oneLine(result.id), MAX_TITLE_CHARACTERS));
-  const text = escapeMarkup(shorten(details(result), MAX_DETAIL_CHARACTERS)).replaceAll("\n", "&#10;");
+  const text = escapeMarkup(details(result, MAX_DETAIL_CHARACTERS)).replaceAll("\n", "&#10;");
   const summary = `<summary><b>${result.verdict}</b> <code>${id}</code> ${remarks}</summary>`;
   return `<details${open ? " open" : ""}>${summary}<pre>${text}</pre></details>`;
 }
@@ -79,7 +90,9 @@ export function renderJobSummary(report: Report): string {
   const counts = countsByVerdict(report).map(({ verdict, count }) => `| ${verdict} | ${count} |`);
   const parts = [
     `<h2>${escapeMarkup(titleOf(report))}</h2>`,
-    `<p>${escapeMarkup(shorten(summaryLine(report), MAX_MESSAGE_CHARACTERS))}</p>`,
+    ...[summaryLine(report), ...(report.notes ?? []).slice(0, MAX_NOTES)].map(
+      (line) => `<p>${escapeMarkup(shorten(oneLine(line), MAX_MESSAGE_CHARACTERS))}</p>`,
+    ),
     ["| Verdict | Cases |", "| --- | ---: |", ...counts].join("\n"),
   ];
   const failing = [1, 3].flatMap((status) =>

@@ -21,8 +21,8 @@ export function countsByVerdict(report: Report): { verdict: Verdict; count: numb
   })).filter(({ count }) => count > 0);
 }
 
-/** What changes how the counts bear on the exit status. */
-export function summaryRemarks({ results, stale = [], interrupted }: Report): string[] {
+/** What qualifies the counts. */
+export function summaryRemarks({ results, stale = [], interrupted, shard }: Report): string[] {
   const count = (test: (result: CaseResult) => unknown): number => results.filter(test).length;
   const expecting = count((result) => result.expect);
   const met = count((result) => result.expect === result.verdict);
@@ -33,6 +33,7 @@ export function summaryRemarks({ results, stale = [], interrupted }: Report): st
     accepted > 0 && `${accepted} accepted by the baseline`,
     stale.length > 0 && counted(stale.length, "stale baseline entry", "stale baseline entries"),
     updated > 0 && `${counted(updated, "golden")} updated`,
+    shard !== undefined && `shard ${shard.index} of ${shard.count}`,
     interrupted === true && "interrupted",
   ].filter((remark) => remark !== false);
 }

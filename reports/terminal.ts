@@ -26,6 +26,7 @@ const INDENT = "  ";
 const DEFAULT_WIDTH = 100;
 const BRIEF_UNEXERCISED = 2;
 const BRIEF_CHARACTERS = 160;
+const SHARED_NOTE_CASES = 10;
 
 const indented = (lines: readonly string[]): string[] =>
   lines.map((line) => (line === "" ? "" : INDENT + line));
@@ -74,7 +75,7 @@ function planLines({ plans, witness }: CaseResult, style: TerminalStyle): string
   // A label that stands twice in the plan does not say which operator is meant.
   const marked = rewritten.map((line) =>
     diverging.length === 1 && line === diverging[0]
-      ? paint(style, `${line}  ◀ goes wrong here`, "red")
+      ? paint(style, `${line}  ← goes wrong here`, "red")
       : line,
   );
   return [...section(style, "Original", linesOf(plans.left)), ...section(style, "Rewritten", marked)];
@@ -88,8 +89,8 @@ function witnessLines(witness: Witness, style: TerminalStyle): string[] {
   const tables = tableGrids(witness).map((grid) => gridLines(grid, style));
   const [left, right] = resultGrids(witness);
   const results = [
-    gridLines(left, style, { text: witness.orderOnly ? "◀" : "◀ missing", colour: "green" }),
-    gridLines(right, style, { text: witness.orderOnly ? "◀ out of order" : "◀ wrong", colour: "red" }),
+    gridLines(left, style, { text: witness.orderOnly ? "←" : "← missing", colour: "green" }),
+    gridLines(right, style, { text: witness.orderOnly ? "← out of order" : "← wrong", colour: "red" }),
   ];
   const { command, divergesAt, scriptFile } = witness;
   const commands = [
@@ -143,8 +144,12 @@ export function detailLines(result: CaseResult, style: TerminalStyle): string[] 
   ];
 }
 
-/** A case that does not fail the run is brief. Any other is shown whole, and followed by a blank line. */
-export function renderCase(result: CaseResult, style: TerminalStyle): string {
+/** A CI runner obeys a line of the log that starts with `::` or holds `##[`, so users' text may form neither. */
+function withoutLogCommands(text: string): string {
+  return text.replace(/^([^\S\n]*)::/gm, "$1\\::").replaceAll("##[", "##\\[");
+}
+
+function caseText(result: CaseResult, style: TerminalStyle): string {
   if (caseStatus(result) !== 0) {
     return [headline(result, style), ...indented(detailLines(result, style)), ""].join("\n");
   }
@@ -156,16 +161,37 @@ export function renderCase(result: CaseResult, style: TerminalStyle): string {
   return [headline(result, style) + why, ...indented([...qualifiers, ...diff])].join("\n");
 }
 
-/** Any stale baseline entries, then one line that counts the verdicts and names the optimizer. */
+/** A case that does not fail the run is brief. Any other is shown whole, and followed by a blank line. */
+export function renderCase(result: CaseResult, style: TerminalStyle): string {
+  return withoutLogCommands(caseText(result, style));
+}
+
+/** Any notes and stale baseline entries, then one line that counts the verdicts and names the optimizer. */
 export function renderSummary(report: Report, style: TerminalStyle): string {
   const stale = (report.stale ?? []).map(
     (entry) => `${paint(style, "stale   ", "red", "bold")} ${staleText(entry)}`,
   );
   const line = summaryLine(report, (text, verdict) => paint(style, text, VERDICT_COLOURS[verdict]));
-  return [...(report.notes ?? []).map(oneLine), ...stale, line].join("\n");
+  return withoutLogCommands([...(report.notes ?? []).map(oneLine), ...stale, line].join("\n"));
 }
 
-export function renderPretty(report: Report, style: TerminalStyle): string {
+/** Moves each note that many passed cases share from them to the run, where it is said once. */
+function withSharedNotes(report: Report): Report {
+  const isBrief = (result: CaseResult): boolean => result.verdict === "passed" && caseStatus(result) === 0;
+  const counts = new Map<string, number>();
+  for (const note of report.results.filter(isBrief).flatMap((result) => result.notes ?? [])) {
+    counts.set(note, (counts.get(note) ?? 0) + 1);
+  }
+  const shared = new Map([...counts].filter(([, count]) => count >= SHARED_NOTE_CASES));
+  const results = report.results.map((result) =>
+    isBrief(result) ? { ...result, notes: result.notes?.filter((note) => !shared.has(note)) } : result,
+  );
+  const notes = [...shared].map(([note, count]) => `In ${counted(count, "passed case")}, ${note}`);
+  return { ...report, results, notes: [...notes, ...(report.notes ?? [])] };
+}
+
+export function renderPretty(whole: Report, style: TerminalStyle): string {
+  const report = withSharedNotes(whole);
   const cases = report.results.map((result) => renderCase(result, style)).join("\n");
   return `${cases === "" ? "" : `${cases.trimEnd()}\n\n`}${renderSummary(report, style)}\n`;
 }

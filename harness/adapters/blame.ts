@@ -65,13 +65,16 @@ export function blameInvalid(side: LeftSide, rewrite: Rewrite): Promise<Blame | 
 export async function blameEngine(
   side: LeftSide,
   engine: Engine,
-  rules: readonly string[],
+  offered: readonly string[],
   data: WitnessData,
 ): Promise<Blame | undefined> {
   const cures = async (disabled: readonly string[]): Promise<boolean> =>
     (await replayEngine(side, (database) => engine.run(database, disabled), data)).verdict === "passed";
-  if (rules.length === 0) return undefined;
-  if (!(await cures(rules))) return { rule: EXECUTION };
+  if (offered.length === 0) return undefined;
+  // What fired on empty tables is the short list, but other data may wake other optimizers.
+  const fired = [...new Set(engine.rulesFired)];
+  const rules = (await cures(fired)) ? fired : offered;
+  if (rules === offered && !(await cures(rules))) return { rule: EXECUTION };
   // The last one is likelier to be at fault than the earlier ones that only expose its pattern.
   for (const rule of rules.toReversed()) if (await cures([rule])) return { rule };
   let needed = rules;

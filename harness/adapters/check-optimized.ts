@@ -23,8 +23,6 @@ import {
   type Rewrite,
 } from "./types.js";
 
-/** A round trip to another process costs about a thousand times what the executor's run does. */
-const ENGINE_DATABASES = 200;
 /** A plan that is misprinted is wrong on most data. */
 const PRINTED_DATABASES = 100;
 
@@ -66,7 +64,7 @@ async function checkRewrite(side: LeftSide, rewrite: Rewrite, options: Optimized
     try {
       const pair = { ...side, right: right() };
       return await (options.replay
-        ? replayPair(pair, options.replay)
+        ? replayPair(pair, options.replay, options.timeoutSeconds)
         : checkPair(pair, { ...options, databases }));
     } catch (error) {
       if (options.replay && error instanceof InputError) throw error;
@@ -87,8 +85,8 @@ async function checkRewrite(side: LeftSide, rewrite: Rewrite, options: Optimized
 
 function checkAnswer(side: LeftSide, answer: Optimized, options: OptimizedOptions): Promise<Checked> {
   if (answer.kind === "rewrite") return checkRewrite(side, answer, options);
-  if (options.replay) return replayEngine(side, answer.run, options.replay);
-  return checkEngine(side, answer.run, { ...options, databases: options.databases ?? ENGINE_DATABASES });
+  if (options.replay) return replayEngine(side, answer.run, options.replay, options.timeoutSeconds);
+  return checkEngine(side, answer.run, options);
 }
 
 async function findBlame(

@@ -2,21 +2,12 @@
 import { parsePlan } from "../../spec/explain/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { InputError, InvalidPlanError, UnsupportedError } from "../../spec/model/errors.js";
-import type { Database } from "../../spec/model/program.js";
 import type { Query } from "../../spec/model/query.js";
-import type { JsonRow } from "../../spec/model/verdict.js";
 import { parseStatement } from "../../spec/sql/index.js";
+import { bareQuery } from "./bare-query.js";
 import type { Command } from "./child.js";
 import { Connection } from "./connection.js";
-import {
-  bareQuery,
-  wireData,
-  wireTables,
-  type Hello,
-  type Request,
-  type Response,
-  type WireStage,
-} from "./protocol.js";
+import { wireData, wireTables, type Hello, type Request, type Response, type WireStage } from "./protocol.js";
 import {
   OptimizerError,
   type Engine,
@@ -62,14 +53,14 @@ async function engineOf(name: string, request: OptimizeRequest, ask: Ask): Promi
   const { catalog, skipRules = [] } = request;
   // A first run, on empty tables, finds out whether the engine takes the query at all.
   const first = await ask({ data: wireData(catalog, new Map()), steps: true });
-  const run = async (database: Database, disabled: readonly string[] = []): Promise<readonly JsonRow[]> => {
+  const run: Engine["run"] = async (database, disabled = []) => {
     const data = wireData(catalog, database);
     const { rows, dataError } = await ask({ data, steps: false, skipRules: [...skipRules, ...disabled] });
-    if (dataError !== undefined) throw new OptimizerError(dataError);
+    if (dataError !== undefined) return { error: dataError };
     if (rows === undefined) throw new OptimizerError(`${name} answered without rows`);
     return rows;
   };
-  const text = first.explain ?? bareQuery(request.sql);
+  const text = first.explain ?? bareQuery(request.sql, request.dialect);
   return { kind: "engine", text: () => text, rulesFired: first.rulesFired ?? [], run };
 }
 
@@ -78,7 +69,7 @@ function asker(connection: Connection, name: string, request: OptimizeRequest): 
     schema: request.schema,
     tables: wireTables(request.catalog),
     dialect: request.dialect.name,
-    sql: bareQuery(request.sql),
+    sql: bareQuery(request.sql, request.dialect),
     options: request.statement.options,
     rules: request.rules,
     skipRules: request.skipRules ?? [],

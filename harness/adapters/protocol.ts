@@ -92,23 +92,3 @@ export function wireData({ tables }: Catalog, database: Database): JsonRow[][] {
     ),
   );
 }
-
-const GAP = String.raw`(?:\s|--[^\n]*(?:\n|$)|/\*(?:[^*]|\*(?!/))*\*/)`;
-const SET_OPTION = new RegExp(String.raw`${GAP}*SET\b(?:'[^']*'|"[^"]*"|[^;'"])*;`, "iy");
-const EXPLAIN = new RegExp(String.raw`${GAP}*EXPLAIN\b(?:(?:${GAP}+[a-z]+){0,12}?${GAP}+FOR\b)?`, "iy");
-
-/** The query alone, without the `SET` options and `EXPLAIN … FOR` before it or a semicolon after it. */
-export function bareQuery(sql: string): string {
-  let start = 0;
-  const skip = (pattern: RegExp): boolean => {
-    pattern.lastIndex = start;
-    const found = pattern.test(sql);
-    if (found) start = pattern.lastIndex;
-    return found;
-  };
-  while (skip(SET_OPTION));
-  skip(EXPLAIN);
-  let query = sql.slice(start).trim();
-  while (query.endsWith(";")) query = query.slice(0, -1).trimEnd();
-  return query;
-}

@@ -78,8 +78,11 @@ export interface Engine {
   /** Its plan in its own words, for display. */
   text(): string;
   readonly rulesFired: readonly string[];
-  /** `skipRules` are disabled on top of the request's. */
-  run(database: Database, skipRules?: readonly string[]): Promise<readonly JsonRow[]>;
+  /** `skipRules` are disabled on top of the request's. An `error` is one that the query raised on this data. */
+  run(
+    database: Database,
+    skipRules?: readonly string[],
+  ): Promise<readonly JsonRow[] | { readonly error: string }>;
 }
 
 export type Optimized = Rewrite | Engine;

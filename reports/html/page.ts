@@ -31,6 +31,7 @@ function header(report: Report, title: string): Markup {
   return markup`<header>
     <h1>${title}</h1>
     <p class="muted">${facts.join(" · ")}</p>
+    ${(report.notes ?? []).map((note) => markup`<p class="muted">${oneLine(note)}</p>`)}
     <div class="bar">${counts.map(({ verdict, count }) => markup`<span class="${verdict}" style="flex:${count}"></span>`)}</div>
     <nav>
       ${chips}

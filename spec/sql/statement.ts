@@ -31,7 +31,7 @@ function readOption([set, ...items]: readonly Item[], text: string): [string, st
 }
 
 /** Drops `EXPLAIN PLAN … FOR` and its like. */
-function withoutExplain(items: readonly Item[]): readonly Item[] {
+export function withoutExplain(items: readonly Item[]): readonly Item[] {
   if (!is(items[0], "explain")) return items;
   const planFor = items.slice(0, 3).some((item) => is(item, "plan"))
     ? items.findIndex((item) => is(item, "for"))
