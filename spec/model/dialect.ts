@@ -28,6 +28,8 @@ export interface Dialect {
   readonly likeEscape: string;
   /** CONCAT, GREATEST and LEAST skip NULL arguments rather than return NULL. */
   readonly variadicsSkipNulls: boolean;
+  /** The fraction digits of a TIMESTAMP that declares none, up to the three that the model holds. */
+  readonly timestampDigits: 0 | 3;
   /** A UNIQUE key treats NULL as one more value. */
   readonly uniqueNullsCollide: boolean;
   /** A shuffle can use a table's storage hash, and multi-column hashes ignore key order. */
@@ -49,6 +51,7 @@ const standard: Dialect = {
   substrBase: 1,
   likeEscape: "\\",
   variadicsSkipNulls: true,
+  timestampDigits: 3,
   uniqueNullsCollide: false,
   sharedHash: false,
 };
@@ -71,6 +74,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     decimalCast: "truncate",
     padsChar: true,
     likeEscape: "",
+    timestampDigits: 0,
     uniqueNullsCollide: true,
   },
   pinot: {
@@ -87,6 +91,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     nullsSortHigh: false,
     integerDivision: "real",
     divisionByZero: "null",
+    timestampDigits: 0,
     coarseQuotients: true,
   },
 };

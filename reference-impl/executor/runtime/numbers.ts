@@ -117,23 +117,22 @@ export function arithmeticOf(type: SqlType): Arithmetic {
   return type.kind === "decimal" ? DECIMALS : INTEGERS[type.bits ?? 64];
 }
 
-const FINE_TOLERANCE = 1e-9;
-const COARSE_TOLERANCE = 1e-4;
+const TOLERANCE = 1e-9;
 
-/** How far apart, relative to their size, two results of these types may be and still count as equal. */
-export function toleranceOf(...types: readonly SqlType[]): number {
-  if (types.some((type) => type.coarse)) return COARSE_TOLERANCE;
-  return types.some((type) => type.kind === "double") ? FINE_TOLERANCE : 0;
+/** Equal but for a double's rounding error. */
+export function nearlyEqual(a: number, b: number): boolean {
+  return Math.abs(a - b) <= TOLERANCE * Math.max(1, Math.abs(a), Math.abs(b));
 }
 
-export function within(tolerance: number, a: number, b: number): boolean {
-  return Math.abs(a - b) <= tolerance * Math.max(1, Math.abs(a), Math.abs(b));
+/** Equal to four fraction digits or six significant ones, which is all that a `coarse` type promises. */
+export function roughlyEqual(a: number, b: number): boolean {
+  return Math.abs(a - b) <= 1e-6 * Math.max(100, Math.abs(a), Math.abs(b));
 }
 
 /** Returns `value`, unless rounding error alone could have put it on its side of `boundary`. */
 export function clearOf(boundary: number, value: number): number {
   const bothWhole = Number.isInteger(value) && Number.isInteger(boundary);
-  if (value !== boundary && !bothWhole && within(FINE_TOLERANCE, value, boundary)) throw TOO_CLOSE;
+  if (value !== boundary && !bothWhole && nearlyEqual(value, boundary)) throw TOO_CLOSE;
   return value;
 }
 
@@ -166,7 +165,7 @@ export function roundDouble(value: number, scale: number, rounding: Rounding): n
   const scaled = value * POWERS_OF_TEN[scale];
   const toNearest = rounding === "halfAway" || rounding === "halfEven";
   const boundary = toNearest ? Math.floor(scaled) + 0.5 : Math.round(scaled);
-  if (scaled !== boundary && Math.abs(scaled - boundary) < Math.max(FINE_TOLERANCE, Math.abs(scaled) * 1e-14))
+  if (scaled !== boundary && Math.abs(scaled - boundary) < Math.max(TOLERANCE, Math.abs(scaled) * 1e-14))
     throw TOO_CLOSE;
   return roundToWhole(scaled, rounding) / POWERS_OF_TEN[scale] + 0;
 }

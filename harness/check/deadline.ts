@@ -1,0 +1,34 @@
+/** Stops synchronous work, even inside SQLite, which has no interrupt of its own. */
+import { createContext, Script } from "node:vm";
+import { discardOracle } from "../../oracle/index.js";
+
+export const DEFAULT_TIMEOUT_SECONDS = 60;
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+
+export class OutOfTime extends Error {}
+
+const sandbox = createContext({ work: undefined });
+const runWork = new Script("work()");
+
+export class Deadline {
+  private readonly end: number;
+
+  constructor(private readonly seconds = DEFAULT_TIMEOUT_SECONDS) {
+    this.end = performance.now() + seconds * 1000;
+  }
+
+  /** After OutOfTime, oracle sessions that were open must not be touched again. */
+  run<T>(work: () => T): T {
+    sandbox.work = work;
+    try {
+      const timeout = Math.min(Math.ceil(this.end - performance.now()), LONGEST_TIMEOUT_MS);
+      if (timeout > 0) return runWork.runInContext(sandbox, { timeout, displayErrors: false }) as T;
+    } catch (error) {
+      if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    } finally {
+      sandbox.work = undefined;
+    }
+    discardOracle();
+    throw new OutOfTime(`time ran out after ${this.seconds} s; raise --timeout or lower --databases`);
+  }
+}

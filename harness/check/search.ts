@@ -1,0 +1,100 @@
+/** The search loop: the executor runs every database, and SQLite runs a sample and the witness. */
+import { Shrinker, type Effort, type Shrinking } from "../search/shrink.js";
+import type { Field } from "../search/workspace.js";
+import { crossCheck } from "./confirm.js";
+import type { Contest } from "./contest.js";
+import { DIFFERENT } from "./judge.js";
+import type { Check, CheckOptions } from "./lifecycle.js";
+import { refute, type Checked } from "./refutation.js";
+import { MOST_ATTEMPTS_PER_DATABASE, type Tally } from "./tally.js";
+
+/** The default budget. Both are counts, so a verdict does not depend on the machine. */
+const DEFAULT_DATABASES = 20_000;
+const DEFAULT_WORK = 3_000_000;
+/** Plans that read no table differ only by their arbitrary choices. */
+const TABLELESS_DATABASES = 64;
+
+/** SQLite runs this many of the first databases that reach something new, and as many that also return rows. */
+const NOVEL_SAMPLES = 6;
+const LARGEST_SAMPLE_WORK = 3000;
+
+function hasBudget({ attempts, databases, work }: Tally, wanted: number | undefined, most: number): boolean {
+  if (wanted === undefined) return attempts < most && work < DEFAULT_WORK;
+  return databases < wanted && attempts < wanted * MOST_ATTEMPTS_PER_DATABASE + 100;
+}
+
+/** Returns whether it found a difference, which it then leaves in the workspace. `sample` is called on some of the others. */
+export function search(
+  contest: Contest,
+  tally: Tally,
+  wanted: number | undefined,
+  sample: () => void,
+): boolean {
+  const { explorer } = contest;
+  const most = contest.workspace.tables.length === 0 ? TABLELESS_DATABASES : DEFAULT_DATABASES;
+  const novelSamples = [0, 0];
+  let nextSample = 1;
+  while (hasBudget(tally, wanted, most)) {
+    explorer.next();
+    const judgement = contest.run();
+    const compared = tally.count(judgement);
+    if (judgement === DIFFERENT) return true;
+    const { productive, work } = contest;
+    const novel = explorer.observe(compared, productive, work);
+    if (!compared) continue;
+    // The first database with rows is sampled whatever it costs; later ones come at ever longer intervals.
+    const due = productive && tally.productive >= nextSample;
+    const cheap =
+      work <= LARGEST_SAMPLE_WORK || (productive && tally.productive === 1) || tally.databases === 1;
+    if (cheap && (due || (novel && novelSamples[Number(productive)]++ < NOVEL_SAMPLES))) {
+      if (due) nextSample = 3 * tally.productive;
+      sample();
+    }
+  }
+  return false;
+}
+
+/** Shrinks the workspace's database, and returns the fields that play a part. */
+export function* shrinkAndSift(contest: Contest, effort: Effort): Shrinking<Set<Field>> {
+  const shrinker = new Shrinker(contest.explorer, effort);
+  yield* shrinker.shrink();
+  const relevant = new Set<Field>();
+  for (const { fields } of contest.workspace.tables) {
+    const read = fields.filter((field) => field.read);
+    for (const field of read)
+      if (read.length <= FEW_COLUMNS || (yield* shrinker.matters(field))) relevant.add(field);
+  }
+  return relevant;
+}
+
+const FEW_COLUMNS = 4;
+
+export function readFields({ workspace }: Contest): Set<Field> {
+  return new Set(workspace.fields.filter((field) => field.read));
+}
+
+export function searchPair(check: Check, options: CheckOptions): Checked {
+  const { contest, tally, sessions } = check;
+  const sample = (): void => {
+    // The steering reads the probes next, and the cross-check's own runs would add to them.
+    const readings = [...contest.probes.readings];
+    crossCheck(contest, sessions.main);
+    readings.forEach((reading, index) => (contest.probes.readings[index] = reading));
+    tally.oracleDatabases++;
+  };
+  if (!search(contest, tally, options.databases, sample)) return tally.withoutDifference(options.databases);
+  tally.oracleDatabases++;
+  if (options.shrink === false || contest.workspace.rowCount > LARGE_WITNESS)
+    check.found = refute(contest, sessions, readFields(contest));
+  if (check.found && options.shrink === false) return check.found;
+
+  const arbitrary = contest.explorer.distributed || contest.programs.some(({ choices }) => choices.size > 0);
+  const steps = shrinkAndSift(contest, { trials: arbitrary ? 12 : 1, leaps: 1500, valueAttempts: 20_000 });
+  let step = steps.next(true);
+  while (!step.done) step = steps.next(contest.run() === DIFFERENT);
+  contest.run();
+  return refute(contest, sessions, step.value);
+}
+
+/** Shrinking more rows than this can take long enough that the unshrunk witness is worth keeping first. */
+const LARGE_WITNESS = 50;

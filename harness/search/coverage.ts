@@ -1,0 +1,38 @@
+/** Remembers what the databases so far have reached. */
+import type { Probes } from "../../reference-impl/executor/probes.js";
+
+export class Coverage {
+  /** By probe: its readings ORed together, over the databases that were compared. */
+  readonly ever: Int32Array;
+  /** By probe, and by whether the plans returned rows: a bit for each class of reading that occurred. */
+  private readonly seen: Int32Array;
+  private readonly countsRows: Uint8Array;
+
+  constructor(private readonly probes: Probes) {
+    this.ever = new Int32Array(probes.list.length);
+    this.seen = new Int32Array(2 * probes.list.length);
+    this.countsRows = Uint8Array.from(probes.list, (probe) => Number(probe.kind === "rows"));
+  }
+
+  clearReadings(): void {
+    const { readings } = this.probes;
+    for (let i = 0; i < readings.length; i++) readings[i] = 0;
+  }
+
+  /** Returns whether the latest run reached anything new. */
+  record(productive: boolean): boolean {
+    const { seen, ever, countsRows } = this;
+    const { readings } = this.probes;
+    const base = productive ? readings.length : 0;
+    let fresh = 0;
+    for (let i = 0; i < readings.length; i++) {
+      const reading = readings[i];
+      // Row counts are classed as 0, 1, 2, 3, and then by powers of two.
+      const bit = 1 << (countsRows[i] === 0 || reading < 4 ? reading : Math.min(33 - Math.clz32(reading), 9));
+      fresh |= bit & ~seen[base + i];
+      seen[base + i] |= bit;
+      ever[i] |= reading;
+    }
+    return fresh !== 0;
+  }
+}

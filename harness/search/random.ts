@@ -1,0 +1,29 @@
+/** A small, quick generator (mulberry32). Drawing rows from nested arbitraries costs more than running them. */
+export class Random {
+  // A typed cell, since a field that outgrows a small integer would be boxed on every draw.
+  private readonly state = new Int32Array(1);
+
+  constructor(seed: number) {
+    this.state[0] = seed;
+  }
+
+  /** 30 random bits. */
+  bits(): number {
+    let t = (this.state[0] += 0x6d2b79f5) | 0;
+    t = Math.imul(t ^ (t >>> 15), t | 1);
+    t ^= t + Math.imul(t ^ (t >>> 7), t | 61);
+    return (t ^ (t >>> 14)) >>> 2;
+  }
+
+  below(limit: number): number {
+    return this.bits() % limit;
+  }
+
+  percent(chance: number): boolean {
+    return this.bits() % 100 < chance;
+  }
+
+  pick<T>(options: readonly T[]): T {
+    return options[this.bits() % options.length];
+  }
+}

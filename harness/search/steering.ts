@@ -1,0 +1,116 @@
+/** Moves a database to the point where a comparison flips, from the operands that the comparison last saw. */
+import { SAW_FALSE, SAW_TRUE, type Probes } from "../../reference-impl/executor/probes.js";
+import type { Value } from "../../spec/model/values.js";
+import type { Clues } from "./clues.js";
+import type { Coverage } from "./coverage.js";
+import type { Draws } from "./draws.js";
+import { allows, rename } from "./mutations.js";
+import { cellOf, setCell, type Field } from "./workspace.js";
+
+interface Target {
+  readonly probe: number;
+  readonly fields: readonly Field[];
+}
+
+/** A step too small to show through a division or a date's year is tried again, larger. */
+const STEP_FACTORS = [1, 32, 1024, 2 ** 20, 2 ** 35];
+const SECANT_ROUNDS = 4;
+const BOTH_OUTCOMES = SAW_TRUE | SAW_FALSE;
+
+/** Each `yield` has the database run, which refreshes the probes. */
+export class Steering {
+  private readonly targets: readonly Target[];
+
+  constructor(
+    private readonly probes: Probes,
+    private readonly coverage: Coverage,
+    clues: Clues,
+    private readonly draws: Draws,
+  ) {
+    this.targets = probes.list.flatMap((probe, index) => {
+      const fields = probe.kind === "predicate" ? clues.comparisons.get(probe.expr) : undefined;
+      return fields?.length ? [{ probe: index, fields }] : [];
+    });
+  }
+
+  get hasTargets(): boolean {
+    return this.targets.length > 0;
+  }
+
+  *steer(): Generator<void> {
+    const { random } = this.draws;
+    for (let links = 1 + random.below(3); links > 0; links--) {
+      const target = this.pickTarget();
+      if (!target) return;
+      const field = random.pick(target.fields);
+      const { count } = field.data.rows;
+      if (count === 0) return;
+      const row = random.below(count);
+      if (this.substitute(target, field, row)) yield;
+      else yield* this.solve(target, field, row);
+      const value = cellOf(field, row);
+      if (typeof value === "number" && random.percent(50)) {
+        if (this.move(field, row, field.space.snap(value + random.pick([-1, 1]) * field.space.step))) yield;
+      }
+    }
+  }
+
+  /** A comparison that the last run reached, preferably one that has gone only one way so far. */
+  private pickTarget(): Target | undefined {
+    let reached: Target | undefined;
+    for (let tries = 0; tries < 4; tries++) {
+      const target = this.draws.random.pick(this.targets);
+      if ((this.probes.readings[target.probe] & BOTH_OUTCOMES) === 0) continue;
+      if ((this.coverage.ever[target.probe] & BOTH_OUTCOMES) !== BOTH_OUTCOMES) return target;
+      reached = target;
+    }
+    return reached;
+  }
+
+  private move(field: Field, row: number, value: Value): boolean {
+    if (row >= field.data.rows.count || value === cellOf(field, row) || !allows(field, value)) return false;
+    setCell(field, row, value);
+    return true;
+  }
+
+  /** If the cell is one operand, it becomes the other. */
+  private substitute({ probe }: Target, field: Field, row: number): boolean {
+    const a = this.probes.operands[2 * probe];
+    const b = this.probes.operands[2 * probe + 1];
+    const value = cellOf(field, row);
+    if (a === b || (value !== a && value !== b)) return false;
+    if (this.draws.random.percent(60)) return this.move(field, row, value === a ? b : a);
+    rename(this.draws.classOf(field).fields, value, value === a ? b : a);
+    return true;
+  }
+
+  private gap({ probe }: Target): number {
+    const a = this.probes.operands[2 * probe];
+    const b = this.probes.operands[2 * probe + 1];
+    const measured =
+      typeof a === "number" && typeof b === "number" && (this.probes.readings[probe] & BOTH_OUTCOMES) !== 0;
+    return measured ? a - b : NaN;
+  }
+
+  /** The secant method, on the gap between the operands as a function of one cell. */
+  private *solve(target: Target, field: Field, row: number): Generator<void> {
+    let from = cellOf(field, row);
+    let gapFrom = this.gap(target);
+    if (typeof from !== "number" || !gapFrom) return;
+    let to = from;
+    for (const factor of STEP_FACTORS) {
+      to = field.space.snap(from + factor * field.space.step);
+      if (!this.move(field, row, to)) return;
+      yield;
+      if (this.gap(target) !== gapFrom) break;
+    }
+    for (let round = 0; round < SECANT_ROUNDS; round++) {
+      const gapTo = this.gap(target);
+      if (!gapTo || gapTo === gapFrom) return;
+      const root: number = field.space.snap(to - (gapTo * (to - from)) / (gapTo - gapFrom));
+      if (!this.move(field, row, root)) return;
+      [from, gapFrom, to] = [to, gapTo, root];
+      yield;
+    }
+  }
+}
