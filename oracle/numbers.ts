@@ -92,11 +92,6 @@ export function roundHalfEven(sql: string, bind: Bind): string {
   return `(${low} + (${value} - ${low} > 0.5 OR (${value} - ${low} = 0.5 AND mod(${low}, 2) <> 0)))`;
 }
 
-/** A value that flows into a wider numeric type. Only a large integer changes, on becoming a double. */
-export function widen({ sql, type }: Operand, target: SqlType): string {
-  return target.kind === "double" && type.kind === "integer" && type.bits === 64 ? `(1.0 * ${sql})` : sql;
-}
-
 /** The remainder with the sign of the divisor, which is a positive constant. */
 export function floorMod(sql: string, divisor: number): string {
   return `((${sql} % ${divisor} + ${divisor}) % ${divisor})`;

@@ -8,7 +8,7 @@ import type { Value } from "../spec/model/values.js";
 import type { Bind } from "./bindings.js";
 import { addInterval, difference, extract, truncate } from "./dates.js";
 import type { CallHost } from "./host-functions.js";
-import { arithmetic, remainder, rescale, widen, type Operand } from "./numbers.js";
+import { arithmetic, remainder, rescale, type Operand } from "./numbers.js";
 import { chunks, combine, conjunction, disjunction } from "./sql-text.js";
 import { pad, repeat, replace, reverse, slice } from "./texts.js";
 
@@ -59,26 +59,26 @@ function unitOf(invocation: Invocation): string {
   return String(literalArgument(invocation, 0));
 }
 
-function widened({ operands, type }: Invocation): string[] {
-  return operands.map((operand) => widen(operand, type));
+/** A function whose result is a double is one even for a large integer. */
+function wholeNumber(name: "floor" | "ceil"): Lowering {
+  return ([value], { type }) => `${name}(${type.kind === "double" ? "1.0 * " : ""}${value})`;
 }
 
-const caseWhen: Lowering = (args, invocation) => {
-  const values = widened(invocation);
+const caseWhen: Lowering = (values) => {
   const branches = chunks(values.slice(0, -1), 2).map(([when, then]) => `WHEN ${when} THEN ${then}`);
-  const otherwise = values[args.length - 1];
+  const otherwise = values[values.length - 1];
   return branches.length === 0 ? otherwise : `(CASE ${branches.join(" ")} ELSE ${otherwise} END)`;
 };
 
 function extreme(name: "min" | "max"): Lowering {
-  return (_, invocation) => {
+  return (args, invocation) => {
     const skippingNulls = (pair: readonly string[]): string => {
       const [a, b] = pair.map(invocation.bind);
       return `coalesce(${name}(${a}, ${b}), ${a}, ${b})`;
     };
     return invocation.dialect.variadicsSkipNulls
-      ? combine(widened(invocation), skippingNulls, 2)
-      : combine(widened(invocation), (some) => `${name}(${some.join(", ")})`);
+      ? combine(args, skippingNulls, 2)
+      : combine(args, (some) => `${name}(${some.join(", ")})`);
   };
 }
 
@@ -109,7 +109,7 @@ const LOWERINGS: Readonly<Record<ScalarFunction, Lowering>> = {
   is_false: postfix("IS 0"),
   is_not_false: postfix("IS NOT 0"),
   case: caseWhen,
-  coalesce: (_, invocation) => combine(widened(invocation), (some) => `coalesce(${some.join(", ")})`),
+  coalesce: (args) => combine(args, (some) => `coalesce(${some.join(", ")})`),
   nullif: native("nullif"),
   greatest: extreme("max"),
   least: extreme("min"),
@@ -122,11 +122,11 @@ const LOWERINGS: Readonly<Record<ScalarFunction, Lowering>> = {
   // SQLite's abs() raises an error for the least integer.
   abs: ([value], { bind }) => `max(${bind(value)}, - ${bind(value)})`,
   sign: native("sign"),
-  floor: (_, invocation) => `floor(${widened(invocation)[0]})`,
-  ceil: (_, invocation) => `ceil(${widened(invocation)[0]})`,
+  floor: wholeNumber("floor"),
+  ceil: wholeNumber("ceil"),
   round: ([value], invocation) =>
     invocation.operands[0].type.kind === "integer"
-      ? widened(invocation)[0]
+      ? wholeNumber("floor")([value], invocation)
       : rescale(value, Number(literalArgument(invocation, 1)), "round", invocation.bind),
   power: native("power"),
   sqrt: native("sqrt"),

@@ -63,7 +63,7 @@ function toSqlite(value: Value): SqliteValue {
 function fromSqlite(value: SqliteValue, { kind }: SqlType): Value {
   if (value === null || typeof value === "string") return value;
   if (kind === "boolean") return Number(value) !== 0;
-  if (typeof value === "bigint" && kind !== "double" && kind !== "decimal") return exactInteger(value);
+  if (typeof value === "bigint" && kind !== "double") return exactInteger(value);
   return Number(value) + 0;
 }
 

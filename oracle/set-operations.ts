@@ -1,6 +1,5 @@
 import { outputOf, type Plan, type SetOp } from "../spec/model/plan.js";
 import type { Chain } from "./chain.js";
-import { widen } from "./numbers.js";
 import { columnOf, want, type Printer, type Relation, type Scope } from "./relation.js";
 import { chunks, over, selectList } from "./sql-text.js";
 
@@ -23,16 +22,10 @@ export function printSetOp(printer: Printer, node: SetOp, scope: Scope): Relatio
   const positions = [...node.columns.keys()].filter((i) => !keepsAll || wanted.has(node.columns[i].id));
   const names = positions.map((i) => chain.names.fresh(node.columns[i].name));
   const select = (input: Plan): string => {
-    const sources = positions.map((i) => outputOf(input)[i]);
-    want(
-      printer,
-      sources.map((column) => column.id),
-    );
+    const ids = positions.map((i) => outputOf(input)[i].id);
+    want(printer, ids);
     const rows = printer.print(input, scope);
-    const items = sources.map(
-      ({ id, type }, i) =>
-        `${widen({ sql: columnOf(rows, id), type }, node.columns[positions[i]].type)} AS ${names[i]}`,
-    );
+    const items = ids.map((id, i) => `${columnOf(rows, id)} AS ${names[i]}`);
     return `SELECT ${selectList([...scope.context, ...items])} FROM ${rows.step}`;
   };
   // SQLite has no INTERSECT ALL or EXCEPT ALL. Numbering the copies of each row makes a bag a set.

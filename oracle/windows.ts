@@ -5,7 +5,6 @@ import { columnsOf, exprsOf, keyColumnsOf } from "../spec/model/traverse.js";
 import { aggregateCall, summarise } from "./aggregate-calls.js";
 import { tieBreak } from "./choices.js";
 import { frameCondition, nativeFrame, type NumberedRows } from "./frames.js";
-import { widen } from "./numbers.js";
 import { copiesOf, orderTerms, Site, want, type Printer, type Relation, type Scope } from "./relation.js";
 import { over, selectList, valueLiteral } from "./sql-text.js";
 
@@ -46,7 +45,7 @@ function pick(
   otherwise = "NULL",
 ): string {
   const { node, site, rows, position } = windowing;
-  const value = widen({ sql: site.express(call.args[0]), type: call.args[0].type }, call.column.type);
+  const value = site.express(call.args[0]);
   const tests = [frameCondition(node, frame, windowing, site.bindings).condition];
   if (call.ignoreNulls) tests.push(`${value} IS NOT NULL`);
   if (call.filter) tests.push(site.express(call.filter));
@@ -60,8 +59,7 @@ function pick(
 function neighbour(call: WindowCall, windowing: Windowing): string {
   const count = literalCount(call, 1);
   if (count === null) return "NULL";
-  const operand = (index: number): string =>
-    widen({ sql: windowing.site.express(call.args[index]), type: call.args[index].type }, call.column.type);
+  const operand = (index: number): string => windowing.site.express(call.args[index]);
   if (count === 0) return operand(0);
   const backward = (call.fn === "lag") === count > 0;
   const otherwise = call.args.length > 2 ? operand(2) : "NULL";
