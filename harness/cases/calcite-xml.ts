@@ -22,12 +22,24 @@ function childrenNamed(parent: XmlElement | null, name: string): XmlElement[] {
   );
 }
 
-/** Calcite's tests name their tables without a schema, so it is the one that the plan scans first. */
-function scannedSchema(plan: string): string | undefined {
-  return /TableScan\(table=\[\[([^\]\n]*)\]\]/.exec(plan)?.[1].split(", ").at(-2);
+/** Calcite's tests name their tables without a schema, so it is taken to be the one that plans scan most. */
+function scannedSchema(plans: string): string | undefined {
+  const scans = new Map<string | undefined, number>();
+  for (const [, path] of plans.matchAll(/TableScan\(table=\[\[([^\]\n]{0,500})\]\]/g)) {
+    const schema = path.split(", ").at(-2);
+    scans.set(schema, (scans.get(schema) ?? 0) + 1);
+  }
+  return [...scans].sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 
-function casesOf(test: XmlElement, head: CaseHead, schema: Source, withSql: boolean): Case[] {
+interface Settings {
+  readonly schema: Source;
+  readonly withSql: boolean;
+  /** For a test whose plan scans nothing. */
+  readonly usualSchema?: string;
+}
+
+function casesOf(test: XmlElement, head: CaseHead, { schema, withSql, usualSchema }: Settings): Case[] {
   const resources = childrenNamed(test, "Resource");
   const [sql, before, after] = ["sql", "planBefore", "planAfter"].map(
     (name) => resources.find(({ attributes }) => attributes.name === name)?.text.trim() ?? "",
@@ -50,7 +62,8 @@ function casesOf(test: XmlElement, head: CaseHead, schema: Source, withSql: bool
       dialect: "calcite",
       left: { text: left },
       right: { text: right },
-      defaultSchema: scannedSchema(before),
+      defaultSchema: scannedSchema(before) ?? usualSchema,
+      foreignSql: true,
     };
   };
   const missing = after === "" ? "planAfter" : before === "" ? "planBefore" : undefined;
@@ -73,10 +86,11 @@ export function readCalciteXml(xml: Source, schema: Source, options: { readonly 
     );
   }
   const lines = new Lines(xml);
+  const settings = { schema, withSql: options.sql, usualSchema: scannedSchema(xml.text) };
   return tests.flatMap((test) => {
     const { line, column } = lines.positionOf(test.start);
     const id = test.attributes.name;
     if (!id) throw new InputError("a TestCase has no name", { file, line, column });
-    return casesOf(test, { id, file, line }, schema, options.sql);
+    return casesOf(test, { id, file, line }, settings);
   });
 }

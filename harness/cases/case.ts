@@ -33,6 +33,8 @@ export interface PairCase extends RunnableHead {
   readonly right: Source;
   /** The schema in which SQL looks for unqualified table names. */
   readonly defaultSchema?: string;
+  /** Another project's engine accepted the SQL, so whatever relcheck rejects in it is `unsupported`. */
+  readonly foreignSql?: boolean;
 }
 
 /** A query for an optimizer to plan, with what it should print or throw. */

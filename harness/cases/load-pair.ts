@@ -1,7 +1,7 @@
 /** From a pair's text to its plans. The SQL parser must be loaded. */
 import { hidesWidth, looksLikePlan, parsePlan, planDialect } from "../../spec/explain/index.js";
 import { DIALECTS, type Dialect } from "../../spec/model/dialect.js";
-import { InputError, LocatedError } from "../../spec/model/errors.js";
+import { InputError, LocatedError, UnsupportedError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
 import { parseStatement } from "../../spec/sql/index.js";
 import type { Pair } from "../check/index.js";
@@ -34,7 +34,12 @@ export function loadPair(testCase: PairCase): Pair {
       const { text } = testCase[side];
       if (text.trim() === "") throw new InputError("there is no query or plan");
       if (looksLikePlan(text)) return parsePlan(text, catalog, dialect, { other: other?.plan });
-      return parseStatement(text, catalog, dialect, { defaultSchema: testCase.defaultSchema });
+      try {
+        return parseStatement(text, catalog, dialect, { defaultSchema: testCase.defaultSchema });
+      } catch (error) {
+        if (!testCase.foreignSql || !(error instanceof InputError)) throw error;
+        throw new UnsupportedError(`SQL that relcheck cannot read (${error.message})`, error.position);
+      }
     });
 
   // A plan that hides its width takes it from the other side, which is therefore read first.

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { readCalciteXml } from "../../harness/cases/calcite-xml.js";
+import { loadPair } from "../../harness/cases/load-pair.js";
 import { InputError } from "../../spec/model/errors.js";
+import { loadSqlParser } from "../../spec/sql/index.js";
 
 const SCAN = "LogicalTableScan(table=[[CATALOG, SHOP, T]])";
 const resource = (name: string, text: string): string =>
@@ -38,6 +40,13 @@ describe("Calcite's golden files", () => {
       ["both:sql", "select * from t", SCAN, "SHOP"],
       ["unchanged:sql", "select 1 < 2", SCAN, "SHOP"],
     ]);
+  });
+
+  it("calls SQL that relcheck cannot read unsupported, since Calcite read it", async () => {
+    await loadSqlParser();
+    const found = read(XML, true).find(({ id }) => id === "both:sql");
+    assert.ok(found?.kind === "pair");
+    assert.throws(() => loadPair(found), { name: "UnsupportedError", message: /unknown table t/ });
   });
 
   const bad: [string, RegExp][] = [
