@@ -3,6 +3,7 @@ import { tableKey, type Catalog } from "../../spec/model/catalog.js";
 import { UnsupportedError } from "../../spec/model/errors.js";
 import { hintedFacts, type HintedFacts } from "../../spec/model/hints/facts.js";
 import { isLiteMode, liteModeCap, MOST_WORKERS } from "../../spec/model/lite-mode.js";
+import { withPlacements } from "../../spec/model/placement.js";
 import type { Plan } from "../../spec/model/plan.js";
 import type { Query, Statement } from "../../spec/model/query.js";
 import { nodesOf, transformUp } from "../../spec/model/traverse.js";
@@ -28,7 +29,9 @@ export function assumeHints<Pair extends HintedPair>(pair: Pair): Pair {
   }
 
   const assumptions = [...(left.assumptions ?? []), ...facts.assumptions];
-  let plan = transformUp(right.plan, (node) => readReplica(node, facts.replicated));
+  let plan = transformUp(withPlacements(right.plan, facts.placements), (node) =>
+    readReplica(node, facts.replicated),
+  );
   if (isLiteMode(options)) {
     const caps = Array.from({ length: MOST_WORKERS }, (_, index) => liteModeCap(options, index + 1));
     plan = transformUp(plan, (node) => withoutCap(node, caps));

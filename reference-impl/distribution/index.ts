@@ -3,12 +3,12 @@
  * rule then saves rows from moving. So the plan is right after every step, and a fault has one rule to blame.
  */
 import { operatorLabels } from "../../spec/explain/index.js";
-import { tableKey } from "../../spec/model/catalog.js";
 import { hintedFacts } from "../../spec/model/hints/facts.js";
 import { isLiteMode } from "../../spec/model/lite-mode.js";
+import { withPlacements } from "../../spec/model/placement.js";
 import type { Plan } from "../../spec/model/plan.js";
 import type { Statement } from "../../spec/model/query.js";
-import { inputsOf, mapInputs, transformUp } from "../../spec/model/traverse.js";
+import { inputsOf, mapInputs } from "../../spec/model/traverse.js";
 import type { Planning } from "../planner/planning.js";
 import type { Rule } from "../planner/rule.js";
 import { enforce } from "./enforce.js";
@@ -45,7 +45,8 @@ export const DISTRIBUTION_RULES: readonly Rule[] = [...PLACEMENT_RULES, ...PARTI
 
 export function distribute(logical: Plan, planning: Planning, statement: Statement): Plan {
   const lite = isLiteMode(planning.options);
-  const shuffled = enforce(withHintedPlacements(logical, statement), lite);
+  const { placements } = hintedFacts(statement.plan, statement.hints);
+  const shuffled = enforce(withPlacements(logical, placements), lite);
   planning.steps.push({ rule: "EnforceDistribution", plan: shuffled, distributed: true });
 
   planning.phase = "placement";
@@ -55,14 +56,6 @@ export function distribute(logical: Plan, planning: Planning, statement: Stateme
   planning.phase = "partial results";
   const plan = rewriteUpward(staged, PARTIAL_RULES, planning);
   return lite ? finishLiteMode(plan, planning.options) : sendToClient(plan);
-}
-
-function withHintedPlacements(plan: Plan, statement: Statement): Plan {
-  const { placements } = hintedFacts(statement.plan, statement.hints);
-  return transformUp(plan, (node) => {
-    const placement = node.kind === "scan" ? placements.get(tableKey(node.table)) : undefined;
-    return node.kind === "scan" && placement ? { ...node, table: { ...node.table, placement } } : node;
-  });
 }
 
 /**

@@ -2,7 +2,7 @@
 import { tableKey, type Placement, type Table } from "./catalog.js";
 import { InputError } from "./errors.js";
 import type { Hints, Plan, Scan } from "./plan.js";
-import { nodesOf } from "./traverse.js";
+import { nodesOf, transformUp } from "./traverse.js";
 
 /** What Pinot takes a hint to mean when it names a size but no function. */
 const DEFAULT_FUNCTION = "murmur";
@@ -56,6 +56,14 @@ export function hintedPlacements(...plans: readonly Plan[]): Map<string, Placeme
     placements.set(tableKey(node.table), placement);
   }
   return placements;
+}
+
+/** The plan over tables that are placed otherwise, given by `tableKey`. */
+export function withPlacements(plan: Plan, placements: ReadonlyMap<string, Placement>): Plan {
+  return transformUp(plan, (node) => {
+    const placement = node.kind === "scan" ? placements.get(tableKey(node.table)) : undefined;
+    return node.kind === "scan" && placement ? { ...node, table: { ...node.table, placement } } : node;
+  });
 }
 
 function samePlacement(a: Placement, b: Placement): boolean {
