@@ -1,4 +1,5 @@
 /** Windows in both forms: the Window operator, and OVER inside a Project or Calc. */
+import { coerce } from "../../model/casts.js";
 import { aggregateType, type WindowFunction } from "../../model/aggregate-functions.js";
 import { InvalidPlanError, UnsupportedError } from "../../model/errors.js";
 import { exprKey, ref, type Expr } from "../../model/expr.js";
@@ -139,7 +140,11 @@ export class Windows {
   call(term: CallTerm, name: string, bind: Bind, scope: Scope): WindowCall {
     const fn = windowFunction(term.name);
     if (term.withinDistinct) throw new UnsupportedError("a window function with WITHIN DISTINCT");
-    const args = term.args.map(bind).map((arg) => (arg.kind === "literal" ? arg : ref(this.columnOf(arg))));
+    const operands = term.args.map(bind);
+    // The text leaves the default's conversion implicit, as in LAG($2, 1, '0').
+    if ((fn === "lag" || fn === "lead") && operands.length === 3)
+      operands[2] = coerce(operands[2], operands[0].type, scope.reading.dialect);
+    const args = operands.map((arg) => (arg.kind === "literal" ? arg : ref(this.columnOf(arg))));
     const count = fn === "ntile" ? args[0] : /^(lag|lead|nth_value)$/.test(fn) ? args[1] : undefined;
     const least = fn === "lag" || fn === "lead" ? -Infinity : 1;
     if (
