@@ -20,6 +20,7 @@ import {
   type Recipe,
 } from "./generate/index.js";
 import { withoutEach } from "./generate/smaller.js";
+import { gistOf } from "./gist.js";
 
 /** Plain data from which any thread makes the same query and gets the same outcome. */
 export interface Probe {
@@ -102,15 +103,6 @@ export async function runProbe(optimizer: Optimizer, probe: Probe): Promise<Prob
   const verdict = rejection === undefined ? checked.verdict : "unsupported";
   const failure = FAILING.includes(verdict) ? { ...attempt, checked } : undefined;
   return { verdict, reason, databases, fired, recipe, failure };
-}
-
-/** The gist of a message, without the names, numbers and places that differ from query to query. */
-export function gistOf(message = ""): string {
-  return message
-    .split("\n")[0]
-    .replace(/^line \d+(, column \d+)?: /, "")
-    .replace(/'[^']*'|"[^"]*"|\b\w+\.\w+\b|\d+/g, "…")
-    .slice(0, 100);
 }
 
 /** Failures with one key are duplicates: one rule went wrong in one way. */

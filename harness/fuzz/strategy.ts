@@ -64,21 +64,41 @@ function helperWeight(helper: string, target: ReadonlySet<string>): number {
   const results = words.includes("to") ? words.slice(words.indexOf("to") + 1) : [];
   const shared = (some: readonly string[]): number =>
     some.filter((word) => word !== "to" && target.has(word)).length;
-  const tidies = words.some((word) => /^(merge|remove|into)$/.test(word)) && words.length <= 3;
-  return (1 + shared(words) + 12 * shared(results) ** 2) * (tidies ? 4 : 1);
+  return 1 + shared(words) + 12 * shared(results) ** 2;
+}
+
+/** SQL puts a projection between most operators, and rules such as AGGREGATE_PROJECT_MERGE take it away. */
+function clearsProjections(helper: string, target: ReadonlySet<string>): boolean {
+  const [first, ...others] = wordsOf(helper);
+  const rest = others.join(" ");
+  if (first === "project") return rest === "merge" || rest === "remove";
+  return target.has(first) && /^project (merge|transpose)$/.test(rest);
 }
 
 function drawRules(draw: Draw, situation: Situation, target: string, example?: Example): string[] {
   const { rules, faulty, tally, only } = situation;
-  const usable = rules.filter((rule) => rule !== target && !faulty.has(rule) && !isOpaque(situation, rule));
+  const usable = rules.filter((rule) => rule !== target && !faulty.has(rule));
   const words = new Set(wordsOf(target));
-  const proven = example?.helpers.filter((rule) => usable.includes(rule) && draw.chance(0.85)) ?? [];
-  const guessed = draw.sample(usable, draw.integer(0, example ? 3 : 8), (rule) => helperWeight(rule, words));
-  // A rule that does not fire costs nothing, so every query offers the rare ones a chance.
-  const rare = usable.filter((rule) => draw.chance(1 / (1 + tally.of(rule).queries / 3) ** 2));
-  const followers = only === undefined ? [...draw.sample(usable, 6), ...rare] : [];
+  const clearing = usable.filter(
+    (rule) => clearsProjections(rule, words) && draw.chance(example ? 0.2 : 0.6),
+  );
+  const proven = example?.helpers.filter((rule) => usable.includes(rule) && draw.chance(0.9)) ?? [];
+  const guessed = draw.sample(usable, draw.integer(0, example ? 2 : 6), (rule) => helperWeight(rule, words));
   const early = draw.chance(0.5) ? [target] : [];
-  return [...new Set([...proven, ...early, ...guessed, target, ...followers])];
+  const bystanders = only === undefined ? usable.filter((rule) => !isOpaque(situation, rule)) : [];
+  // A rule that does not fire costs nothing, so every query offers the rare ones a chance.
+  const rare = bystanders.filter((rule) => draw.chance(1 / (1 + tally.of(rule).queries / 10) ** 2));
+  return [
+    ...new Set([
+      ...clearing,
+      ...proven,
+      ...early,
+      ...guessed,
+      target,
+      ...rare,
+      ...draw.sample(bystanders, 4),
+    ]),
+  ];
 }
 
 export function drawAim(draw: Draw, situation: Situation): Aim {

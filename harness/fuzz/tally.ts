@@ -1,7 +1,8 @@
 /** What a campaign has seen so far, of each rule and of the generator's options. */
 import type { Verdict } from "../../spec/model/verdict.js";
 import { optionsOf, type Recipe } from "./generate/index.js";
-import { gistOf, type Probe, type Probed } from "./probe.js";
+import { gistOf } from "./gist.js";
+import type { Probe, Probed } from "./probe.js";
 
 /** A way to make a rule fire. */
 export interface Example {

@@ -131,6 +131,7 @@ function drawHint({ draw }: Context): string | undefined {
   return draw.build<string | undefined>("aggregateHint", {
     none: [20, () => undefined],
     skipLeaf: [1, () => "aggOptions(is_skip_leaf_stage_group_by='true')"],
+    partitioned: [0.7, () => "aggOptions(is_partitioned_by_group_by_keys='true')"],
     trim: [1, () => "aggOptions(is_enable_group_trim='true')"],
   });
 }

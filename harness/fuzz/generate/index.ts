@@ -1,11 +1,12 @@
 /** Generated queries with their schemas: one at a time, as a seeded stream, or as a fast-check arbitrary. */
 import fc from "fast-check";
 import { DIALECTS, type DialectName } from "../../../spec/model/dialect.js";
+import { drawViewCase } from "../views.js";
 import { Context } from "./context.js";
 import { Draw, type Recipe, type Steering } from "./draw.js";
 import { drawRelation, type Operator } from "./relations.js";
 import { drawSchema, type Schema } from "./schema.js";
-import { drawShape, drawSpine, shapeSuggestedBy } from "./shapes.js";
+import { drawShape, drawSpine, shapeSuggestedBy, wordsOf } from "./shapes.js";
 import { caseOf, smallerCases, type GeneratedCase } from "./shrink.js";
 import { fieldsOf, passOn, type Relation } from "./tree.js";
 
@@ -36,6 +37,7 @@ const UNPORTABLE = [
   "call:percentile",
   "aggregateHint:skipLeaf",
   "aggregateHint:trim",
+  "aggregateHint:partitioned",
   "joinHint:lookup",
   "joinHint:hash",
   "joinHint:dynamic_broadcast",
@@ -44,6 +46,7 @@ const UNPORTABLE = [
 /** Avoid these for queries that have only one right answer. */
 export const AMBIGUOUS = ["order:partial", "order:absent", "windowTies:yes", "call:anyValue"];
 
+const VIEW_SHARE = 0.05;
 const MAX_OUTPUT_COLUMNS = 6;
 
 function drawSettings(draw: Draw): string[] {
@@ -77,6 +80,10 @@ function drawCase(random: fc.Random, options: GeneratorOptions): DrawnCase {
     recipe,
     avoid: [...(options.avoid ?? []), ...(portable ? UNPORTABLE : [])],
   });
+  const viewShare = rule !== undefined && wordsOf(rule).includes("view") ? 0.9 : VIEW_SHARE;
+  if (!portable && !options.schema && draw.decide("views", viewShare)) {
+    return { ...drawViewCase(draw), dialect: options.dialect ?? "pinot", recipe: draw.recipe };
+  }
   const suggested = rule === undefined ? undefined : shapeSuggestedBy(rule);
   const shape = suggested && draw.decide("suggested", 0.7) ? suggested : drawShape(draw);
   draw.prefer(shape.prefer ?? []);
