@@ -10,6 +10,7 @@ import { withCheck, type Check, type CheckOptions } from "./lifecycle.js";
 import { failureOutcome } from "./outcomes.js";
 import { readFields, searchPair } from "./search.js";
 import { refute, type Checked } from "./refutation.js";
+import { unlessSessionDiffers } from "./session-values.js";
 import { loadWitness } from "./witness-data.js";
 import { InputError, LocatedError } from "../../spec/model/errors.js";
 
@@ -18,9 +19,10 @@ export type { Checked, CheckOptions, Engine, Original, Pair };
 
 export async function checkPair(pair: Pair, options: CheckOptions): Promise<Checked> {
   try {
-    return await withCheck(assumeHints(pair), options, (check) =>
+    const checked = await withCheck(assumeHints(pair), options, (check) =>
       check.deadline.run(() => searchPair(check, options)),
     );
+    return unlessSessionDiffers(checked, pair.left, pair.right);
   } catch (error) {
     return failureOutcome(error);
   }
@@ -28,7 +30,10 @@ export async function checkPair(pair: Pair, options: CheckOptions): Promise<Chec
 
 /** Throws only what the engine throws. */
 export function checkEngine(original: Original, engine: Engine, options: CheckOptions): Promise<Checked> {
-  return withCheck(original, options, (check) => searchEngine(check, engine, options)).catch(ownFailure);
+  return withCheck(original, options, (check) => searchEngine(check, engine, options)).then(
+    (checked) => unlessSessionDiffers(checked, original.left),
+    ownFailure,
+  );
 }
 
 function ownFailure(error: unknown): Checked {

@@ -36,3 +36,7 @@ const VALUES: ReadonlyMap<string, SessionValue> = new Map([
 export function sessionValue(name: string): SessionValue | undefined {
   return VALUES.get(name.toLowerCase());
 }
+
+export function isSessionAssumption(text: string): boolean {
+  return text === timestamp.assumption || text === user.assumption;
+}
