@@ -26,6 +26,7 @@ import { joinBroadcast } from "../rules/join-broadcast.js";
 import { joinConditionPush } from "../rules/join-condition-push.js";
 import { joinExchange } from "../rules/join-exchange.js";
 import { joinLocal } from "../rules/join-local.js";
+import { joinPushExpressions } from "../rules/join-push-expressions.js";
 import { projectMerge } from "../rules/project-merge.js";
 import { projectRemove } from "../rules/project-remove.js";
 import { projectSetOpTranspose } from "../rules/project-set-op-transpose.js";
@@ -38,7 +39,6 @@ import { pruneEmptyUnion } from "../rules/prune-empty-union.js";
 import { reduceExpressions } from "../rules/reduce-expressions.js";
 import { setOpExchange } from "../rules/set-op-exchange.js";
 import { sortExchange } from "../rules/sort-exchange.js";
-import { sortRemove } from "../rules/sort-remove.js";
 import { unionMerge } from "../rules/union-merge.js";
 import { unionToDistinct } from "../rules/union-to-distinct.js";
 import { windowExchange } from "../rules/window-exchange.js";
@@ -87,8 +87,8 @@ export function logicalPhases(added: readonly Rule[], disabled: ReadonlySet<stri
     rules: [unionToDistinct, aggregateUnionAggregate, ...TIDYING],
   };
   return [
-    { name: "remove sorts", rules: [sortRemove], wholePlan: true },
     { name: "normalize", rules: [...added, ...NORMALIZING] },
+    { name: "project join keys", rules: [joinPushExpressions] },
     PRUNE_COLUMNS,
     { name: "extract filters", rules: [aggregateExtractFilter] },
     { name: "push extracted filters", rules: NORMALIZING },

@@ -51,6 +51,8 @@ function prune(plan: Plan, needed: Needed): Plan {
   const buffers = own.kind === "join" || own.kind === "window" || own.kind === "sort";
   return mapInputs(own, (input, index) => {
     if (own.kind === "join" && own.lateral && index === 1) return input;
+    // Stacked windows share the projection beneath the lowest.
+    if (own.kind === "window" && input.kind === "window") return prune(input, read);
     return buffers
       ? pruneTo(
           input,

@@ -1,0 +1,15 @@
+import { ruleTests } from "../planner/planning.js";
+
+describe("JoinLocal", () => {
+  const { fires, ignores } = ruleTests("JoinLocal");
+
+  fires(
+    "reads a lookup table in place",
+    "SELECT /*+ joinOptions(join_strategy='lookup') */ t.a, u.a FROM t JOIN u ON t.id = u.id",
+    "Scan(t) Project(id=[$0], a=[$1]) Scan(u)",
+  );
+  ignores(
+    "does not when unmatched right rows are output",
+    "SELECT /*+ joinOptions(join_strategy='lookup') */ t.a, u.a FROM t RIGHT JOIN u ON t.id = u.id",
+  );
+});
