@@ -4,6 +4,7 @@ import { InputError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
 import type { CaseResult, WitnessData } from "../../spec/model/verdict.js";
 import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/sql/index.js";
+import { readingDeadline } from "../check/deadline.js";
 import {
   checkEngine,
   checkPair,
@@ -46,11 +47,17 @@ export interface OptimizedCheck extends Checked, Pick<CaseResult, "rule" | "rule
   readonly ruleThrew?: boolean;
 }
 
-export async function readCase(optimizer: Optimizer, input: OptimizerCase): Promise<OptimizeRequest> {
+export async function readCase(
+  optimizer: Optimizer,
+  input: OptimizerCase & { readonly timeoutSeconds?: number },
+): Promise<OptimizeRequest> {
   await loadSqlParser();
   const dialect = input.dialect ?? optimizer.dialect;
   const catalog = input.catalog ?? parseCatalog(input.schema, dialect);
-  return { ...input, dialect, catalog, statement: parseStatement(input.sql, catalog, dialect) };
+  const statement = readingDeadline(input.timeoutSeconds).run(() =>
+    parseStatement(input.sql, catalog, dialect),
+  );
+  return { ...input, dialect, catalog, statement };
 }
 
 function failed(error: unknown): OptimizedCheck {
@@ -136,7 +143,7 @@ async function optimizeAndCheck(
   let request: OptimizeRequest;
   let answer: Optimized;
   try {
-    const read = await readCase(optimizer, input);
+    const read = await readCase(optimizer, { ...input, timeoutSeconds: options.timeoutSeconds });
     request = { ...read, steps: options.rulesOnly, timeoutSeconds: options.timeoutSeconds };
     answer = await optimizer.optimize(request);
   } catch (error) {

@@ -4,6 +4,7 @@ import { parsePlan, printPlan } from "../../spec/explain/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import type { Statement } from "../../spec/model/query.js";
 import { nodesOf } from "../../spec/model/traverse.js";
+import { readingDeadline } from "../check/deadline.js";
 import type { OptimizeRequest, Optimizer, Rewrite } from "./types.js";
 
 /** The statement, with the request's choice of rules added to its own `SET` options. */
@@ -47,7 +48,8 @@ export function referenceOptimizer(overrides: readonly AnyRule[] = []): Optimize
     fixedDialect: false,
     rules: [...new Set([...RULE_NAMES, ...changed])],
     golden: "pinot",
-    optimize: async (request) => rewrite(request, overrides),
+    optimize: async (request) =>
+      readingDeadline(request.timeoutSeconds).run(() => rewrite(request, overrides)),
     close: async () => {},
   };
 }

@@ -32,3 +32,8 @@ export class Deadline {
     throw new OutOfTime(`time ran out after ${this.seconds} s; raise --timeout or lower --databases`);
   }
 }
+
+/** For parsing and planning. They are slow the first time on a thread, and a tight limit is meant for the search. */
+export function readingDeadline(seconds = DEFAULT_TIMEOUT_SECONDS): Deadline {
+  return new Deadline(Math.max(seconds, 2));
+}

@@ -2,8 +2,9 @@
 import { basename } from "node:path";
 import { InputError } from "../../spec/model/errors.js";
 import type { PairCase, Source } from "../cases/case.js";
+import { failureOutcome } from "../check/index.js";
 import type { FileSource } from "../io/files.js";
-import { findingOf, judgeCase, loadEngines, thrownOutcome } from "../run/run-case.js";
+import { findingOf, judgeCase, loadEngines } from "../run/run-case.js";
 import type { Findings, Run } from "./command.js";
 
 const OPTIMIZER = "none (the rewrites were given)";
@@ -37,7 +38,7 @@ export async function equivCase(pair: PairCase, run: Run): Promise<Findings> {
   const start = performance.now();
   const judged = await judgeCase(testCase, run.options).catch((error: unknown) => {
     if (error instanceof InputError) throw error;
-    return thrownOutcome(error);
+    return failureOutcome(error);
   });
   const finding = findingOf(testCase, judged, performance.now() - start);
   return { optimizer: OPTIMIZER, results: [{ ...finding, case: testCase }] };

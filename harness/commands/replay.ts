@@ -1,11 +1,12 @@
 /** `relcheck replay`: runs a saved counterexample again. */
 import { InputError, type Position } from "../../spec/model/errors.js";
 import type { FixtureCase } from "../cases/case.js";
+import { failureOutcome } from "../check/index.js";
 import type { FileSource } from "../io/files.js";
 import { validated } from "../io/formats.js";
 import { parseJson } from "../io/json.js";
 import type { Optimizer } from "../optimizer.js";
-import { findingOf, judgeCase, loadEngines, thrownOutcome } from "../run/run-case.js";
+import { findingOf, judgeCase, loadEngines } from "../run/run-case.js";
 import { bareCase, replayCommand, type WitnessFile, type WitnessOptimizer } from "../run/witness-file.js";
 import type { AdapterOptions, Findings, Run } from "./command.js";
 
@@ -52,7 +53,7 @@ export async function replayWitness(source: FileSource, given: AdapterOptions, r
     const settings = { ...run.options, replay: { tables: saved.tables, trial: saved.trial } };
     const judged = await judgeCase(testCase, settings, optimizer).catch((error: unknown) => {
       if (error instanceof InputError) throw new InputError(error.describe(), { file });
-      return thrownOutcome(error);
+      return failureOutcome(error);
     });
     const witness = judged.witness && { ...judged.witness, file, command: replayCommand(file, choice) };
     const finding = findingOf(testCase, { ...judged, witness }, performance.now() - start);

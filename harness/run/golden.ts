@@ -2,9 +2,9 @@
 import { InputError } from "../../spec/model/errors.js";
 import type { CaseResult } from "../../spec/model/verdict.js";
 import type { FixtureCase } from "../cases/case.js";
+import { Deadline } from "../check/deadline.js";
 import type { Checked } from "../check/index.js";
 import type { GoldenForm, OptimizedCheck } from "../optimizer.js";
-import { withinSeconds } from "./deadline.js";
 
 export type Judged = Checked & Pick<CaseResult, "rule" | "rulesFired" | "plans" | "golden">;
 
@@ -16,6 +16,7 @@ export interface GoldenPolicy {
   readonly update?: boolean;
 }
 
+/** A regular expression can backtrack without end. */
 const PATTERN_SECONDS = 2;
 
 /** Java's regular expression as JavaScript's: matched from the start, with any tail. */
@@ -34,8 +35,7 @@ function expectedPattern(source: string): RegExp {
 
 function judgeException(expected: string, checked: Judged, own: boolean, rejection?: string): Judged {
   const pattern = expectedPattern(expected);
-  const matches = (text: string): boolean =>
-    withinSeconds(PATTERN_SECONDS, "matching expectedException", () => pattern.test(text));
+  const matches = (text: string): boolean => new Deadline(PATTERN_SECONDS).run(() => pattern.test(text));
   if (rejection !== undefined && matches(rejection)) {
     return { verdict: "passed", reason: "the query was refused with the expected error", databases: 0 };
   }

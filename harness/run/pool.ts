@@ -90,11 +90,15 @@ async function startThreads(count: number): Promise<Piscina> {
   const { Piscina } = await import("piscina");
   // Node does not pass a loader on to worker threads, so the sources have an entry that registers one.
   const entry = import.meta.url.endsWith(".ts") ? "./source-worker.mjs" : "./worker.js";
-  return new Piscina({
+  const threads = new Piscina({
     filename: new URL(entry, import.meta.url).href,
     minThreads: count,
     maxThreads: count,
+    // The flags of a program that uses the library, such as --input-type, may not suit our threads.
+    execArgv: [],
   });
+  // A thread that dies while idle is replaced, and one that dies at work fails its task.
+  return threads.on("error", () => {});
 }
 
 /** Keeps `width` actions running, and yields their results in the order of the inputs. */

@@ -7,10 +7,10 @@ import type { Case, Finding, FixtureCase, PairCase, PinotAuditCase, RunnableCase
 import { catalogOf } from "../cases/catalogs.js";
 import { caseKey } from "../cases/key.js";
 import { loadPair, within } from "../cases/load-pair.js";
+import { readingDeadline } from "../check/deadline.js";
 import { checkPair, failureOutcome, replayPair, type CheckOptions, type Pair } from "../check/index.js";
 import type { AdapterOptions } from "../commands/command.js";
 import type { Optimizer } from "../optimizer.js";
-import { DeadlineError, withinSeconds } from "./deadline.js";
 import { judgeFixture, reported, type Judged } from "./golden.js";
 import type { Task } from "./pool.js";
 
@@ -21,21 +21,12 @@ export interface CaseSettings extends CheckOptions, AdapterOptions {
   readonly replay?: WitnessData;
 }
 
-/** Reading and planning take milliseconds, so this only ends a runaway. */
-const PREPARATION_SECONDS = 60;
-
-/** The first parse on a thread is slow, and a tight --timeout is meant for the search. */
-function preparationSeconds({ timeoutSeconds = PREPARATION_SECONDS }: CaseSettings): number {
-  return Math.max(timeoutSeconds, 2);
-}
-
 export async function loadEngines(): Promise<void> {
   await Promise.all([loadSqlParser(), openOracle()]);
 }
 
 async function pairOf(testCase: PairCase | PinotAuditCase, settings: CaseSettings): Promise<Pair | Outcome> {
-  const timed = <T>(read: () => T): T =>
-    withinSeconds(preparationSeconds(settings), "reading the case", read);
+  const timed = <T>(read: () => T): T => readingDeadline(settings.timeoutSeconds).run(read);
   if (testCase.kind === "pair") return timed(() => loadPair(testCase));
   const { pinotAuditPair } = await import("../cases/pinot-audit.js");
   const dialect = DIALECTS[testCase.dialect ?? "pinot"];
@@ -47,7 +38,7 @@ async function judgePair(testCase: PairCase | PinotAuditCase, settings: CaseSett
   if ("verdict" in pair) return pair;
   const { seed, databases, timeoutSeconds, replay } = settings;
   const checked = await (replay
-    ? replayPair(pair, replay)
+    ? replayPair(pair, replay, timeoutSeconds)
     : checkPair(pair, { seed, databases, timeoutSeconds }));
   if (checked.verdict === "passed") return checked;
   const [left, right] =
@@ -93,11 +84,6 @@ export async function judgeCase(
   return judgeQuery(testCase, settings, optimizer ?? (await threadOptimizer(settings)));
 }
 
-export function thrownOutcome(error: unknown): Outcome {
-  if (error instanceof DeadlineError) return { verdict: "inconclusive", reason: error.message, databases: 0 };
-  return failureOutcome(error);
-}
-
 export function findingOf(testCase: Case, { verdict, reason, ...rest }: Judged, ms: number): Finding {
   const { id, description, file, line, expect } = testCase;
   const sql = "sql" in testCase && verdict !== "passed" ? testCase.sql : undefined;
@@ -117,7 +103,7 @@ export async function runCase({ testCase, settings }: CaseInput, optimizer?: Opt
   }
   await loadEngines();
   const start = performance.now();
-  const judged = await judgeCase(testCase, settings, optimizer).catch(thrownOutcome);
+  const judged = await judgeCase(testCase, settings, optimizer).catch(failureOutcome);
   return findingOf(testCase, judged, performance.now() - start);
 }
 

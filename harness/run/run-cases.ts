@@ -4,17 +4,12 @@ import { InputError } from "../../spec/model/errors.js";
 import { loadSqlParser } from "../../spec/sql/index.js";
 import type { Case, Finding, Source } from "../cases/case.js";
 import { catalogOf } from "../cases/catalogs.js";
+import { DEFAULT_TIMEOUT_SECONDS } from "../check/deadline.js";
+import { failureOutcome } from "../check/index.js";
 import type { Run } from "../commands/command.js";
 import type { Optimizer } from "../optimizer.js";
 import { BackstopError, runTasks } from "./pool.js";
-import {
-  CASE_TASK,
-  findingOf,
-  runCase,
-  thrownOutcome,
-  type CaseInput,
-  type CaseSettings,
-} from "./run-case.js";
+import { CASE_TASK, findingOf, runCase, type CaseInput, type CaseSettings } from "./run-case.js";
 
 export function withDialect<T extends Case>(testCase: T, dialect?: DialectName): T {
   return dialect === undefined || testCase.kind === "settled" ? testCase : { ...testCase, dialect };
@@ -37,7 +32,7 @@ async function checkSchemaFiles(cases: readonly Case[]): Promise<void> {
 }
 
 /** Every step of a case has its own limit. This one is for a thread that hangs in spite of them. */
-function backstopSeconds(timeoutSeconds = 120): number {
+function backstopSeconds(timeoutSeconds = DEFAULT_TIMEOUT_SECONDS): number {
   return 5 * timeoutSeconds + 30;
 }
 
@@ -45,7 +40,7 @@ function recover(error: unknown, { testCase }: CaseInput): Finding {
   const outcome =
     error instanceof BackstopError
       ? { verdict: "inconclusive" as const, reason: `time ran out: ${error.message}`, databases: 0 }
-      : thrownOutcome(error);
+      : failureOutcome(error);
   return findingOf(testCase, outcome, 0);
 }
 

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { DeadlineError, withinSeconds } from "../../harness/run/deadline.js";
 import { BackstopError, Pool, runTasks } from "../../harness/run/pool.js";
 import { act, MODULE } from "./tasks.js";
 
@@ -49,16 +48,5 @@ describe("the pool", () => {
       controller.abort();
     }
     assert.deepEqual(results, ["0 here"]);
-  });
-});
-
-describe("a deadline", () => {
-  it("ends a loop, and lets results and other errors through", () => {
-    assert.throws(() => withinSeconds(0.02, "looping", () => act("hang")), DeadlineError);
-    assert.equal(
-      withinSeconds(60, "adding", () => 1 + 1),
-      2,
-    );
-    assert.throws(() => withinSeconds(60, "parsing", () => JSON.parse("{")), SyntaxError);
   });
 });
