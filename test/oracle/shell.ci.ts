@@ -1,0 +1,34 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import type { Program } from "../../spec/model/program.js";
+import { clusterPrograms } from "./cluster-programs.js";
+import { EXAMPLES } from "./examples.js";
+import { ask, printed, programOf, rounded } from "./support.js";
+
+/** Runs a script in the sqlite3 shell, with its output as JSON. Columns are read by position, since titles may repeat. */
+function runInShell(script: string): unknown[][] {
+  const input = script.replace(".mode column", ".mode json");
+  const output = execFileSync("sqlite3", ["-bail"], { input, encoding: "utf8" });
+  const rows = output.split("\n").slice(1, -1);
+  return rows.map((row) => {
+    const values = [...row.matchAll(/"(?:[^"\\]|\\.)*":("(?:[^"\\]|\\.)*"|[^,}]+)/g)];
+    return values.map((match) => JSON.parse(match[1]));
+  });
+}
+
+async function assertRepeats(program: Program) {
+  const { rows, script } = await ask(program);
+  assert.deepEqual(rounded(runInShell(script)), printed(program, rows), script);
+}
+
+describe("witness scripts in the sqlite3 shell", () => {
+  for (const [topic, examples] of Object.entries(EXAMPLES)) {
+    it(`repeat the oracle's answers on ${topic}`, async () => {
+      for (const [sql, , dialect] of examples) await assertRepeats(await programOf(sql, dialect));
+    });
+  }
+
+  it("repeat the arbitrary choices of a cluster", async () => {
+    for (const program of Object.values(await clusterPrograms())) await assertRepeats(program);
+  });
+});
