@@ -36,6 +36,13 @@ export function pairsOf<T>(values: readonly T[]): [T, T][] {
 /** Removes the noise of binary arithmetic, as in 0.1 + 0.2. */
 const tidy = (value: number): number => (Number.isInteger(value) ? value + 0 : Number(value.toPrecision(13)));
 
+/** The two closest numbers whose product this is. */
+function factorsOf(value: number): number[] {
+  let factor = value > 1 && value < 1e9 && Number.isInteger(value) ? Math.floor(Math.sqrt(value)) : 0;
+  while (factor > 1 && value % factor !== 0) factor--;
+  return factor > 1 ? [factor, value / factor] : [];
+}
+
 function numberCandidates(space: ValueSpace, constants: readonly Literal[], usage: Usage): Candidates {
   const values = constants.flatMap(({ value, type }) => {
     const number = type.kind === "text" ? parseValue(String(value), DOUBLE) : value;
@@ -52,6 +59,7 @@ function numberCandidates(space: ValueSpace, constants: readonly Literal[], usag
   const derived = [
     ...sorted.slice(1).map((value, i) => (value + sorted[i]) / 2),
     ...sorted.slice(0, MOST_PAIRED).flatMap((value) => [-value, 2 * value, value / 2]),
+    ...(usage.functions.has("multiply") ? sorted.slice(-MOST_PAIRED).flatMap(factorsOf) : []),
     ...pairsOf(numbers).flatMap(([a, b]) => [a + b, a - b, a * b, a / b]),
   ];
   const near = [

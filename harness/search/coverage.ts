@@ -1,5 +1,8 @@
 /** Remembers what the databases so far have reached. */
-import type { Probes } from "../../reference-impl/executor/probes.js";
+import { SAW_EQUAL, SAW_FALSE, SAW_TRUE, type Probes } from "../../reference-impl/executor/probes.js";
+
+export const BOTH_OUTCOMES = SAW_TRUE | SAW_FALSE;
+const EVERY_SIDE = BOTH_OUTCOMES | SAW_EQUAL;
 
 export class Coverage {
   /** By probe: its readings ORed together, over the databases that were compared. */
@@ -17,6 +20,21 @@ export class Coverage {
   clearReadings(): void {
     const { readings } = this.probes;
     for (let i = 0; i < readings.length; i++) readings[i] = 0;
+  }
+
+  /** Whether a comparison has been TRUE, FALSE and on its boundary. */
+  isSettled(probe: number): boolean {
+    return (this.ever[probe] & EVERY_SIDE) === EVERY_SIDE;
+  }
+
+  /** How far a comparison of numbers last was from its boundary, in the latest run. Otherwise NaN. */
+  gap(probe: number): number {
+    const { operands, readings } = this.probes;
+    const a = operands[2 * probe];
+    const b = operands[2 * probe + 1];
+    return typeof a === "number" && typeof b === "number" && (readings[probe] & BOTH_OUTCOMES) !== 0
+      ? a - b
+      : NaN;
   }
 
   /** Returns whether the latest run reached anything new. */

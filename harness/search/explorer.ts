@@ -5,6 +5,7 @@ import { Clues } from "./clues.js";
 import { Constraints } from "./constraints.js";
 import { Coverage } from "./coverage.js";
 import { Draws, WORKER_DRAWS } from "./draws.js";
+import { Frontier } from "./frontier.js";
 import { grow, sizesWorthTrying } from "./growth.js";
 import { mutate } from "./mutations.js";
 import { placer } from "./placement.js";
@@ -28,6 +29,7 @@ export class Explorer {
   readonly place: () => void;
   private readonly random: Random;
   private readonly steering: Steering;
+  private readonly frontier: Frontier;
   private readonly sizes: readonly number[];
   private readonly steps: Generator<void>;
   private readonly cheapFinds: Snapshot[] = [];
@@ -53,6 +55,7 @@ export class Explorer {
     this.constraints = new Constraints(workspace);
     this.coverage = new Coverage(probes);
     this.steering = new Steering(probes, this.coverage, clues, this.draws);
+    this.frontier = new Frontier(probes, this.coverage, workspace);
     this.sizes = sizesWorthTrying(clues.sizes);
     this.distributed = programs.some((program) => program.distributed);
     this.place = placer(workspace, programs);
@@ -73,7 +76,10 @@ export class Explorer {
     this.totalWork += work;
     const costly = this.growing || work > COSTLY_WORK;
     if (costly) this.costlyWork += work;
-    if (!compared || !this.coverage.record(productive)) return false;
+    if (!compared) return false;
+    const novel = this.coverage.record(productive);
+    this.frontier.update();
+    if (!novel) return false;
     const snapshot = this.workspace.snapshot();
     (costly ? this.costlyFinds : this.cheapFinds).push(snapshot);
     if (productive && !costly) this.productiveFinds.push(snapshot);
@@ -105,11 +111,16 @@ export class Explorer {
         if (again || random.percent(30)) mutate(workspace, draws);
         yield;
       } else {
-        this.resume(cheapFinds);
-        for (let changes = 1 + random.below(3); changes > 0; changes--) mutate(workspace, draws);
+        const closest = roll >= 80 ? this.frontier.pick(random) : undefined;
+        if (closest && (affordable || closest.rowCount < 50)) workspace.restore(closest);
+        else this.resume(cheapFinds);
+        // Steering needs the operands of a run, and works best from a find that is still intact.
+        const intact = this.steering.hasTargets && random.percent(8);
+        for (let changes = intact ? 0 : 1 + random.below(3); changes > 0; changes--) mutate(workspace, draws);
         yield;
+        if (intact) yield* this.steering.steer();
       }
-      if (this.steering.hasTargets && (affordable || this.lastWork <= COSTLY_WORK) && random.percent(15))
+      if (this.steering.hasTargets && (affordable || this.lastWork <= COSTLY_WORK) && random.percent(10))
         yield* this.steering.steer();
     }
   }

@@ -1,4 +1,5 @@
 /** Grows a small database until a LIMIT, OFFSET, frame or HAVING threshold binds. */
+import { pairsOf } from "./candidates.js";
 import { WORKER_DRAWS, type Draws } from "./draws.js";
 import { cellOf, setCell, type Field, type TableData, type Workspace } from "./workspace.js";
 
@@ -6,7 +7,7 @@ import { cellOf, setCell, type Field, type TableData, type Workspace } from "./w
 export const LARGEST_SIZE = 1100;
 const USUAL_SIZES = [5, 6, 8, 11];
 
-type Pattern = "same" | "ascending" | "descending" | "cycling" | "drawn";
+type Pattern = "same" | "ascending" | "descending" | "cycling" | "blocks" | "drawn";
 const PATTERNS: readonly Pattern[] = [
   "same",
   "same",
@@ -17,13 +18,17 @@ const PATTERNS: readonly Pattern[] = [
   "ascending",
   "descending",
   "cycling",
+  "blocks",
   "drawn",
 ];
+const UNEVEN_PATTERNS: readonly Pattern[] = ["same", "ascending", "ascending", "cycling", "cycling"];
+const MOST_UNEVEN_GROUPS = 120;
 
 export function sizesWorthTrying(thresholds: Iterable<number>): number[] {
   const sizes = [...thresholds].filter((size) => size >= 2 && size <= LARGEST_SIZE);
-  const total = sizes.reduce((sum, size) => sum + size, 0);
-  return sizes.length > 1 && total <= LARGEST_SIZE ? [...sizes, total] : sizes;
+  // Thresholds on different levels add up, as nested offsets do, or multiply, as groups and their sizes do.
+  const combined = pairsOf(sizes).flatMap(([a, b]) => (a < b ? [a + b, a * b] : []));
+  return [...sizes, ...sizes, ...combined.filter((size) => size <= LARGEST_SIZE / 4)];
 }
 
 /**
@@ -35,8 +40,14 @@ export function grow(workspace: Workspace, draws: Draws, sizes: readonly number[
   const threshold = sizes.length > 0 && random.percent(85) ? random.pick(sizes) : random.pick(USUAL_SIZES);
   // A per-worker limit binds only once every worker's share has passed it.
   const spread = random.percent(30) ? workers + random.below(2) : 1;
-  const size = Math.min(threshold * spread, 2 * LARGEST_SIZE) + random.pick([-1, 0, 0, 1, 1, 1, 2, 3]);
-  const patterns = new Map(draws.classes.map((valueClass) => [valueClass, random.pick(PATTERNS)]));
+  // More groups than a limit keeps, some of two rows and some of one, show whether it keeps the right ones.
+  const uneven = sizes.length > 0 && threshold <= MOST_UNEVEN_GROUPS && random.percent(20);
+  const groups = (threshold + 1 + random.below(threshold)) * random.pick([1, workers]);
+  const size = uneven
+    ? groups + 1 + random.below(threshold)
+    : Math.min(threshold * spread, 2 * LARGEST_SIZE) + random.pick([-1, 0, 0, 1, 1, 1, 2, 3]);
+  const choices = uneven ? UNEVEN_PATTERNS : PATTERNS;
+  const patterns = new Map(draws.classes.map((valueClass) => [valueClass, random.pick(choices)]));
   const chosen = random.pick(workspace.tables);
   const others = random.pick([0, 0, 50, 100]);
   const grown = workspace.tables.filter((data) => data === chosen || random.percent(others));
@@ -44,7 +55,7 @@ export function grow(workspace: Workspace, draws: Draws, sizes: readonly number[
     const varies = key.some((field) => patterns.get(draws.classOf(field))?.endsWith("scending"));
     if (!varies) patterns.set(draws.classOf(random.pick(key)), "ascending");
   }
-  const period = random.pick([2, 2, 3, threshold]);
+  const period = uneven ? groups : random.pick(sizes.length > 0 && random.percent(50) ? sizes : [2, 2, 3]);
   for (const data of grown)
     repeatRow(data, size, draws, (field) => patterns.get(draws.classOf(field)) ?? "same", period);
 }
@@ -70,7 +81,7 @@ function repeatRow(
     data.fields.forEach((field, i) => {
       const pattern = patterns[i];
       if (pattern === "same") return;
-      const distance = pattern === "ascending" ? copy : pattern === "descending" ? -copy : copy % period;
+      const distance = distanceOf(pattern, copy, period);
       setCell(
         field,
         row,
@@ -78,4 +89,10 @@ function repeatRow(
       );
     });
   }
+}
+
+function distanceOf(pattern: Pattern, copy: number, period: number): number {
+  if (pattern === "cycling") return copy % period;
+  if (pattern === "blocks") return Math.floor(copy / period);
+  return pattern === "descending" ? -copy : copy;
 }

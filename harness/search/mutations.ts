@@ -55,12 +55,25 @@ function cloneRow(data: TableData, row: number, draws: Draws): void {
     changeCell(draws.random.pick(data.fields), copy, draws);
 }
 
+/** A new row that joins one that is there, which lengthens a chain of joins by one. */
+function addLinkedRow(data: TableData, draws: Draws): void {
+  const { random } = draws;
+  const row = draws.addRow(data);
+  for (const field of data.fields) {
+    const { fields } = draws.classOf(field);
+    const donor = random.pick(fields);
+    if (donor === field || donor.data.rows.count === 0 || random.percent(30)) continue;
+    const value = cellOf(donor, random.below(donor.data.rows.count));
+    if (allows(field, value)) setCell(field, row, value);
+  }
+}
+
 export function mutate(workspace: Workspace, draws: Draws): void {
   const { random } = draws;
   const data = random.pick(workspace.tables);
   const { count } = data.rows;
   const roll = random.below(100);
-  if (count === 0 || roll < 12) draws.addRow(data);
+  if (count === 0 || roll < 14) addLinkedRow(data, draws);
   else if (roll < 35) cloneRow(data, random.below(count), draws);
   else if (roll < 47 || data.fields.length === 0) data.removeRow(random.below(count));
   else if (roll < 49) data.rows.count = 0;

@@ -1,8 +1,8 @@
 /** Moves a database to the point where a comparison flips, from the operands that the comparison last saw. */
-import { SAW_FALSE, SAW_TRUE, type Probes } from "../../reference-impl/executor/probes.js";
+import { SAW_FALSE, type Probes } from "../../reference-impl/executor/probes.js";
 import type { Value } from "../../spec/model/values.js";
 import type { Clues } from "./clues.js";
-import type { Coverage } from "./coverage.js";
+import { BOTH_OUTCOMES, type Coverage } from "./coverage.js";
 import type { Draws } from "./draws.js";
 import { allows, rename } from "./mutations.js";
 import { cellOf, setCell, type Field } from "./workspace.js";
@@ -15,7 +15,7 @@ interface Target {
 /** A step too small to show through a division or a date's year is tried again, larger. */
 const STEP_FACTORS = [1, 32, 1024, 2 ** 20, 2 ** 35];
 const SECANT_ROUNDS = 4;
-const BOTH_OUTCOMES = SAW_TRUE | SAW_FALSE;
+const LONGEST_CHAIN = 4;
 
 /** Each `yield` has the database run, which refreshes the probes. */
 export class Steering {
@@ -37,31 +37,48 @@ export class Steering {
     return this.targets.length > 0;
   }
 
+  /** Flips one comparison, and then mends others with cells that it has not yet used. */
   *steer(): Generator<void> {
     const { random } = this.draws;
-    for (let links = 1 + random.below(3); links > 0; links--) {
-      const target = this.pickTarget();
-      if (!target) return;
-      const field = random.pick(target.fields);
+    const used: Field[] = [];
+    for (
+      let target = this.pickTarget();
+      target && used.length < LONGEST_CHAIN;
+      target = this.brokenBy(used)
+    ) {
+      const unused = target.fields.filter((field) => !used.includes(field));
+      const field = random.pick(unused.length > 0 ? unused : target.fields);
       const { count } = field.data.rows;
       if (count === 0) return;
       const row = random.below(count);
+      used.push(field);
       if (this.substitute(target, field, row)) yield;
       else yield* this.solve(target, field, row);
       const value = cellOf(field, row);
-      if (typeof value === "number" && random.percent(50)) {
-        if (this.move(field, row, field.space.snap(value + random.pick([-1, 1]) * field.space.step))) yield;
+      if (used.length === 1 && typeof value === "number" && random.percent(40)) {
+        const beside = field.space.snap(value + random.pick([-1, 1]) * field.space.step);
+        if (this.move(field, row, beside)) yield;
       }
     }
   }
 
-  /** A comparison that the last run reached, preferably one that has gone only one way so far. */
+  /** A comparison that now fails, reads a cell that was just changed, and has another to mend it with. */
+  private brokenBy(used: readonly Field[]): Target | undefined {
+    return this.targets.find(
+      ({ probe, fields }) =>
+        (this.probes.readings[probe] & BOTH_OUTCOMES) === SAW_FALSE &&
+        fields.some((field) => used.includes(field)) &&
+        fields.some((field) => !used.includes(field)),
+    );
+  }
+
+  /** A comparison that the last run reached, preferably one that has not yet been seen from every side. */
   private pickTarget(): Target | undefined {
     let reached: Target | undefined;
     for (let tries = 0; tries < 4; tries++) {
       const target = this.draws.random.pick(this.targets);
       if ((this.probes.readings[target.probe] & BOTH_OUTCOMES) === 0) continue;
-      if ((this.coverage.ever[target.probe] & BOTH_OUTCOMES) !== BOTH_OUTCOMES) return target;
+      if (!this.coverage.isSettled(target.probe)) return target;
       reached = target;
     }
     return reached;
@@ -84,28 +101,20 @@ export class Steering {
     return true;
   }
 
-  private gap({ probe }: Target): number {
-    const a = this.probes.operands[2 * probe];
-    const b = this.probes.operands[2 * probe + 1];
-    const measured =
-      typeof a === "number" && typeof b === "number" && (this.probes.readings[probe] & BOTH_OUTCOMES) !== 0;
-    return measured ? a - b : NaN;
-  }
-
   /** The secant method, on the gap between the operands as a function of one cell. */
   private *solve(target: Target, field: Field, row: number): Generator<void> {
     let from = cellOf(field, row);
-    let gapFrom = this.gap(target);
+    let gapFrom = this.coverage.gap(target.probe);
     if (typeof from !== "number" || !gapFrom) return;
     let to = from;
     for (const factor of STEP_FACTORS) {
       to = field.space.snap(from + factor * field.space.step);
       if (!this.move(field, row, to)) return;
       yield;
-      if (this.gap(target) !== gapFrom) break;
+      if (this.coverage.gap(target.probe) !== gapFrom) break;
     }
     for (let round = 0; round < SECANT_ROUNDS; round++) {
-      const gapTo = this.gap(target);
+      const gapTo = this.coverage.gap(target.probe);
       if (!gapTo || gapTo === gapFrom) return;
       const root: number = field.space.snap(to - (gapTo * (to - from)) / (gapTo - gapFrom));
       if (!this.move(field, row, root)) return;
