@@ -2,13 +2,13 @@
 import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../../spec/model/errors.js";
+import { calciteCommand } from "./calcite-build.js";
 import type { Command } from "./child.js";
 import { packageFile } from "./package-root.js";
 
 type Launch = Omit<Command, "label">;
 
 async function calcite(flags: readonly string[]): Promise<Launch> {
-  const { calciteCommand } = await import("./calcite-build.js");
   return { run: [...(await calciteCommand()), ...flags] };
 }
 

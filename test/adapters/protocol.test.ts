@@ -48,3 +48,21 @@ describe("a request", () => {
     assert.ok(validate(request), JSON.stringify(validate.errors));
   });
 });
+
+describe("the adapters' documentation", () => {
+  const read = (path: string) => readFileSync(packageFile(path), "utf8");
+
+  it("shows the sqlglot adapter as it is", () => {
+    assert.ok(read("docs/adapters.md").includes(read("adapters/sqlglot/adapter.py")));
+  });
+
+  it("describes every field of the protocol", () => {
+    for (const message of ["hello", "request", "response"]) {
+      const fields = Object.keys(JSON.parse(read(`spec/schemas/adapter-${message}.json`)).properties);
+      assert.deepEqual(
+        fields.filter((field) => !read("docs/adapters.md").includes(`\`${field}\``)),
+        [],
+      );
+    }
+  });
+});

@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { checkOptimized, openOptimizer, type Optimizer } from "../../harness/optimizer.js";
+import { DIALECTS } from "../../spec/model/dialect.js";
+import { relcheck } from "./command-line.js";
+import { withEnv } from "./support.js";
+
+const schema = `
+  CREATE TABLE t (id INT PRIMARY KEY, a INT, big BIGINT, s VARCHAR(5), m DECIMAL(7, 2), n DECIMAL, x DOUBLE PRECISION,
+    d DATE, ts TIMESTAMP, flag BOOLEAN);
+  CREATE TABLE "odd ""schema"."it's" ("a b" INT UNIQUE)`;
+const OPTIONS = { seed: 1, databases: 25 };
+
+describe("the duckdb adapter", () => {
+  let duckdb: Optimizer;
+  before(async () => (duckdb = await openOptimizer({ adapter: "duckdb" })));
+  after(() => duckdb.close());
+
+  const agreeing = [
+    "SELECT * FROM t",
+    "SELECT a / 2, a % 3, m / 3, AVG(a) OVER (), SUM(a) OVER (ORDER BY id) FROM t",
+    "SELECT a FROM t ORDER BY a DESC LIMIT 2",
+    "SELECT d + 1, ts + INTERVAL '1' DAY, INTERVAL '2' MONTH, s || '''' FROM t",
+    `SELECT "a b" FROM "odd ""schema"."it's"`,
+    "SELECT id FROM t WHERE (a, big) NOT IN (SELECT id, a FROM t)",
+  ];
+  for (const sql of agreeing) {
+    it(`agrees on ${sql}`, async () => {
+      const { verdict, reason } = await checkOptimized(duckdb, { schema, sql }, OPTIONS);
+      assert.equal(verdict, "passed", reason);
+    });
+  }
+
+  it("follows a case's dialect in division and NULL order", async () => {
+    const input = { schema, sql: "SELECT id / 2, id / a FROM t ORDER BY a, id", dialect: DIALECTS.doris };
+    assert.equal((await checkOptimized(duckdb, input, OPTIONS)).verdict, "passed");
+  });
+
+  const declined: [string, RegExp][] = [
+    ["SELECT CAST(s AS VARCHAR(2)) FROM t", /bounded length/],
+    ["SELECT CAST(x AS DECIMAL) FROM t", /without a scale/],
+    ["SELECT s LIKE 'a\\%' FROM t", /backslash/],
+    ["SELECT SUBSTRING(s FROM a) FROM t", /negative/],
+    ["SELECT SUM(big) / 2 FROM t", /SUM of BIGINT/],
+    ["SELECT EXTRACT(EPOCH FROM ts) FROM t", /EPOCH/],
+    ["SELECT UPPER(s) FROM t WHERE s = 'ß'", /not ASCII/],
+    ["SELECT (id, a) = (1, 2) FROM t", /row values/],
+    ["SELECT DISTINCTCOUNT(a) FROM t", /Catalog Error/],
+  ];
+  for (const [sql, cause] of declined) {
+    it(`declines ${sql}`, async () => {
+      const { verdict, reason } = await checkOptimized(duckdb, { schema, sql }, OPTIONS);
+      assert.equal(verdict, "unsupported");
+      assert.match(reason!, cause);
+    });
+  }
+
+  it("says which optimizers changed the plan, and disables those it is told to", async () => {
+    const input = { schema, sql: "SELECT a FROM t ORDER BY a LIMIT 1" };
+    const fired = async (skipRules: string[]) =>
+      (await checkOptimized(duckdb, { ...input, skipRules }, { ...OPTIONS, databases: 3 })).rulesFired!;
+    assert.ok((await fired([])).includes("top_n"));
+    assert.ok(!(await fired([])).includes("deliminator"));
+    assert.ok(!(await fired(["top_n"])).includes("top_n"));
+  });
+
+  it("says how to install DuckDB when it is missing", async () => {
+    const module = (source: string) => `data:text/javascript,${encodeURIComponent(source)}`;
+    const hook = module(
+      `export const resolve = (name, context, next) => next(name.replace("@duckdb", "@absent"), context);`,
+    );
+    const hider = module(`import { register } from "node:module"; register(${JSON.stringify(hook)});`);
+    const opening = withEnv({ NODE_OPTIONS: `--import=${hider}` }, () =>
+      openOptimizer({ adapter: "duckdb" }),
+    );
+    await assert.rejects(opening, /npm install --save-dev @duckdb\/node-api/);
+  });
+
+  it("runs the built-in fixtures that it can express, with no false alarm", function () {
+    this.timeout(900_000);
+    const { results } = relcheck("verify", "--adapter", "duckdb", "--databases", "20");
+    const alarms = results.filter(({ verdict }) =>
+      ["refuted", "mismatch", "invalid", "error"].includes(verdict),
+    );
+    assert.deepEqual(
+      alarms.map(({ id, reason }) => `${id}: ${reason}`),
+      [],
+    );
+    assert.ok(results.filter(({ verdict }) => verdict === "passed").length > 0.85 * results.length);
+  });
+});
