@@ -34,6 +34,8 @@ export interface OptimizedOptions extends CheckOptions {
   readonly rulesOnly?: boolean;
   /** Default true. False saves the work of finding the rule at fault. */
   readonly blame?: boolean;
+  /** An answer for which this holds is `skipped` unchecked. */
+  readonly skipIf?: (answer: Optimized) => boolean;
   /** Run this database alone instead of searching. */
   readonly replay?: WitnessData;
 }
@@ -149,6 +151,7 @@ async function optimizeAndCheck(
   } catch (error) {
     return { ...failed(error), ...(error instanceof InputError && { rejection: error.message }) };
   }
+  if (options.skipIf?.(answer)) return { verdict: "skipped", databases: 0, rulesFired: answer.rulesFired };
   const known = { rulesFired: answer.rulesFired, ...(optimizer.golden && { text: answer.text() }) };
   try {
     return { ...(await checkRequest(optimizer, request, answer, options)), ...known };

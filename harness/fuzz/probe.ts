@@ -4,14 +4,7 @@ import type { Verdict } from "../../spec/model/verdict.js";
 import { loadSqlParser } from "../../spec/sql/index.js";
 import { catalogOf } from "../cases/catalogs.js";
 import type { CheckOptions } from "../check/index.js";
-import {
-  checkOptimized,
-  readCase,
-  type Optimized,
-  type OptimizedCheck,
-  type Optimizer,
-  type OptimizerCase,
-} from "../optimizer.js";
+import { checkOptimized, type Optimized, type OptimizedCheck, type Optimizer } from "../optimizer.js";
 import {
   generateCase,
   smallerCases,
@@ -73,25 +66,14 @@ async function check(
   probe: Probe,
   shrink = false,
 ): Promise<OptimizedCheck> {
-  const { schema, sql } = attempt.generated;
+  const { schema, sql, outline } = attempt.generated;
   const dialect = DIALECTS[attempt.generated.dialect];
-  const options = { ...probe.check, shrink, rulesOnly: true };
-  const input: OptimizerCase = { schema, sql, dialect, rules: attempt.rules };
-  let answer: Promise<Optimized> | undefined;
   await loadSqlParser();
-  try {
-    const request = await readCase(optimizer, { ...input, catalog: catalogOf({ text: schema }, dialect) });
-    answer = optimizer.optimize({ ...request, steps: true, timeoutSeconds: options.timeoutSeconds });
-    const { rulesFired } = await answer;
-    if (isIdle(await answer, probe.only)) return { verdict: "skipped", databases: 0, rulesFired };
-  } catch {
-    // checkOptimized meets the same error, and gives it a verdict.
-  }
-  const answered: Optimizer = {
-    ...optimizer,
-    optimize: (request) => (answer && request.dialect === dialect ? answer : optimizer.optimize(request)),
-  };
-  return checkOptimized(answered, input, options);
+  // A user's schema may be large, and is the same for every query.
+  const catalog = outline?.schema.ddl === undefined ? undefined : catalogOf({ text: schema }, dialect);
+  const skipIf = (answer: Optimized): boolean => isIdle(answer, probe.only);
+  const options = { ...probe.check, shrink, rulesOnly: true, skipIf };
+  return checkOptimized(optimizer, { schema, catalog, sql, dialect, rules: attempt.rules }, options);
 }
 
 export async function runProbe(optimizer: Optimizer, probe: Probe): Promise<Probed> {
