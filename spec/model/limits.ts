@@ -29,3 +29,6 @@ export const MAX_STATEMENT_NODES = 200_000;
 
 /** Grouping sets of one GROUP BY, as in PostgreSQL. */
 export const MAX_GROUPING_SETS = 4096;
+
+/** Columns of one table or select list, and keys of one GROUP BY or ORDER BY. */
+export const MAX_SQL_COLUMNS = 4096;

@@ -18,9 +18,11 @@ export interface Conventions {
   readonly postgresRules: boolean;
   /** NOW() and FROMDATETIME give epoch milliseconds, and STRPOS counts from zero. */
   readonly pinotFunctions: boolean;
+  /** The precision of a DECIMAL that states none, whose scale is then 0. Absent if it is unconstrained. */
+  readonly decimalPrecision?: number;
 }
 
-const calcite: Conventions = {
+const nonPostgres: Conventions = {
   folding: "upper",
   mysqlText: false,
   aliasesInExpressions: true,
@@ -32,17 +34,17 @@ const calcite: Conventions = {
 };
 
 const CONVENTIONS: Readonly<Record<DialectName, Conventions>> = {
-  calcite,
+  calcite: { ...nonPostgres, decimalPrecision: 19 },
   pinot: {
-    ...calcite,
+    ...nonPostgres,
     folding: "none",
     groupByAliasFirst: true,
     groupByConstants: false,
     pinotFunctions: true,
   },
-  doris: { ...calcite, folding: "none", mysqlText: true, groupByConstants: false, calciteShapes: false },
+  doris: { ...nonPostgres, folding: "none", mysqlText: true, groupByConstants: false, calciteShapes: false },
   standard: {
-    ...calcite,
+    ...nonPostgres,
     folding: "lower",
     aliasesInExpressions: false,
     groupByConstants: false,

@@ -12,6 +12,7 @@ import {
   TIMESTAMP,
   type SqlType,
 } from "../model/types.js";
+import type { Conventions } from "./conventions.js";
 
 type Maker = (modifiers: readonly number[]) => SqlType;
 
@@ -65,7 +66,12 @@ export function opaqueType(name: string): SqlType {
 }
 
 /** The type of a lower-case name with the numbers in its parentheses. An unknown name is opaque. */
-export function namedType(name: string, modifiers: readonly number[]): SqlType {
+export function namedType(
+  name: string,
+  modifiers: readonly number[],
+  { decimalPrecision }: Conventions,
+): SqlType {
   const type = TYPES.get(name) ?? opaqueType(name);
-  return typeof type === "function" ? type(modifiers) : type;
+  const isBareDecimal = type === decimal && modifiers.length === 0 && decimalPrecision !== undefined;
+  return typeof type === "function" ? type(isBareDecimal ? [decimalPrecision] : modifiers) : type;
 }

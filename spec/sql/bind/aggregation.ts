@@ -1,4 +1,5 @@
 /** Builds the Aggregate of one SELECT, and restates the expressions above it over its output. */
+import { UnsupportedError } from "../../model/errors.js";
 import { mapArgs, ref, type Expr } from "../../model/expr.js";
 import type { Aggregate, AggregateCall, Column, ColumnId, Plan } from "../../model/plan.js";
 import { freeColumnsOf, mapExprs, mapInputs, columnsOf } from "../../model/traverse.js";
@@ -91,6 +92,12 @@ export function aggregate(
   const callOf = ({ location, ...use }: AggregateUse, index: number): AggregateCall => {
     if (use.fn === "grouping" && !use.args.every((arg) => written.has(shapeOf(arg)))) {
       throw errorAt(scope.context, location, "the arguments of GROUPING must be keys of GROUP BY");
+    }
+    if (use.fn === "literal_agg" && new Set(groupBy.sets.map(String)).size < groupBy.sets.length) {
+      throw new UnsupportedError(
+        "GROUP_ID over a repeated grouping set",
+        scope.context.source.position(location),
+      );
     }
     const name = labels.get(shapeOf(ref(use.column))) ?? `$f${ids.length + index}`;
     return {

@@ -11,10 +11,10 @@ import {
 } from "../../model/aggregate-functions.js";
 import { coerce } from "../../model/casts.js";
 import { InputError, UnsupportedError } from "../../model/errors.js";
-import { ref, type Expr } from "../../model/expr.js";
+import { literal, ref, type Expr } from "../../model/expr.js";
 import { newColumn, type AggregateCall, type WindowCall } from "../../model/plan.js";
 import { columnsOf } from "../../model/traverse.js";
-import { DOUBLE, isInterval, isNumeric, typeName } from "../../model/types.js";
+import { BIGINT, DOUBLE, isInterval, isNumeric, typeName } from "../../model/types.js";
 import { WITHIN_DISTINCT_MARKER } from "../text/expression-syntax.js";
 import { bindAll, bindCondition, bindExpr, locationOf } from "./expression.js";
 import { SCALAR_FUNCTIONS } from "./functions.js";
@@ -74,7 +74,7 @@ const NUMERIC_AGGREGATE = /^(sum0?|avg|var_|stddev_|percentile)/;
 
 /** The position of the first argument that must be a constant, such as a precision or an offset. */
 export function firstParameter(fn: AggregateFunction | WindowFunction): number {
-  if (fn === "ntile") return 0;
+  if (fn === "ntile" || fn === "literal_agg") return 0;
   return /^(percentile|(raw_)?(hll|hll_plus|theta)|nth_value)$/.test(fn) ? 1 : Infinity;
 }
 
@@ -238,6 +238,14 @@ export function bindCall(node: FuncCall, scope: Scope): Expr {
   }
   if (aggregate) return bindAggregate(aggregate, node, name, scope);
   if (name === "grouping_id") return bindGrouping(node.args, scope);
+  // GROUP_ID numbers the copies of a repeated grouping set. `aggregate` checks that there are none.
+  if (name === "group_id" && !node.args) {
+    return collectAggregate(
+      { fn: "literal_agg", args: [literal(0, BIGINT)], location: node.location },
+      name,
+      scope,
+    );
+  }
   if (ranking && !node.agg_within_group) throw new InputError(`${shown} needs an OVER clause`);
   const bind = SCALAR_FUNCTIONS.get(
     context.conventions.pinotFunctions && !SCALAR_FUNCTIONS.has(name) ? name.replaceAll("_", "") : name,

@@ -10,7 +10,7 @@ import { bindCall, bindGrouping } from "./calls.js";
 import { bindColumn } from "./columns.js";
 import { bindCast, bindConstant, NULL, sessionLiteral } from "./literals.js";
 import { bindOperator, bindRow } from "./operators.js";
-import { choiceAmong } from "./padding.js";
+import { choiceAmong } from "./alternatives.js";
 import type { Scope } from "./scope.js";
 import { checkSize, deeper, exprSize } from "./shape.js";
 import { bindSubquery } from "./subqueries.js";

@@ -62,7 +62,7 @@ export function aliased(rows: Rows, alias: Alias | undefined, context: Context):
   return { plan: rows.plan, fields, relations: [{ alias: name, fields, table }] };
 }
 
-export function tableFields(table: Table, plan: Plan): Field[] {
+function tableFields(table: Table, plan: Plan): Field[] {
   const names = table.columns.map(({ name }) => ({ text: name, quoted: table.quotedNames?.includes(name) }));
   return fieldsOf({ plan, names });
 }
@@ -97,7 +97,8 @@ function findTable(path: readonly Name[], context: Context): Table {
   // Of tables whose names differ only in case, PostgreSQL gives an unquoted name the lower-case one.
   const spelled =
     conventions.folding === "lower" && !name.quoted ? texts.with(-1, name.text.toLowerCase()) : texts;
-  const found = findTables(catalog, spelled, defaultSchema ?? "public");
+  const candidates = findTables(catalog, spelled, defaultSchema);
+  const found = candidates.length > 1 && !defaultSchema ? findTables(catalog, spelled, "public") : candidates;
   if (found.length === 1) return found[0];
   const keys = (found.length > 0 ? found : catalog.tables).map(tableKey);
   const listed = keys.slice(0, TABLES_SUGGESTED).join(", ") + (keys.length > TABLES_SUGGESTED ? ", …" : "");

@@ -9,7 +9,7 @@ import { MS_PER_DAY, parseTimestamp } from "../../model/values.js";
 import { INTERVAL_MARKER } from "../text/expression-syntax.js";
 import { intervalOf } from "./intervals.js";
 import { integerLiteral, sessionLiteral, stringLiteral } from "./literals.js";
-import { choiceAmong } from "./padding.js";
+import { choiceAmong } from "./alternatives.js";
 import type { Context } from "./scope.js";
 
 export type FunctionBinder = (args: readonly Expr[], context: Context, name: string) => Expr;
@@ -94,6 +94,14 @@ const length: FunctionBinder = (args, { dialect, conventions }, name) => {
   return call("length", args, dialect);
 };
 
+const concat: FunctionBinder = (args, { dialect, conventions }) => {
+  // PostgreSQL writes `t` here, where a cast writes `true`.
+  if (conventions.postgresRules && args.some((arg) => arg.type.kind === "boolean")) {
+    throw new UnsupportedError("CONCAT of a BOOLEAN");
+  }
+  return call("concat", args, dialect);
+};
+
 const log: FunctionBinder = only(1, (args, { dialect, conventions }) =>
   call(conventions.postgresRules ? "log10" : "ln", args, dialect),
 );
@@ -154,7 +162,7 @@ const EPOCH_UNITS = Object.entries({ seconds: 1000, minutes: 60_000, hours: 3_60
 
 const OWN_NAME: readonly ScalarFunction[] = [
   ...(["abs", "sign", "floor", "ceil", "round", "power", "sqrt", "ln", "log10", "exp", "mod"] as const),
-  ...(["concat", "upper", "lower", "reverse", "trim", "ltrim", "rtrim", "lpad", "rpad"] as const),
+  ...(["upper", "lower", "reverse", "trim", "ltrim", "rtrim", "lpad", "rpad"] as const),
   ...(["replace", "repeat"] as const),
 ];
 
@@ -162,6 +170,7 @@ const SPELLINGS: readonly (readonly [names: string, bind: FunctionBinder])[] = [
   ...OWN_NAME.map((fn) => [fn, plain(fn)] as const),
   ...EPOCH_UNITS.map(([unit, size]) => [`toepoch${unit}`, toEpoch(size)] as const),
   ...EPOCH_UNITS.map(([unit, size]) => [`fromepoch${unit}`, fromEpoch(size)] as const),
+  ["concat", concat],
   ["ceiling", plain("ceil")],
   ["pow", plain("power")],
   ["log", log],

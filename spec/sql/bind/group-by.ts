@@ -9,7 +9,7 @@ import { bindExpr, locationOf } from "./expression.js";
 import { integerConstant } from "./literals.js";
 import { errorAt, fieldsNamed, type Field, type Scope } from "./scope.js";
 import { bareName } from "./select-list.js";
-import { shapeOf } from "./shape.js";
+import { checkWidth, shapeOf } from "./shape.js";
 
 export interface GroupBy {
   /** Distinct, in order of first mention. */
@@ -69,6 +69,7 @@ export function bindGroupBy(select: SelectStmt, items: readonly Field[], scope: 
   const keys: Expr[] = [];
   const positionOf = (key: Expr): number => {
     const known = keys.findIndex((other) => shapeOf(other) === shapeOf(key));
+    checkWidth(keys.length);
     return known >= 0 ? known : keys.push(key) - 1;
   };
   /** One key, or the keys of `(a, b)`. */

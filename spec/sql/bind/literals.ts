@@ -89,7 +89,7 @@ function bindType(name: string, type: TypeName, context: Context): SqlType {
   // CHAR alone is CHAR(1), but not in MySQL, and `bpchar` has no limit.
   const implied = (type.typmods ?? []).every((node) => "A_Const" in node && (node.A_Const.location ?? 0) < 0);
   if (name === "bpchar" && implied && (context.conventions.mysqlText || modifiers.length === 0)) return TEXT;
-  return namedType(name, modifiers);
+  return namedType(name, modifiers, context.conventions);
 }
 
 export function bindCast(operand: Expr, target: TypeName, context: Context): Expr {

@@ -3,6 +3,7 @@ import type { Node, SelectStmt } from "libpg-query";
 import { InputError, UnsupportedError } from "../../model/errors.js";
 import type { Expr } from "../../model/expr.js";
 import { onlyValue } from "./columns.js";
+import { constantNumber } from "./constants.js";
 import { bindExpr, locationOf } from "./expression.js";
 import { integerConstant } from "./literals.js";
 import { errorAt, fieldsNamed, type Field, type Scope } from "./scope.js";
@@ -32,27 +33,18 @@ export function bindOutputKey(node: Node | undefined, items: readonly Field[], s
   return bindExpr(node, { ...scope, aliases });
 }
 
-function constantCount(expr: Expr): number | null {
-  if (expr.kind === "literal") return expr.value === null ? null : Number(expr.value);
-  if (expr.kind === "cast" && expr.type.kind === "integer") return constantCount(expr.operand);
-  if (expr.kind === "call" && ["add", "subtract", "multiply"].includes(expr.fn)) {
-    const [a, b] = expr.args.map(constantCount);
-    if (a === null || b === null) return null;
-    return expr.fn === "add" ? a + b : expr.fn === "subtract" ? a - b : a * b;
-  }
-  throw new UnsupportedError("a LIMIT or OFFSET that is not a constant");
-}
-
-function bindCount(node: Node | undefined, scope: Scope): number | undefined {
+function bindCount(node: Node | undefined, outer: Scope): number | undefined {
   if (node === undefined) return undefined;
+  // A count may have more digits than any value.
+  const digits = "A_Const" in node ? node.A_Const.fval?.fval : undefined;
+  if (digits !== undefined && /^\d+$/.test(digits)) return Math.min(Number(digits), Number.MAX_SAFE_INTEGER);
+  const scope = { ...outer, aggregates: undefined, windows: undefined, clause: "LIMIT or OFFSET" };
   return scope.context.source.at(locationOf(node), () => {
-    const clause = "LIMIT or OFFSET";
-    const count = constantCount(
-      bindExpr(node, { ...scope, aggregates: undefined, windows: undefined, clause }),
-    );
+    const count = constantNumber(bindExpr(node, scope));
+    if (count === undefined) throw new UnsupportedError("a LIMIT or OFFSET that is not a constant");
     if (count === null) return undefined;
     if (!Number.isInteger(count) || count < 0)
-      throw new InputError(`${clause} must be an integer of at least 0`);
+      throw new InputError("LIMIT or OFFSET must be an integer of at least 0");
     return Math.min(count, Number.MAX_SAFE_INTEGER);
   });
 }

@@ -3,10 +3,9 @@ import type { Node, SelectStmt, WithClause } from "libpg-query";
 import { InputError, UnsupportedError } from "../../model/errors.js";
 import type { Expr } from "../../model/expr.js";
 import { newColumn, outputOf, type Plan, type SetOp } from "../../model/plan.js";
-import { unify } from "../../model/typing.js";
 import { bindAll, locationOf } from "./expression.js";
 import { fieldsOf, renamed } from "./from.js";
-import { widen } from "./padding.js";
+import { typeOfAlternatives, widen } from "./alternatives.js";
 import { convertColumns, oneRow, outputValues, Projection } from "./projection.js";
 import { errorAt, sameName, type BoundQuery, type Cte, type Scope } from "./scope.js";
 import { bindClauses, bindSelect } from "./select.js";
@@ -55,12 +54,11 @@ function bindValues(lists: readonly Node[], outer: Scope): BoundQuery {
   if (ragged >= 0) {
     throw new InputError("the rows of VALUES differ in length", source.position(locationOf(lists[ragged])));
   }
-  const types = written[0].map(
-    (_, index) =>
-      unify(
-        written.map((row) => row[index]),
-        dialect,
-      ).type,
+  const types = written[0].map((_, index) =>
+    typeOfAlternatives(
+      written.map((row) => row[index]),
+      dialect,
+    ),
   );
   const rows = written.map((row) => row.map((value, index) => widen(value, types[index], dialect)));
   const columns = types.map((type, index) => newColumn(`EXPR$${index}`, type));
@@ -97,7 +95,7 @@ function bindSetOperation(select: SelectStmt, op: SetOp["op"], scope: Scope): Bo
       const widths = `${leftValues.length} on the left, ${rightValues.length} on the right`;
       throw new InputError(`Column count mismatch in ${op.toUpperCase()}: ${widths}`);
     }
-    const types = leftValues.map((value, index) => unify([value, rightValues[index]], dialect).type);
+    const types = leftValues.map((value, index) => typeOfAlternatives([value, rightValues[index]], dialect));
     const inputs = [left, right].map(({ plan }) =>
       convertColumns(plan, (value, index) => widen(value, types[index], dialect)),
     );

@@ -4,6 +4,7 @@ import type { Name } from "../text/parser.js";
 import { findRelation, isStar } from "./columns.js";
 import { bindExpr } from "./expression.js";
 import { errorAt, type Context, type Field, type Scope } from "./scope.js";
+import { checkWidth } from "./shape.js";
 
 export interface SelectItem extends Field {
   /** The column's name in the plan. `name` is the one that the rest of the query knows it by. */
@@ -66,6 +67,7 @@ export function bindSelectList(targets: readonly Node[], scope: Scope): SelectIt
   const items: SelectItem[] = [];
   const used = new Set<string>();
   const claim = (wanted: string): string => {
+    checkWidth(items.length + 1);
     const label = conventions.calciteShapes ? unusedLabel(wanted, used) : wanted;
     used.add(label.toLowerCase());
     return label;

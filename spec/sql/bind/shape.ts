@@ -1,7 +1,7 @@
 /** Compares and measures bound expressions, which may share subtrees. */
 import { InputError } from "../../model/errors.js";
 import { argsOf, exprKey, type Expr } from "../../model/expr.js";
-import { MAX_STATEMENT_NODES, MAX_SQL_DEPTH } from "../../model/limits.js";
+import { MAX_SQL_COLUMNS, MAX_SQL_DEPTH, MAX_STATEMENT_NODES } from "../../model/limits.js";
 import type { Plan } from "../../model/plan.js";
 import { exprsOf, freeColumnsOf, inputsOf } from "../../model/traverse.js";
 import { typeName } from "../../model/types.js";
@@ -63,6 +63,10 @@ export function checkSize(size: number): void {
       `the statement has more than ${MAX_STATEMENT_NODES} operators and expressions once written out`,
     );
   }
+}
+
+export function checkWidth(count: number): void {
+  if (count > MAX_SQL_COLUMNS) throw new InputError(`this list has more than ${MAX_SQL_COLUMNS} columns`);
 }
 
 export function checkDepth(depth: number): void {

@@ -13,7 +13,7 @@ import { bindQuery } from "./query.js";
 import type { Scope } from "./scope.js";
 import { rememberText } from "./shape.js";
 
-function checkWidth(plan: Plan, width: number): void {
+function expectColumns(plan: Plan, width: number): void {
   const { length } = outputOf(plan);
   if (length !== width)
     throw new InputError(`this subquery has ${length} columns where ${width} is expected`);
@@ -26,7 +26,7 @@ function quantified(link: SubLink, plan: Plan, scope: Scope): Subquery {
   if (written === undefined) throw new UnsupportedError(`the operator ${operator} with ANY or ALL`);
   const comparison = link.subLinkType === "ALL_SUBLINK" ? NEGATED[written] : written;
   const left = bindRow(link.testexpr, scope);
-  checkWidth(plan, left.length);
+  expectColumns(plan, left.length);
   if (left.length > 1 && comparison !== "eq")
     throw new UnsupportedError(`a row compared by ${operator} ANY or ALL`);
   const pairs = outputOf(plan).map(
@@ -47,7 +47,7 @@ function subqueryOf(link: SubLink, plan: Plan, scope: Scope): Subquery {
       return { kind: "subquery", form, plan, operands: [], type: BOOLEAN };
     }
     case "EXPR_SUBLINK":
-      checkWidth(plan, 1);
+      expectColumns(plan, 1);
       return { kind: "subquery", form: "scalar", plan, operands: [], type: outputOf(plan)[0].type };
     case "ANY_SUBLINK":
     case "ALL_SUBLINK":

@@ -6,10 +6,11 @@ import type { Expr } from "../../model/expr.js";
 import { DEFAULT_FRAME, type Frame } from "../../model/plan.js";
 import { isNumeric, typeName } from "../../model/types.js";
 import { MS_PER_DAY } from "../../model/values.js";
+import { constantNumber } from "./constants.js";
 import { bindAll, bindExpr } from "./expression.js";
 import { intervalFromText } from "./intervals.js";
 import { errorAt, matching, type Context, type Scope } from "./scope.js";
-import { shapeOf } from "./shape.js";
+import { checkWidth, shapeOf } from "./shape.js";
 
 export interface OrderItem {
   readonly expr: Expr;
@@ -46,6 +47,7 @@ export function bindOrder(
   context: Context,
   bindKey: (node: Node | undefined) => Expr,
 ): OrderItem[] {
+  checkWidth(nodes?.length ?? 0);
   return (nodes ?? []).map((item) => {
     const {
       node,
@@ -97,7 +99,7 @@ function rangeDistance(offset: Expr, orderBy: readonly OrderItem[]): number {
   const key = orderBy[0].expr.type;
   const isText = offset.kind === "literal" && typeof offset.value === "string";
   const distance = isText && !isNumeric(key) ? intervalFromText(String(offset.value)) : offset;
-  const value = distance.kind === "literal" ? Number(distance.value) : NaN;
+  const value = constantNumber(distance) ?? NaN;
   if (isNumeric(key) && isNumeric(distance.type)) return value;
   if (distance.type.kind === "dayInterval") {
     if (key.kind === "timestamp" || key.kind === "time") return value;
@@ -114,9 +116,10 @@ function bindFrame(window: WindowDef, orderBy: readonly OrderItem[], scope: Scop
   const bound = (node: Node | undefined, preceding: boolean): number => {
     if (node === undefined) return 0;
     const offset = bindExpr(node, scope);
-    if (offset.kind !== "literal") throw new UnsupportedError("a frame offset that is not a literal");
-    const distance = unit === "range" ? rangeDistance(offset, orderBy) : Number(offset.value);
-    if (offset.value === null || !(distance >= 0) || (unit !== "range" && !Number.isInteger(distance))) {
+    const value = constantNumber(offset);
+    if (value === undefined) throw new UnsupportedError("a frame offset that is not a constant");
+    const distance = unit === "range" ? rangeDistance(offset, orderBy) : Number(value);
+    if (value === null || !(distance >= 0) || (unit !== "range" && !Number.isInteger(distance))) {
       throw new InputError(
         `a frame offset must be ${unit === "range" ? "a value" : "an integer"} of at least 0`,
       );

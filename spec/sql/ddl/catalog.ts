@@ -66,6 +66,7 @@ export function parseCatalog(ddl: string, dialect: Dialect): Catalog {
     isDump: mysqlDump || ddl.includes("-- PostgreSQL database dump"),
     tables: [],
     views: [],
+    tablesByName: new Map(),
     types: new Map(),
   };
   for (const { items, endOffset } of splitScript(ddl, draft.mysqlText)) {

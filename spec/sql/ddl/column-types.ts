@@ -1,6 +1,7 @@
 /** Reads a column's type. */
 import { located } from "../../model/errors.js";
 import { BIGINT, DOUBLE, TEXT, type SqlType } from "../../model/types.js";
+import { conventionsOf } from "../conventions.js";
 import { is, spelling, type Group } from "../text/tokens.js";
 import { namedType, opaqueType } from "../type-names.js";
 import type { Cursor } from "./cursor.js";
@@ -67,7 +68,10 @@ export function readColumnType(cursor: Cursor, draft: Draft): ColumnType {
   const isMysqlFloat = name === "float" && draft.mysqlText;
   const type = located(
     () => cursor.positionOf(start),
-    () => (isMysqlFloat ? { ...DOUBLE, coarse: true } : namedType(name, modifiersOf(sizes))),
+    () =>
+      isMysqlFloat
+        ? { ...DOUBLE, coarse: true }
+        : namedType(name, modifiersOf(sizes), conventionsOf(draft.dialect)),
   );
   cursor.take("signed");
   if (cursor.take("unsigned")) return unsigned(type);

@@ -1,4 +1,5 @@
 /** Reads column definitions and table constraints. */
+import { MAX_SQL_COLUMNS } from "../../model/limits.js";
 import { is, isParenthesised } from "../text/tokens.js";
 import type { Name } from "../text/parser.js";
 import { sameName } from "../bind/scope.js";
@@ -83,8 +84,8 @@ export function readKeyColumns(cursor: Cursor, { table }: Site): Name[] | undefi
     const isPrefix = isParenthesised(argument) && argument.items[0]?.kind === "number";
     return !part.sees("(") && (isPrefix || !is(argument, "(", ".", "without"));
   };
-  const { line } = parts.every(isColumn) ? { line: undefined } : cursor.positionOf(start);
-  if (line !== undefined) {
+  if (!parts.every(isColumn)) {
+    const { line } = cursor.positionOf(start);
     table.warnings.push(`the unique key on an expression at line ${line} is not honoured`);
     return undefined;
   }
@@ -170,11 +171,13 @@ export function readColumn(cursor: Cursor, site: Site): DraftColumn {
   return { ...type, name, notNull };
 }
 
-export function addColumn(column: DraftColumn, { draft, table }: Site): void {
+function addColumn(column: DraftColumn, { draft, table }: Site): void {
   if (table.columns.some((other) => sameName(other.name, column.name, conventionsOf(draft.dialect)))) {
     throw ddlError(draft, column.name, `column ${column.name.text} is defined twice`);
   }
-  table.columns.push(column);
+  if (table.columns.push(column) > MAX_SQL_COLUMNS) {
+    throw ddlError(draft, column.name, `the table has more than ${MAX_SQL_COLUMNS} columns`);
+  }
 }
 
 /** MySQL's `KEY name (columns)`, as against a column that is named `key`, such as `key VARCHAR(10)`. */

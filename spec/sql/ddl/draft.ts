@@ -80,6 +80,8 @@ export interface Draft {
   readonly isDump: boolean;
   readonly tables: DraftTable[];
   readonly views: DraftView[];
+  /** The tables by lower-case name, since a dump may hold thousands. */
+  readonly tablesByName: Map<string, DraftTable[]>;
   /** Enums and domains, by lower-case name. */
   readonly types: Map<string, ColumnType>;
 }
@@ -97,10 +99,23 @@ export function ddlError(draft: Draft, at: Name, message: string, remedy?: strin
   return new InputError(message, positionAt(draft.text, at.offset ?? 0), remedy);
 }
 
+export function namesakes(draft: Draft, name: Name): DraftTable[] {
+  return draft.tablesByName.get(name.text.toLowerCase()) ?? [];
+}
+
+export function addTable(draft: Draft, table: DraftTable): void {
+  draft.tables.push(table);
+  draft.tablesByName.set(table.name.text.toLowerCase(), [...namesakes(draft, table.name), table]);
+}
+
+export function dropTable(draft: Draft, table: DraftTable): void {
+  for (const list of [draft.tables, namesakes(draft, table.name)]) list.splice(list.indexOf(table), 1);
+}
+
 /** The table that a statement names. One in `nearSchema`, or else in none, beats those of other schemas. */
 export function findDraft(draft: Draft, path: readonly Name[], nearSchema?: Name): DraftTable | undefined {
   const [name, schema] = path.toReversed();
-  const named = matching(draft.tables, (table) => table.name, name, conventionsOf(draft.dialect));
+  const named = matching(namesakes(draft, name), (table) => table.name, name, conventionsOf(draft.dialect));
   const inSchema = (wanted: string | undefined): DraftTable | undefined =>
     named.find((table) => table.schema?.text.toLowerCase() === wanted?.toLowerCase());
   if (schema) return inSchema(schema.text) ?? inSchema(undefined);

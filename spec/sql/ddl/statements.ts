@@ -8,7 +8,17 @@ import { readAlterTable, readUniqueIndex } from "./alter-table.js";
 import { enumType, readColumnType } from "./column-types.js";
 import { readTableElement } from "./constraints.js";
 import type { Cursor } from "./cursor.js";
-import { ddlError, findDraft, keyOf, newTable, type Draft, type DraftTable } from "./draft.js";
+import {
+  addTable,
+  ddlError,
+  dropTable,
+  findDraft,
+  keyOf,
+  namesakes,
+  newTable,
+  type Draft,
+  type DraftTable,
+} from "./draft.js";
 import { readTableOption } from "./table-options.js";
 
 /** Statements of dumps and migrations that define no table. */
@@ -40,7 +50,7 @@ const TABLE_MODIFIERS = ["or replace", "global", "local", "temporary", "temp", "
 function isDefined(draft: Draft, { name, schema }: DraftTable): boolean {
   const same = (a?: Name, b?: Name): boolean =>
     a && b ? sameName(a, b, conventionsOf(draft.dialect)) : a === b;
-  return [...draft.tables, ...draft.views].some(
+  return [...namesakes(draft, name), ...draft.views].some(
     (other) => same(other.name, name) && same(other.schema, schema),
   );
 }
@@ -76,7 +86,7 @@ function readCreateTable(cursor: Cursor, draft: Draft): void {
   while (readTableOption(cursor, { draft, table }));
   refuseCopy(cursor);
   if (!cursor.done) throw cursor.expected("a table option or a semicolon");
-  draft.tables.push(table);
+  addTable(draft, table);
 }
 
 function readMaterializedView(cursor: Cursor, draft: Draft, endOffset: number): void {
@@ -138,7 +148,7 @@ function readDropTable(cursor: Cursor, draft: Draft): void {
   cursor.take("if exists");
   for (const part of cursor.remainingParts()) {
     const table = findDraft(draft, part.path("a table name"));
-    if (table) draft.tables.splice(draft.tables.indexOf(table), 1);
+    if (table) dropTable(draft, table);
   }
 }
 

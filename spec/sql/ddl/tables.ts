@@ -100,7 +100,7 @@ function allOrNoneNull(columns: readonly TableColumn[]): Expr {
   return anyOf([all("is_null"), all("is_not_null")]);
 }
 
-export function quotedNamesOf(names: readonly (Name | undefined)[]): Pick<Table, "quotedNames"> {
+function quotedNamesOf(names: readonly (Name | undefined)[]): Pick<Table, "quotedNames"> {
   const quotedNames = names.flatMap((name) => (name?.quoted ? [name.text] : []));
   return quotedNames.length > 0 ? { quotedNames } : {};
 }

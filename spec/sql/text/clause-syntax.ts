@@ -22,12 +22,13 @@ interface Replacement {
 
 function qualify(items: readonly Item[], index: number): Replacement | undefined {
   const isName = is(items[index - 1], "select", "as", ",", "by", "from") || is(items[index + 1], ",", "from");
-  const end = find(items, index + 1, [...AFTER_SELECT, "window"]);
-  const select = items.findLastIndex((item, before) => before < index && is(item, "select"));
-  if (isName || end === index + 1 || find(items, select, ["from"]) > index) return undefined;
+  const end = find(items, index + 1, [...AFTER_SELECT, "window", "qualify"]);
+  let previous = index - 1;
+  while (previous >= 0 && !is(items[previous], "select", "from", "window", "qualify")) previous--;
+  if (isName || end === index + 1 || !is(items[previous], "from", "window")) return undefined;
   const at = items[index];
   const definition = groupOf([raw("partition by", at), ...items.slice(index + 1, end)], at);
-  const opening = find(items, select, ["window"]) < index ? "," : "window";
+  const opening = is(items[previous], "window") ? "," : "window";
   const window = [raw(`${opening} "${QUALIFY_MARKER}" as`, at), definition];
   return is(items[end], "window")
     ? { items: [...window, raw(",", at)], end: end + 1 }
@@ -36,9 +37,9 @@ function qualify(items: readonly Item[], index: number): Replacement | undefined
 
 /** `VALUES 1, 2` and `VALUES ROW(1, 2)`. */
 function values(items: readonly Item[], index: number): Replacement | undefined {
-  const end = find(items, index + 1, AFTER_SELECT);
+  const end = find(items, index + 1, [...AFTER_SELECT, "values"]);
   const rows = splitAt(items.slice(index + 1, end), ",");
-  const opensQuery = index === 0 || is(items[index - 1], "union", "intersect", "except", "all", "(");
+  const opensQuery = index === 0 || is(items[index - 1], "union", "intersect", "except", "all", "distinct");
   if (!opensQuery || rows.some((row) => row.length === 0)) return undefined;
   const rewritten = rows.flatMap((row, position) => {
     const bare = row.length === 2 && is(row[0], "row") ? row.slice(1) : row;
@@ -62,7 +63,7 @@ function replacementAt(items: readonly Item[], index: number): Replacement | und
     return computed ? { items: [item, groupOf(items.slice(index + 1, end), next)], end } : undefined;
   }
   if (is(item, "group") && is(next, "by")) {
-    const end = find(items, index + 2, [...AFTER_SELECT, "having", "with"]);
+    const end = find(items, index + 2, [...AFTER_SELECT, "having", "with", "group"]);
     if (!is(items[end], "with") || !is(items[end + 1], "rollup", "cube")) return undefined;
     return { items: [item, next, items[end + 1], groupOf(items.slice(index + 2, end), next)], end: end + 2 };
   }

@@ -38,7 +38,7 @@ function readHint(comment: Comment, text: string): [string, Record<string, strin
 
 /** The hints that follow a token. The first of each name counts, as in Pinot. */
 export function hintsAfter(token: Token, text: string): Hints | undefined {
-  return token.hints && Object.fromEntries(token.hints.flatMap((hint) => readHint(hint, text)).reverse());
+  return token.hint && Object.fromEntries(readHint(token.hint, text).reverse());
 }
 
 /** The hints of the SELECT whose first item stands at `location`. */
@@ -64,5 +64,5 @@ export function tableHintToken(
   let index = source.indexAt(location);
   while (is(tokens[index + 1], ".")) index += 2;
   const alias = aliased ? tokens[index + (is(tokens[index + 1], "as") ? 2 : 1)] : undefined;
-  return [tokens[index], alias].find((token) => token?.hints);
+  return [tokens[index], alias].find((token) => token?.hint);
 }

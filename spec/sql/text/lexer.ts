@@ -128,8 +128,11 @@ class Lexer {
     this.offset = marks.lastIndex;
     const previous = this.tokens.at(-1);
     if (this.text[start + 2] !== "+" || previous === undefined) return;
-    const hint = { text: this.text.slice(start + 3, this.offset - 2), offset: start };
-    this.tokens[this.tokens.length - 1] = { ...previous, hints: [...(previous.hints ?? []), hint] };
+    const text = `${previous.hint?.text ?? ""} ${this.text.slice(start + 3, this.offset - 2)}`;
+    this.tokens[this.tokens.length - 1] = {
+      ...previous,
+      hint: { text, offset: previous.hint?.offset ?? start },
+    };
   }
 
   private endStatement(): void {

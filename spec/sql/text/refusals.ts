@@ -19,6 +19,10 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
       return is(previous, "as") && next?.kind === "word" && !is(next, "from") ? "AS MEASURE" : undefined;
     case "table":
       return isParenthesised(next) ? "a table function" : undefined;
+    case "within": {
+      const distinctCall = isParenthesised(previous) && is(previous.items[0], "distinct");
+      return distinctCall && is(next, "distinct") ? "DISTINCT together with WITHIN DISTINCT" : undefined;
+    }
     case "view":
       return is(previous, "lateral") ? "LATERAL VIEW" : undefined;
     case "match_recognize":

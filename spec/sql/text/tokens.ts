@@ -15,8 +15,8 @@ export interface Token {
   /** Where it starts in the user's text. */
   readonly offset: number;
   readonly backticked?: boolean;
-  /** The hint comments that follow it. */
-  readonly hints?: readonly Comment[];
+  /** The hint comments that follow it, joined. */
+  readonly hint?: Comment;
   /** Syntax that the pre-pass removed, for the binder to find on the token. */
   readonly mark?: "ignoreNulls" | "unique";
 }
