@@ -2,6 +2,7 @@
 import { conjuncts, type Expr } from "../../spec/model/expr.js";
 import { groupingSetsOf, type Plan } from "../../spec/model/plan.js";
 import { columnsOf } from "../../spec/model/traverse.js";
+import { isContradictory } from "./contradictions.js";
 
 type ConstantTest = (expr: Expr) => boolean;
 
@@ -31,6 +32,7 @@ export function isEmptyByConstruction(
   const empty = (input: Plan): boolean => isEmptyByConstruction(input, canHold, hasRows);
   const never = (condition: Expr): boolean =>
     conjuncts(condition).some((part) => columnsOf(part).length === 0 && !canHold(part));
+  if (isContradictory(plan)) return true;
   switch (plan.kind) {
     case "scan":
       return !hasRows(plan);
