@@ -41,7 +41,7 @@ export function grow(workspace: Workspace, draws: Draws, sizes: readonly number[
   // A per-worker limit binds only once every worker's share has passed it.
   const spread = random.percent(30) ? workers + random.below(2) : 1;
   // More groups than a limit keeps, some of two rows and some of one, show whether it keeps the right ones.
-  const uneven = sizes.length > 0 && threshold <= MOST_UNEVEN_GROUPS && random.percent(20);
+  const uneven = sizes.length > 0 && threshold <= MOST_UNEVEN_GROUPS && random.percent(30);
   const groups = (threshold + 1 + random.below(threshold)) * random.pick([1, workers]);
   const size = uneven
     ? groups + 1 + random.below(threshold)
