@@ -114,6 +114,7 @@ describe("plans that cannot be run", () => {
       /^Unsupported.*RANGE frame/,
     ],
     [window("aggs [LAG($0, $2)]"), /^Unsupported.*LAG with a count/],
+    [over("LogicalUnion(all=[true])", project("$0"), project("$1")), /^Unsupported.*mixes text/],
     [over("EnumerableMergeUnion(all=[true])", DEPT, DEPT), /^Unsupported.*no common order/],
     [`${EMP}\n${DEPT}`, /^InputError line 2, column 1: a second plan/],
     ["LogicalProject(x=['a])", /^InputError line 1, column 19: .*never closed/],

@@ -44,6 +44,7 @@ const converter: Bind = (operator) => operator.inputs(1)[0];
 /** By name, without the convention in front. */
 const OPERATORS: ReadonlyMap<string, Bind> = new Map<string, Bind>([
   ["TableScan", bindScan],
+  ["TableAccess", bindScan],
   ["Values", bindValues],
   ["Filter", bindFilter],
   ["Project", bindProject],

@@ -39,6 +39,15 @@ export function bindSetOp(operator: Operator, op: SetOp["op"]): Relation {
       `the inputs of ${operator.node.name} have ${width} and ${narrow.columns.length} columns`,
     );
   }
+  const mixed = inputs[0].columns.findIndex((_, index) => {
+    const kinds = new Set(
+      inputs.map(({ columns }) => columns[index].type.kind).filter((kind) => kind !== "null"),
+    );
+    return kinds.has("text") && kinds.size > 1;
+  });
+  // Which side an engine would convert is not shown.
+  if (mixed >= 0)
+    throw new UnsupportedError(`a set operation that mixes text with another type in column ${mixed}`);
   const unified = inputs[0].columns.map((_, index) =>
     typeChecked(() =>
       unify(
