@@ -1,5 +1,5 @@
 /** The difference between two texts, by line and within a changed line. */
-import { diffArrays } from "diff";
+import { diffArrays } from "diff/lib/diff/array.js";
 import { harmless } from "./text.js";
 
 export interface DiffLine {

@@ -1,5 +1,5 @@
 /** Users' text, made safe to show. */
-import stringWidth from "string-width";
+import { createRequire } from "node:module";
 import { quoteText, type JsonValue } from "../spec/model/values.js";
 
 /** Controls, the marks that reorder text, and what XML cannot hold: lone surrogates, U+FFFE and U+FFFF. */
@@ -25,7 +25,9 @@ export function linesOf(text: string): string[] {
 
 /** In terminal cells. */
 export function widthOf(text: string): number {
-  return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
+  if (/^[ -~←…\u2500-\u257f]*$/.test(text)) return text.length;
+  // Loaded only now, since it takes as long to load as an easy check takes to run.
+  return (createRequire(import.meta.url)("string-width") as typeof import("string-width")).default(text);
 }
 
 export function shorten(text: string, most: number): string {
@@ -41,7 +43,7 @@ export function cellText(value: JsonValue): string {
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
+  return `${count < 1000 ? count : count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
 }
 
 const ENTITIES: Readonly<Record<string, string>> = {

@@ -50,8 +50,8 @@ function plansSection({ golden, plans, verdict, witness }: CaseResult): Content 
     return section("Plans", plansMarkup([expected, { title: "Actual", text: golden.actual }], false));
   }
   if (!plans && !operators) return undefined;
-  const left = { title: "Original", text: plans?.left, trace: operators?.left };
-  const right = { title: "Rewritten", text: plans?.right, trace: operators?.right };
+  const left = { title: "Original (left)", text: plans?.left, trace: operators?.left };
+  const right = { title: "Rewritten (right)", text: plans?.right, trace: operators?.right };
   const toggle = operators && markup`<button type="button" data-action="rows">Show all rows</button>`;
   return section(["Plans", toggle], plansMarkup([left, right], (witness?.trial.workers ?? 1) > 1));
 }
@@ -66,7 +66,7 @@ function replayMarkup({ command, inserts }: Witness): Markup {
 }
 
 function bodyMarkup(result: CaseResult): Content {
-  const { description, reason, rulesFired = [], sql, witness } = result;
+  const { description, plans, reason, rulesFired = [], sql, witness } = result;
   const place = placeOf(result);
   const facts = [
     ...(place === undefined ? [] : [{ label: "source", items: [place] }]),
@@ -81,7 +81,9 @@ function bodyMarkup(result: CaseResult): Content {
     description !== undefined && markup`<p>${oneLine(description)}</p>`,
     reason !== undefined && markup`<p class="reason">${linesOf(reason).join("\n")}</p>`,
     facts.length > 0 && markup`<dl>${facts}</dl>`,
-    sql !== undefined && section("Query", markup`<pre>${linesOf(sql).join("\n")}</pre>`),
+    sql !== undefined &&
+      (sql !== plans?.left || !witness) &&
+      section("Query", markup`<pre>${linesOf(sql).join("\n")}</pre>`),
     goldenMarkup(result),
     witness && witnessMarkup(witness),
     plansSection(result),

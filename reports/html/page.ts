@@ -19,7 +19,7 @@ function securityPolicy(): string {
 function header(report: Report, title: string): Markup {
   const counts = countsByVerdict(report);
   const facts = [
-    oneLine(report.optimizer),
+    `optimizer: ${oneLine(report.optimizer)}`,
     counted(report.results.length, "case"),
     ...summaryRemarks(report),
     `seed ${report.seed}`,

@@ -82,8 +82,8 @@ td.flag { color: var(--tone); font-weight: 600; }
 .copyable pre { flex: 1; }
 
 .plans { display: flex; flex-wrap: wrap; gap: 12px; }
-.plan { flex: 1 1 auto; padding: 10px 12px; background: var(--inset); border: 1px solid var(--line); border-radius: 8px; }
-.plan > pre { border: 0; padding: 0; }
+.plan { flex: 1 1 auto; min-width: min(100%, 420px); padding: 10px 12px; background: var(--inset); border: 1px solid var(--line); border-radius: 8px; }
+.plan > pre { width: 0; min-width: 100%; border: 0; padding: 0 0 6px; }
 .stacked .plan { flex-basis: 100%; }
 .legend { float: right; color: var(--muted); font-size: 12px; }
 .legend::before { content: ""; display: inline-block; width: 10px; height: 10px; margin: 0 5px 0 16px; background: var(--soft); border: 1px solid var(--tone); border-radius: 2px; }
@@ -95,7 +95,7 @@ td.flag { color: var(--tone); font-weight: 600; }
 .tree ul > li::before { content: ""; position: absolute; inset: 0 0 auto; border-top: 1px solid var(--edge); }
 .tree ul > li:first-child::before { left: 50%; }
 .tree ul > li:last-child::before { right: 50%; }
-.operator { max-width: 290px; padding: 4px 10px; background: var(--card); border: 1px solid var(--edge); border-radius: 6px; font-size: 12.5px; text-align: center; overflow-wrap: anywhere; }
+.operator { max-width: 330px; padding: 4px 10px; background: var(--card); border: 1px solid var(--edge); border-radius: 6px; font-size: 12.5px; text-align: center; overflow-wrap: anywhere; }
 .operator.added, .operator.removed { background: var(--soft); border-color: var(--tone); }
 .operator.diverges { outline: 2px solid var(--red); }
 .operator code { display: block; font-size: 11.5px; }

@@ -22,7 +22,8 @@ export interface PlanSide {
 const OPERATOR_LINE = /^((?: {2})*)([A-Z][a-z]\w*(?:\(.*\))?)$/;
 /** Browsers stop nesting elements at a depth of 512, and each level of a tree takes two. */
 const MAX_DEPTH = 200;
-const MAX_OPEN_CELLS = 12;
+const MAX_OPEN_ROWS = 3;
+const MAX_OPEN_COLUMNS = 5;
 const MAX_LEAVES_ABREAST = 4;
 
 function treeOfTrace(trace: OperatorTrace): Tree {
@@ -47,10 +48,11 @@ function treeOfText(text: string): Tree | undefined {
 const preorder = (tree?: Tree): Tree[] =>
   tree ? [tree, ...tree.inputs.flatMap((input) => preorder(input))] : [];
 
-function rowsMarkup(trace: OperatorTrace, changed: boolean, showWorkers: boolean): Markup {
+function rowsMarkup(trace: OperatorTrace, showWorkers: boolean): Markup {
   const grid = operatorGrid(trace, showWorkers);
   if (grid.rows.length === 0) return markup`<div class="rows">${grid.remark}</div>`;
-  const open = trace.diverges || (changed && grid.rows.length * grid.columns.length <= MAX_OPEN_CELLS);
+  const open =
+    trace.diverges || (grid.rows.length <= MAX_OPEN_ROWS && grid.columns.length <= MAX_OPEN_COLUMNS);
   return markup`<details class="rows"${open && markup` open`}><summary>${grid.remark}</summary>${tableMarkup(grid)}</details>`;
 }
 
@@ -63,17 +65,33 @@ function treeMarkup(tree: Tree, toneOf: (node: Tree) => string | undefined, show
       ${trace?.diverges && markup`<div class="alarm">the cluster first goes wrong here</div>`}
       <b>${name}</b>
       ${attributes !== "" && markup`<code>${attributes}</code>`}
-      ${trace && rowsMarkup(trace, tone !== undefined, showWorkers)}
+      ${trace && rowsMarkup(trace, showWorkers)}
     </div>
     ${inputs.length > 0 && markup`<ul>${inputs.map((input) => treeMarkup(input, toneOf, showWorkers))}</ul>`}
   </li>`;
+}
+
+/** What an operator does, apart from how its side prints it: prefixes, the default schema, shifted ordinals. */
+function essence({ label, trace }: Tree, byName: boolean): string {
+  const names = byName ? (trace?.inputs.flatMap((input) => input.columns) ?? []) : [];
+  const named = (reference: string, ordinal: string): string => {
+    const name = names.at(Number(ordinal));
+    const namesakesBefore = names.slice(0, Number(ordinal)).filter((other) => other === name).length;
+    return name === undefined ? reference : `${name}#${namesakesBefore}`;
+  };
+  return label
+    .replace(/^(PinotLogical|Logical|Physical|Enumerable)/, "")
+    .replace("table=[[default, ", "table=[[")
+    .replace(/(?<!\w)\$(\d+)/g, named);
 }
 
 export function plansMarkup(sides: readonly [PlanSide, PlanSide], showWorkers: boolean): Markup {
   const trees = sides.map(({ text, trace }) => (trace ? treeOfTrace(trace) : treeOfText(text ?? "")));
   const [left, right] = trees.map(preorder);
   const compared = left.length > 0 && right.length > 0;
-  const [removed, added] = compared ? unmatched(left.map(kindOf), right.map(kindOf)) : [[], []];
+  const byName = sides.every(({ trace }) => trace);
+  const [before, after] = [left, right].map((nodes) => nodes.map((node) => essence(node, byName)));
+  const [removed, added] = compared ? unmatched(before, after) : [[], []];
   const tones = new Map<Tree, string>([
     ...left.filter((_, index) => removed[index]).map((node) => [node, "removed"] as const),
     ...right.filter((_, index) => added[index]).map((node) => [node, "added"] as const),
@@ -82,9 +100,11 @@ export function plansMarkup(sides: readonly [PlanSide, PlanSide], showWorkers: b
     const tree = trees[index];
     const legend =
       compared && markup`<span class="legend ${index === 0 ? "removed" : "added"}">only on this side</span>`;
-    const drawing = tree
-      ? markup`<div class="scroll"><ul class="tree">${treeMarkup(tree, (node) => tones.get(node), showWorkers)}</ul></div>`
-      : markup`<pre>${linesOf(text ?? "").join("\n")}</pre>`;
+    const drawing = [
+      text !== undefined && !treeOfText(text) && markup`<pre>${linesOf(text).join("\n")}</pre>`,
+      tree &&
+        markup`<div class="scroll"><ul class="tree">${treeMarkup(tree, (node) => tones.get(node), showWorkers)}</ul></div>`,
+    ];
     return (
       (tree || text !== undefined) &&
       markup`<figure class="plan"><figcaption><b>${title}</b>${legend}</figcaption>${drawing}</figure>`
@@ -92,9 +112,4 @@ export function plansMarkup(sides: readonly [PlanSide, PlanSide], showWorkers: b
   });
   const wide = [...left, ...right].filter((node) => node.inputs.length === 0).length > MAX_LEAVES_ABREAST;
   return markup`<div class="plans${wide && " stacked"}">${figures}</div>`;
-}
-
-/** One operator may be printed under a different prefix on each side, which is no difference. */
-function kindOf({ label }: Tree): string {
-  return label.replace(/^(PinotLogical|Logical|Physical|Enumerable)/, "");
 }

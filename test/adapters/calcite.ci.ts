@@ -97,10 +97,11 @@ describe("the calcite adapter", function () {
   });
 
   it("prints a correlated column by its present name", async () => {
-    const sql = `SELECT * FROM (SELECT budget AS id, id AS budget FROM (SELECT id AS budget, budget AS id FROM dept) x) d
+    const sql = `SELECT * FROM (SELECT id AS budget, budget AS id, "open" FROM dept) d
       WHERE EXISTS (SELECT 1 FROM emp e WHERE e.dept = d.id)`;
-    const { verdict, rulesFired } = await check(sql, ["FILTER_SUB_QUERY_TO_CORRELATE", "PROJECT_REMOVE"]);
-    assert.deepEqual([verdict, rulesFired?.[0]], ["passed", "FILTER_SUB_QUERY_TO_CORRELATE"]);
+    const { verdict, text } = await check(sql, ["FILTER_SUB_QUERY_TO_CORRELATE", "PROJECT_REMOVE"]);
+    assert.match(text!, /\$cor0\.budget/);
+    assert.equal(verdict, "passed");
   });
 
   it("bounds a rule that loops", async () => {

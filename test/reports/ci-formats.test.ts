@@ -126,6 +126,19 @@ describe("the HTML report", () => {
     ]);
   });
 
+  it("marks an operator that reads another column, but not one whose ordinal only shifted", () => {
+    const side = (ordinal: number, columns: string[]) => {
+      const scan = { label: "Scan", columns, rows: [], rowCount: 0, inputs: [] };
+      return { ...scan, label: `Filter($${ordinal})`, inputs: [scan] };
+    };
+    const against = (right: ReturnType<typeof side>) => {
+      const operators = { left: side(2, ["id", "x", "id"]), right };
+      return marked(renderHtml(reportOf([{ ...REFUTED, witness: { ...REFUTED.witness!, operators } }])));
+    };
+    assert.deepEqual(against(side(1, ["id", "id"])), []);
+    assert.deepEqual(against(side(0, ["id", "id"])), ["removed Filter", "added Filter"]);
+  });
+
   it("shows SQL as text rather than as a tree", () => {
     const plans = { left: "SELECT\n  a", right: "LogicalValues" };
     const html = renderHtml(reportOf([{ ...UNSUPPORTED, plans }]));

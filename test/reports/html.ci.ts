@@ -75,7 +75,8 @@ describe("the HTML report in Chromium", () => {
 
   it("shows the rows that leave each operator, by worker", async () => {
     await open(reportOf([REFUTED]));
-    assert.equal(await page.locator(".operator table:visible").count(), 3);
+    await page.locator(".operator summary").first().click();
+    assert.equal(await page.locator(".operator table:visible").count(), 4);
     await page.getByRole("button", { name: "Show all rows" }).click();
     assert.equal(await page.locator(".operator table:visible").count(), 5);
     assert.deepEqual(await page.locator(".diverges td").allTextContents(), [
