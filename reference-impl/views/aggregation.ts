@@ -82,8 +82,17 @@ export function mergedGroups({ grouping, rollUps }: AggregationMatch, partial: P
   });
 }
 
+/** One partial row for each group. A sketch stays a sketch, to be merged again. */
+function condensed(match: AggregationMatch, partial: Plan): Plan {
+  const rollUps = match.rollUps.map((rollUp) => {
+    const { column, fn } = rollUp.partial;
+    return { ...rollUp, merge: { ...rollUp.merge, column, ...(column.type.kind === "sketch" && { fn }) } };
+  });
+  return mergedGroups({ ...match, rollUps }, partial);
+}
+
 /** HAVING, ORDER BY and LIMIT, which must see whole groups. */
-export function finishGroups({ query, grouping }: AggregationMatch, groups: Plan): Plan {
+function finishGroups({ query, grouping }: AggregationMatch, groups: Plan): Plan {
   return orderedResult(query, projected(filtered(groups, grouping.having), resultItems(query)));
 }
 
@@ -135,6 +144,7 @@ export const viewAggregation = defineRule<AggregationMatch, Candidate, Rewriting
           expr: stored ?? ref(partial.column),
         })),
       ],
+      condense: (partial) => condensed(match, partial),
       fromBase: (condition) => aggregated(filtered(query.scan, [...query.where, condition]), partials),
       finish: (partial) => finishGroups(match, mergedGroups(match, partial)),
     };

@@ -79,7 +79,8 @@ export interface Split extends Rewriting {
 }
 
 export function halvesOf(split: Split): Plan[] {
-  return [fromView(split, [split.isOld]), withFreshColumns(split.fromBase(anyOf(split.isRecent)))];
+  const old = fromView(split, [split.isOld]);
+  return [split.condense?.(old) ?? old, split.fromBase(anyOf(split.isRecent))].map(withFreshColumns);
 }
 
 export function unionAll(inputs: readonly Plan[]): Plan {

@@ -13,6 +13,8 @@ export interface Rewriting {
   /** The view's partial rows: a filter and a projection over `candidate.stored`. */
   readonly residual: readonly Expr[];
   readonly items: readonly ProjectItem[];
+  /** Shrinks the view's partial rows before they meet the base table's. */
+  readonly condense?: (partial: Plan) => Plan;
   /** The same columns, from the base rows that meet a condition. */
   readonly fromBase: (condition: Expr) => Plan;
   /** Turns all the partial rows into the query's answer. */

@@ -1,4 +1,4 @@
-import { hashText, mix } from "../choices.js";
+import { mix } from "../choices.js";
 import type { Value } from "../values.js";
 
 /** One kind of sketch. A body is canonical: the same values give the same text, however they were merged. */
@@ -17,7 +17,12 @@ export function token(value: NonNullable<Value>): string {
 /** Two independent 32-bit hashes. Fractions count to ten digits, since two ways to compute one differ in the last. */
 export function hashPair(value: NonNullable<Value>): readonly [number, number] {
   const text = typeof value === "number" && !Number.isInteger(value) ? value.toPrecision(10) : token(value);
-  return [mix(hashText(text), 1), mix(hashText(`#${text}`), 2)];
+  let [high, low] = [1, 2];
+  for (let i = 0; i < text.length; i++) {
+    high = mix(high, text.charCodeAt(i));
+    low = mix(low, text.charCodeAt(i));
+  }
+  return [high, low];
 }
 
 /** The entries of some bodies. Every family separates them by commas. */
