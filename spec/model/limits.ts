@@ -25,7 +25,7 @@ export const MAX_SQL_NESTING = 200;
 export const MAX_SQL_DEPTH = 400;
 
 /** Operators and expression nodes of a statement, once every use of a CTE is written out. */
-export const MAX_STATEMENT_NODES = 200_000;
+export const MAX_STATEMENT_NODES = 100_000;
 
 /** Grouping sets of one GROUP BY, as in PostgreSQL. */
 export const MAX_GROUPING_SETS = 4096;

@@ -116,9 +116,10 @@ function bindBody(select: SelectStmt, outer: Scope, keepsOrder: boolean): BoundQ
 /** `keepsOrder` is for the outermost query, whose ORDER BY is part of its answer. */
 export function bindQuery(node: Node | undefined, outer: Scope, keepsOrder = false): BoundQuery {
   const { context } = outer;
+  if (node === undefined || !("SelectStmt" in node)) {
+    throw new UnsupportedError("a statement that is not a query", context.source.position(0));
+  }
   return context.source.at(locationOf(node) ?? 0, () => {
-    if (node === undefined || !("SelectStmt" in node))
-      throw new UnsupportedError("a statement that is not a query");
     const query = deeper(context, () => bindBody(node.SelectStmt, outer, keepsOrder));
     checkSize(planSize(query.plan));
     return query;

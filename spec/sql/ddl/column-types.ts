@@ -9,7 +9,7 @@ import type { ColumnType, Draft } from "./draft.js";
 
 const MODIFIER_WORDS = ["precision", "varying"];
 const ZONES = ["with time zone", "without time zone", "with local time zone"];
-const INTERVAL_FIELDS = ["year", "month", "day", "hour", "minute", "second", "to"];
+export const INTERVAL_FIELDS = ["year", "month", "day", "hour", "minute", "second", "to"];
 const CONSTRAINT_WORDS = ["not", "null", "primary", "unique", "references", "check", "default"];
 
 export function enumType(labels: Group): ColumnType {

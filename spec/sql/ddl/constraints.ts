@@ -4,7 +4,7 @@ import { is, isParenthesised } from "../text/tokens.js";
 import type { Name } from "../text/parser.js";
 import { sameName } from "../bind/scope.js";
 import { conventionsOf } from "../conventions.js";
-import { readColumnType } from "./column-types.js";
+import { INTERVAL_FIELDS, readColumnType } from "./column-types.js";
 import type { Cursor } from "./cursor.js";
 import { ddlError, type Draft, type DraftColumn, type DraftTable } from "./draft.js";
 
@@ -58,10 +58,18 @@ const OPTIONS_WITH_A_VALUE = [
   "column_format",
   "srid",
 ];
-const COLUMN_OPTION_STARTS = [
-  ...["not", "null", "primary", "unique", "references", "check", "constraint", "collate", "comment"],
-  ...["generated", "auto_increment", "on", "default"],
-];
+
+/** Skips a DEFAULT's expression and no more, so that a comma missing after it is noticed. */
+function skipValue(cursor: Cursor, { draft }: Site): void {
+  do {
+    while (cursor.take("-", "+", "next value for"));
+    if (cursor.sees("case")) cursor.until("end");
+    const isWord = cursor.next().kind === "word";
+    if (isWord && cursor.peek()?.kind === "string") cursor.next();
+    while (cursor.take("(", "[", ...INTERVAL_FIELDS));
+    while (cursor.take("::")) readColumnType(cursor, draft);
+  } while (cursor.take(".", "+", "-", "*", "/", "||", "at time zone"));
+}
 
 /** Skips what may follow any constraint. */
 function readAttributes(cursor: Cursor, { table }: Site): void {
@@ -148,8 +156,7 @@ function readColumnOption(cursor: Cursor, name: Name, site: Site): { notNull?: b
     cursor.group("an expression");
     table.warnings.push(`${name.text} is a generated column, but its values do not follow its expression`);
   } else if (cursor.take("default", "on update")) {
-    cursor.next();
-    cursor.until(...COLUMN_OPTION_STARTS);
+    skipValue(cursor, site);
   } else if (cursor.take("collate")) {
     cursor.path("a collation");
   } else if (cursor.take(...OPTIONS_WITH_A_VALUE)) {

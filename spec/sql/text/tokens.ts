@@ -87,7 +87,10 @@ export function nestBrackets(tokens: readonly Token[], text: string): Item[] {
       items = [];
     } else if (is(token, ")", "]", "}")) {
       const opener = open.pop();
-      if (opener === undefined || CLOSERS[opener.token.text] !== token.text) {
+      // Doris writes a partition's range as `VALUES [(a), (b))`.
+      const isHalfOpen =
+        is(opener?.token, "[") && is(opener?.siblings.at(-1), "values") && token.text === ")";
+      if (opener === undefined || (CLOSERS[opener.token.text] !== token.text && !isHalfOpen)) {
         throw new InputError(`syntax error: "${token.text}" closes nothing`, positionAt(text, token.offset));
       }
       const { text: bracket, offset } = opener.token;
