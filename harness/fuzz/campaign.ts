@@ -8,8 +8,8 @@ import type { CheckOptions } from "../check/index.js";
 import type { Optimizer } from "../optimizer.js";
 import { Draw } from "./generate/draw.js";
 import { randomOf, type GeneratorOptions } from "./generate/index.js";
-import { failureKey, type Failure, type Probe, type Probed } from "./probe.js";
-import { resultsOf, summaryOf, suspectsOf, type Merged } from "./results.js";
+import { failureKey, suspectsOf, type Failure, type Probe, type Probed } from "./probe.js";
+import { resultsOf, summaryOf, type Merged } from "./results.js";
 import { drawAim, type RuleUse } from "./strategy.js";
 import { Tally } from "./tally.js";
 

@@ -9,7 +9,8 @@ import { DEFAULT_SEED } from "../commands/command.js";
 import type { Optimizer } from "../optimizer.js";
 import { runCampaign, type CampaignOptions, type CampaignResults, type Workers } from "./campaign.js";
 import { schemaOfCatalog } from "./generate/index.js";
-import { reduceFailure, runProbe } from "./probe.js";
+import { runProbe } from "./probe.js";
+import { reduceFailure } from "./reduce.js";
 import { adapterRuleUse } from "./strategy.js";
 
 export type { CampaignResults } from "./campaign.js";

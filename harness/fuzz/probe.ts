@@ -1,18 +1,17 @@
-/** One generated query, optimized and checked; and the reduction of one that failed. */
+/** One generated query, optimized and checked. */
 import { DIALECTS } from "../../spec/model/dialect.js";
 import type { Verdict } from "../../spec/model/verdict.js";
 import { loadSqlParser } from "../../spec/sql/index.js";
 import { catalogOf } from "../cases/catalogs.js";
 import type { CheckOptions } from "../check/index.js";
-import { checkOptimized, type Optimized, type OptimizedCheck, type Optimizer } from "../optimizer.js";
 import {
-  generateCase,
-  smallerCases,
-  type GeneratedCase,
-  type GeneratorOptions,
-  type Recipe,
-} from "./generate/index.js";
-import { withoutEach } from "./generate/smaller.js";
+  checkOptimized,
+  type Optimized,
+  type OptimizedCheck,
+  type OptimizedOptions,
+  type Optimizer,
+} from "../optimizer.js";
+import { generateCase, type GeneratedCase, type GeneratorOptions, type Recipe } from "./generate/index.js";
 import { gistOf } from "./gist.js";
 
 /** Plain data from which any thread makes the same query and gets the same outcome. */
@@ -50,8 +49,6 @@ export interface Probed {
 }
 
 const FAILING: readonly Verdict[] = ["refuted", "invalid", "error"];
-/** Checks that one reduction may spend. A count, so that its result does not depend on the machine. */
-const REDUCTION_BUDGET = 500;
 
 /** An optimizer that reports no firings may still have rewritten the query. */
 function isIdle(answer: Optimized, only: string | undefined): boolean {
@@ -60,26 +57,26 @@ function isIdle(answer: Optimized, only: string | undefined): boolean {
   return answer.initial?.text() === answer.text();
 }
 
-async function check(
+export async function checkAttempt(
   optimizer: Optimizer,
-  attempt: Attempt,
+  { generated, rules }: Attempt,
   probe: Probe,
-  shrink = false,
+  options: Partial<OptimizedOptions> = {},
 ): Promise<OptimizedCheck> {
-  const { schema, sql, outline } = attempt.generated;
-  const dialect = DIALECTS[attempt.generated.dialect];
+  const { schema, sql, outline } = generated;
+  const dialect = DIALECTS[generated.dialect];
   await loadSqlParser();
   // A user's schema may be large, and is the same for every query.
   const catalog = outline?.schema.ddl === undefined ? undefined : catalogOf({ text: schema }, dialect);
   const skipIf = (answer: Optimized): boolean => isIdle(answer, probe.only);
-  const options = { ...probe.check, shrink, rulesOnly: true, skipIf };
-  return checkOptimized(optimizer, { schema, catalog, sql, dialect, rules: attempt.rules }, options);
+  const settings = { ...probe.check, shrink: false, rulesOnly: true, skipIf, ...options };
+  return checkOptimized(optimizer, { schema, catalog, sql, dialect, rules }, settings);
 }
 
 export async function runProbe(optimizer: Optimizer, probe: Probe): Promise<Probed> {
   const { recipe, ...generated } = generateCase(probe.seed, probe.generator);
   const attempt = { generated, rules: probe.rules };
-  const checked = await check(optimizer, attempt, probe);
+  const checked = await checkAttempt(optimizer, attempt, probe);
   const { reason, databases, rejection, rulesFired: fired = [] } = checked;
   // Refusing a generated query shows the limits of a parser, not a wrong rewrite.
   const verdict = rejection === undefined ? checked.verdict : "unsupported";
@@ -93,49 +90,7 @@ export function failureKey({ verdict, rule, reason, rejection }: OptimizedCheck)
   return `${verdict} ${rule ?? (verdict === "refuted" ? "" : gistOf(reason))}`;
 }
 
-function* smallerAttempts({ generated, rules }: Attempt, separable: boolean): Generator<Attempt> {
-  if (separable && rules) yield* withoutEach(rules, 1).map((fewer) => ({ generated, rules: fewer }));
-  for (const smaller of smallerCases(generated)) yield { generated: smaller, rules };
-}
-
-/** Shrinks the rules, the query and its schema while the same failure stands, and then the data. */
-export async function reduceFailure(
-  optimizer: Optimizer,
-  probe: Probe,
-  failure: Failure,
-  signal?: AbortSignal,
-): Promise<Failure> {
-  const { verdict, ruleThrew, rulesFired } = failure.checked;
-  // An adapter that crashed or hung would cost a restart or a timeout for every candidate.
-  if (verdict === "error" && !ruleThrew && rulesFired === undefined) return failure;
-
-  const key = failureKey(failure.checked);
-  let best = failure;
-  let budget = REDUCTION_BUDGET;
-  const adopt = async (attempt: Attempt, shrink = false): Promise<boolean> => {
-    budget--;
-    const checked = await check(optimizer, attempt, probe, shrink);
-    if (failureKey(checked) !== key) return false;
-    best = { ...attempt, checked };
-    return true;
-  };
-  /** Adopts the first smaller attempt from position `start` on, and gives its position. */
-  const advance = async (start: number): Promise<number | undefined> => {
-    let position = -1;
-    for (const candidate of smallerAttempts(best, probe.separable ?? false)) {
-      if (budget <= 0 || signal?.aborted) return undefined;
-      if (++position >= start && (await adopt(candidate))) return position;
-    }
-    return undefined;
-  };
-
-  if (probe.separable && rulesFired)
-    await adopt({ ...best, rules: best.rules?.filter((rule) => rulesFired.includes(rule)) });
-  // Resuming where the last cut succeeded saves trying the earlier cuts again until the next sweep.
-  for (let swept: Failure | undefined; swept !== best;) {
-    swept = best;
-    for (let position: number | undefined = 0; position !== undefined;) position = await advance(position);
-  }
-  if (!signal?.aborted) await adopt(best, true);
-  return best;
+/** Where steps could not be told apart, blame names several rules. */
+export function suspectsOf({ checked }: Failure): string[] {
+  return checked.rule?.split(/ (?:or|and) /) ?? [];
 }

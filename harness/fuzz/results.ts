@@ -1,7 +1,7 @@
 /** A campaign's results: one for each finding, and one for each rule that has none. */
 import type { Finding } from "../cases/case.js";
 import { digest } from "../cases/key.js";
-import type { Failure } from "./probe.js";
+import { suspectsOf, type Failure } from "./probe.js";
 import type { RuleRecord, Tally } from "./tally.js";
 
 /** A failure, reduced as far as time allowed, and how many queries failed in its way. */
@@ -18,11 +18,6 @@ function counted(count: number, singular: string, plural = `${singular}s`): stri
 }
 
 const queries = (count: number): string => counted(count, "query", "queries");
-
-/** Where steps could not be told apart, blame names several rules. */
-export function suspectsOf({ checked }: Failure): string[] {
-  return checked.rule?.split(/ (?:or|and) /) ?? [];
-}
 
 function findingOf({ failure, count, ms }: Merged, id: string, tally: Tally): Finding {
   const { generated, rules, checked } = failure;

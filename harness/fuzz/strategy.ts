@@ -34,6 +34,7 @@ const MOST_PIPELINE_RULES = 60;
 /** After this many queries aimed at a rule in vain, it gets a smaller share. */
 const PATIENCE = 10;
 const UNAIMED_SHARE = 0.2;
+const BYSTANDERS = 12;
 
 export function adapterRuleUse(rules: readonly string[]): RuleUse {
   return rules.length > MOST_PIPELINE_RULES ? "library" : "pipeline";
@@ -86,19 +87,9 @@ function drawRules(draw: Draw, situation: Situation, target: string, example?: E
   const guessed = draw.sample(usable, draw.integer(0, example ? 2 : 6), (rule) => helperWeight(rule, words));
   const early = draw.chance(0.5) ? [target] : [];
   const bystanders = only === undefined ? usable.filter((rule) => !isOpaque(situation, rule)) : [];
-  // A rule that does not fire costs nothing, so every query offers the rare ones a chance.
-  const rare = bystanders.filter((rule) => draw.chance(1 / (1 + tally.of(rule).queries / 10) ** 2));
-  return [
-    ...new Set([
-      ...clearing,
-      ...proven,
-      ...early,
-      ...guessed,
-      target,
-      ...rare,
-      ...draw.sample(bystanders, 4),
-    ]),
-  ];
+  // A rule that does not fire costs little, so a query also goes to a few others, above all to rare ones.
+  const others = draw.sample(bystanders, BYSTANDERS, (rule) => 1 / (1 + tally.of(rule).queries / PATIENCE));
+  return [...new Set([...clearing, ...proven, ...early, ...guessed, target, ...others])];
 }
 
 export function drawAim(draw: Draw, situation: Situation): Aim {

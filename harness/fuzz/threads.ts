@@ -3,7 +3,8 @@ import type { AdapterOptions } from "../commands/command.js";
 import type { Pool } from "../run/pool.js";
 import { threadOptimizer } from "../run/run-case.js";
 import type { Reduction, Workers } from "./campaign.js";
-import { reduceFailure, runProbe, type Failure, type Probe, type Probed } from "./probe.js";
+import { runProbe, type Failure, type Probe, type Probed } from "./probe.js";
+import { reduceFailure } from "./reduce.js";
 
 export async function probeOnThread([choice, probe]: readonly [AdapterOptions, Probe]): Promise<Probed> {
   return runProbe(await threadOptimizer(choice), probe);
