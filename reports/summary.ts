@@ -54,7 +54,8 @@ export function caseRemarks(result: CaseResult): string[] {
   return [
     rule !== undefined && rule !== result.id && `rule ${rule}`,
     fired !== undefined && `fired ${counted(fired, "time")}`,
-    verdict === "passed" && `no difference on ${counted(databases, "database")}`,
+    verdict === "passed" && databases > 0 && `no difference on ${counted(databases, "database")}`,
+    verdict === "passed" && databases === 0 && result.reason !== undefined && oneLine(result.reason),
     verdict === "refuted" &&
       result.witness !== undefined &&
       `witness of ${counted(result.witness.rowCount, "row")}`,

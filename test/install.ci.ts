@@ -93,13 +93,13 @@ describe("installing relcheck", function () {
     it("loads only the packages that a command needs", () => {
       const remove = (...names: string[]) =>
         names.forEach((name) => rmSync(join(project, "node_modules", name), { recursive: true }));
-      remove("ajv", "piscina", "jsonc-parser", "@rgrove", "relcheck/dist/reference-impl/planner");
+      remove("ajv", "piscina", "jsonc-parser", "@rgrove", "fast-check");
       writeFileSync(join(project, "q.sql"), "SELECT id FROM customer");
       assert.match(
         relcheck("equiv", "q.sql", "q.sql", "--schema", "relcheck/schema.sql", "--no-config"),
         /1 passed/,
       );
-      remove("sql.js", "libpg-query", "fast-check");
+      remove("sql.js", "libpg-query");
       assert.match(relcheck("--help"), /Usage: relcheck/);
     });
   });

@@ -5,7 +5,12 @@ interface Message {
   readonly input: unknown;
 }
 
+type Action = (input: unknown) => Promise<unknown>;
+
 export default async function runTask({ module, name, input }: Message): Promise<unknown> {
-  const exports = (await import(module)) as Record<string, (input: unknown) => Promise<unknown>>;
-  return exports[name](input);
+  const exports = (await import(module)) as Record<string, Action | undefined>;
+  // By the function's own name, since a bundler may make that differ from the name of its export.
+  const action = Object.values(exports).find((value) => typeof value === "function" && value.name === name);
+  if (action === undefined) throw new Error(`${module} exports no task named ${name}`);
+  return action(input);
 }

@@ -1,0 +1,49 @@
+// Bundles the sources into dist/. Loading some 250 modules one by one would take longer than most checks.
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { relative, sep } from "node:path";
+import { build } from "esbuild";
+
+const OWN_URL = "import.meta.url";
+const ENTRIES = [
+  "harness/index.ts",
+  "harness/cli/bin.ts",
+  "harness/run/worker.ts",
+  "adapters/duckdb/main.ts",
+];
+
+/** Modules that hand their own address to worker threads, which must find a file there. */
+const taskModules = readdirSync("harness", { recursive: true })
+  .map((name) => `harness/${name}`)
+  .filter(
+    (file) => file.endsWith(".ts") && /\bmodule(:| =) import\.meta\.url/.test(readFileSync(file, "utf8")),
+  );
+
+/**
+ * Gives each module the address that it would have unbundled. Whichever file its code lands in is two
+ * folders below dist/.
+ */
+const ownAddresses = {
+  name: "own-addresses",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      const output = relative(".", path).replaceAll(sep, "/").replace(/\.ts$/, ".js");
+      const address = `new URL(${JSON.stringify(`../../${output}`)}, ${OWN_URL}).href`;
+      return { contents: readFileSync(path, "utf8").replaceAll(OWN_URL, address), loader: "ts" };
+    });
+  },
+};
+
+rmSync("dist", { recursive: true, force: true });
+await build({
+  entryPoints: [...ENTRIES, ...taskModules],
+  outdir: "dist",
+  outbase: ".",
+  chunkNames: "harness/chunks/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  packages: "external",
+  platform: "node",
+  format: "esm",
+  target: "node20",
+  plugins: [ownAddresses],
+});
