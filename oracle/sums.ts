@@ -41,8 +41,7 @@ function decimalSum({ sql, type }: Operand, { dialect, before, aggregate, after 
 export function sum(operand: Operand, result: SqlType, accumulator: Accumulator): string {
   const { sql, type } = operand;
   if (type.kind === "decimal") return decimalSum(operand, accumulator);
-  if (type.kind === "integer" && type.bits === 64)
-    return longSum(sql, result.kind !== "integer", accumulator);
+  if (type.kind === "integer" && type.bits === 64) return longSum(sql, result.kind === "double", accumulator);
   const total = accumulator.aggregate(`sum(1.0 * ${sql})`);
   return type.kind === "integer" ? `CAST(${total} AS INTEGER)` : total;
 }

@@ -69,8 +69,14 @@ function sometimes<T>(draw: Draw, label: string, probability: number, options: r
   return draw.decide(label, probability) ? draw.sample(options, 1) : [];
 }
 
-function drawDefinition(draw: Draw, bucket: string): Select {
-  const where = sometimes(draw, "viewFilter", 0.3, FILTERS);
+function drawDefinition(draw: Draw, { bucket, literal }: Timeline): Select {
+  const where = [
+    ...sometimes(draw, "viewFilter", 0.3, FILTERS),
+    ...sometimes(draw, "viewWindow", 0.15, [
+      `t < ${literal(WATERMARK_DAY)}`,
+      `t <= ${literal(WATERMARK_DAY)}`,
+    ]),
+  ];
   if (!draw.decide("viewGrouped", 0.7)) {
     return { items: [bucket, ...draw.sample(COLUMNS, draw.integer(1, 4))], where, having: [] };
   }
@@ -98,7 +104,7 @@ const stored = (item: string): string => item.replace("DISTINCTCOUNT", "DISTINCT
 
 function viewText(draw: Draw, name: string, definition: Select, { unit }: Timeline): string {
   const items = definition.items.map((item, i) => `${stored(item)} AS ${i === 0 ? "bucket" : `v${i}`}`);
-  const properties = draw.decide("viewWatermark", 0.85)
+  const properties = draw.decide("viewWatermark", 0.8)
     ? ` PROPERTIES("timeColumn"="bucket", "timeUnit"="${unit}", "watermarkMs"="${WATERMARK_DAY * DAY_MS}")`
     : "";
   return `CREATE MATERIALIZED VIEW ${name}${properties} AS ${selectText({ ...definition, items })};`;
@@ -174,9 +180,7 @@ export function drawViewCase(draw: Draw): ViewCase {
   const time = `t ${timeline.type}${draw.decide("timeNotNull", 0.3) ? " NOT NULL" : ""}`;
   const placement = draw.pick(["", "", " DISTRIBUTED BY HASH(a) BUCKETS 4"]);
   const table = `CREATE TABLE events (${time}, a INT, b VARCHAR(4), c INT, x INT, y DECIMAL(6, 2))${placement};`;
-  const definitions = Array.from({ length: draw.pick([1, 1, 2, 3]) }, () =>
-    drawDefinition(draw, timeline.bucket),
-  );
+  const definitions = Array.from({ length: draw.pick([1, 1, 2, 3]) }, () => drawDefinition(draw, timeline));
   const views = definitions.map((definition, i) => viewText(draw, `view${i + 1}`, definition, timeline));
   const query = drawQuery(draw, draw.pick(definitions), timeline);
   const physical = draw.decide("physical", 0.25) ? "SET usePhysicalOptimizer=true; " : "";
