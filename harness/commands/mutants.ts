@@ -1,9 +1,8 @@
 /** `relcheck mutants`: breaks the reference rules one way at a time, and shows that each break is caught. */
-import type { DialectName } from "../../spec/model/dialect.js";
 import type { Finding, FixtureCase } from "../cases/case.js";
-import { builtInFixtures } from "../cases/fixtures.js";
 import { failureOutcome } from "../check/index.js";
 import { generateCases } from "../fuzz/generate/index.js";
+import { fixturesFor } from "../mutants/fixture-order.js";
 import { hunt, type Hunt } from "../mutants/hunt.js";
 import { findMutant, MUTANTS, UNTESTABLE_GUARDS } from "../mutants/index.js";
 import type { Mutant } from "../mutants/mutant.js";
@@ -23,7 +22,7 @@ export interface MutantsOptions {
 
 const DEFAULT_QUERIES = 20_000;
 /** Another query is a better bet than a long search on this one. */
-const DATABASES_PER_QUERY = 300;
+const QUICK_DATABASES = 200;
 
 interface MutantInput extends MutantsOptions, CheckingOptions {
   readonly id: string;
@@ -42,23 +41,18 @@ function* generatedQueries(mutant: Mutant, input: MutantInput): Generator<Fixtur
   }
 }
 
-function fixtureQueries(dialect?: DialectName): FixtureCase[] {
-  return builtInFixtures().flatMap((fixture) =>
-    fixture.kind === "fixture" && fixture.expectedException === undefined
-      ? [{ ...fixture, dialect: dialect ?? fixture.dialect }]
-      : [],
-  );
-}
-
-function huntBy(hunter: Hunter, mutant: Mutant, input: MutantInput): Promise<Hunt> {
-  const { seed, databases, timeoutSeconds } = input;
-  if (hunter === "fixtures")
-    return hunt(mutant, fixtureQueries(input.dialect), { seed, databases, timeoutSeconds });
-  return hunt(mutant, generatedQueries(mutant, input), {
-    seed,
-    timeoutSeconds,
-    databases: databases ?? DATABASES_PER_QUERY,
-  });
+async function huntBy(hunter: Hunter, mutant: Mutant, input: MutantInput): Promise<Hunt> {
+  const { seed, databases, timeoutSeconds, dialect } = input;
+  const quick = { seed, timeoutSeconds, databases: databases ?? QUICK_DATABASES };
+  // Where a fixture must catch the mutant too, its witness is the one that is shown.
+  if (hunter === "queries")
+    return hunt(mutant, generatedQueries(mutant, input), { ...quick, shrink: input.by !== undefined });
+  const fixtures = fixturesFor(mutant).map((fixture) => ({
+    ...fixture,
+    dialect: dialect ?? fixture.dialect,
+  }));
+  const first = await hunt(mutant, fixtures, quick);
+  return first.caught || databases !== undefined ? first : hunt(mutant, fixtures, { seed, timeoutSeconds });
 }
 
 function account(hunter: Hunter, { caught, tried, changed }: Hunt): string {
@@ -86,7 +80,7 @@ export async function runMutant(input: MutantInput): Promise<Finding> {
   const catches = hunts.flatMap(({ caught }) => (caught ? [caught] : []));
   if (catches.length < hunts.length) return { ...head, verdict: "inconclusive", expect: "refuted" };
 
-  const { query, check } = catches.find((each) => each.check.verdict === "refuted") ?? catches[0];
+  const { query, check } = catches[0];
   const { kind, id, schema, sql, dialect } = query;
   return {
     ...reported(check),

@@ -24,6 +24,7 @@ function guardMutants(rule: AnyRule): Mutant[] {
       id: `${rule.name}/without-${guard}`,
       description: `${rule.name} without its guard ${guard}`,
       rule: rule.withoutGuard(guard),
+      droppedGuard: guard,
     }));
 }
 

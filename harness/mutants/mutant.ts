@@ -7,6 +7,7 @@ export interface Mutant {
   readonly description: string;
   /** Stands in for the reference rule of the same name. */
   readonly rule: AnyRule;
+  readonly droppedGuard?: string;
   /** The upstream fix whose bug this repeats, such as `CALCITE-7645`. */
   readonly upstream?: string;
 }
