@@ -147,6 +147,8 @@ export async function dispatch(given: Invocation, io: Io, texts: Map<string, str
   };
   const invocation = await withConfiguration(given, read);
   const { command, operands, flags } = invocation;
+  const oneCase = command === "explain" || command === "replay" || (command === "equiv" && !flags.pairs);
+  if (oneCase) (await import("./warm-up.js")).warmUp();
   if (command === "init") return init(operands, io);
   if (command === "merge") return merge(invocation, read, io);
   if (command !== "explain") return check(invocation, read, io);
