@@ -1,4 +1,5 @@
 /** `relcheck mutants`: breaks the reference rules one way at a time, and shows that each break is caught. */
+import { OPT_IN_RULES } from "../../reference-impl/planner/phases.js";
 import type { Finding, FixtureCase } from "../cases/case.js";
 import { failureOutcome } from "../check/index.js";
 import { generateCases } from "../fuzz/generate/index.js";
@@ -30,13 +31,21 @@ interface MutantInput extends MutantsOptions, CheckingOptions {
 
 function* generatedQueries(mutant: Mutant, input: MutantInput): Generator<FixtureCase> {
   const { seed, queries = DEFAULT_QUERIES } = input;
+  const { name } = mutant.rule;
+  const switchOn = OPT_IN_RULES.some((rule) => rule.name === name) ? `SET usePlannerRules='${name}'; ` : "";
   let count = 0;
   for (const { schema, sql, dialect } of generateCases({
     seed,
-    rule: mutant.rule.name,
+    rule: name,
     dialect: input.dialect,
   })) {
-    yield { kind: "fixture", id: `generated query ${++count}`, schema: { text: schema }, sql, dialect };
+    yield {
+      kind: "fixture",
+      id: `generated query ${++count}`,
+      schema: { text: schema },
+      sql: switchOn + sql,
+      dialect,
+    };
     if (count === queries) return;
   }
 }

@@ -129,6 +129,7 @@ const WORDS: readonly (readonly [
     undefined,
     ["predicate:equalsConstant", "item:constant", "branchConstant:yes"],
   ],
+  [/^extract$/, undefined, ["keys:none", "filters:all", "filters:some", "calls:2"]],
   [/^case$/, undefined, ["argument:conditional", "computed:case"]],
   [/^(grouping|sets)$/, undefined, ["grouping:sets", "grouping:rollup"]],
   [/^(min|max)$/, undefined, ["call:min", "call:max", "keys:none"]],
@@ -153,7 +154,9 @@ export function shapeSuggestedBy(rule: string): Shape | undefined {
   // What follows "to" is the rule's result.
   const matched = words.includes("to") ? words.slice(0, words.indexOf("to")) : words;
   const meanings = matched.flatMap((word) => WORDS.filter(([pattern]) => pattern.test(word)));
-  const spine = meanings.flatMap(([, place]) => (place === undefined ? [] : [place])).slice(0, 3);
+  const places = meanings.flatMap(([, place]) => (place === undefined ? [] : [place]));
+  // An empty input is a leaf, wherever the name has it: PruneEmptyJoin matches a join over one.
+  const spine = places.toSorted((a, b) => Number(a === "empty") - Number(b === "empty")).slice(0, 3);
   const prefer = meanings.flatMap(([, , options]) => options ?? []);
   return meanings.length === 0 ? undefined : { spine: spine.length > 0 ? spine : [ANY], prefer };
 }
