@@ -217,6 +217,11 @@ describe("correlation variables", () => {
     assert.match(failure(exists("=($cor0.id, 1)", join("inner", "true", values, DEPT))), /^Unsupported/);
   });
 
+  it("reads a variable that a Calc holds in a slot", () => {
+    const calc = over("LogicalCalc(expr#0..1=[{inputs}], expr#2=[$cor3], expr#3=[$t2.dept], x=[$t3])", DEPT);
+    same(filter(`EXISTS({\n${calc}\n})`, EMP), filter(`EXISTS({\n${project("$cor0.dept", DEPT)}\n})`, EMP));
+  });
+
   it("makes a join lateral when its right input reads the variable that it sets", () => {
     const text = over(
       "LogicalJoin(condition=[true], joinType=[left], variablesSet=[[$cor0]])",

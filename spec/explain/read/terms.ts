@@ -143,8 +143,13 @@ export class TermReader {
 
   private reference(start: number): Term | undefined {
     const { cursor } = this;
-    const struct = cursor.match(/\$t?\d+\.[\w$]+/y);
-    if (struct) throw new UnsupportedError(`the field ${struct[0]} of a structured value`);
+    const access = cursor.match(/\$(t?)(\d+)\.([^\s,()[\]]+)/y);
+    if (access) {
+      // A Calc puts a variable in one slot, and reads its fields in others.
+      const row = access[1] ? this.slot?.(Number(access[2])) : undefined;
+      if (row?.kind === "field" && row.name === "") return { ...row, start, name: access[3] };
+      throw new UnsupportedError(`the field ${access[0]} of a structured value`);
+    }
     const parameter = cursor.match(/\?\d+/y);
     if (parameter) throw new UnsupportedError(`the parameter ${parameter[0]}`);
     const ordinal = cursor.match(/\$(\d+)/y);

@@ -16,10 +16,18 @@ export interface Binder {
   readonly required?: readonly number[];
 }
 
+/** `expr#3=[$cor0]` in a Calc, or `$cor0.NAME` or `$t3.NAME`. */
+const DEFINITION_OR_USE = /expr#(\d+)=\[(\$cor\d+)\]|(\$cor\d+|\$t\d+)\.([^\s,()[\]]+)/g;
+
 export function usesIn(text: string): Uses {
   const uses = new Map<string, string[]>();
-  for (const [, variable, field] of text.matchAll(/(\$cor\d+)\.([^\s,()[\]]+)/g)) {
-    if (uses.get(variable)?.push(field) === undefined) uses.set(variable, [field]);
+  const slots = new Map<string, string>();
+  for (const [, slot, held, row, field] of text.matchAll(DEFINITION_OR_USE)) {
+    if (slot !== undefined) slots.set(`$t${slot}`, held);
+    else {
+      const variable = slots.get(row) ?? row;
+      if (uses.get(variable)?.push(field) === undefined) uses.set(variable, [field]);
+    }
   }
   return uses;
 }
