@@ -20,6 +20,8 @@ export interface OptimizerChoice {
   readonly adapter?: string;
   /** A shell command that starts an adapter. */
   readonly adapterCmd?: string;
+  /** The time limit of one case, which also shortens the wait for `adapterCmd` to start. */
+  readonly timeoutSeconds?: number;
   /** For the reference planner: each replaces the rule of its name, or else is added. */
   readonly overrides?: readonly AnyRule[];
 }
@@ -29,12 +31,13 @@ export interface OptimizerChoice {
  * An idle adapter keeps no thread alive and ends with the thread, so `close` only ends it sooner.
  */
 export async function openOptimizer(choice: OptimizerChoice = {}): Promise<Optimizer> {
-  const { adapter, adapterCmd, overrides } = choice;
+  const { adapter, adapterCmd, overrides, timeoutSeconds = Infinity } = choice;
   if (adapter !== undefined && adapterCmd !== undefined) {
     throw new InputError("--adapter and --adapter-cmd both name an optimizer", {}, "Give only one");
   }
   if (adapter !== undefined) return openAdapter(await builtInCommand(adapter));
-  if (adapterCmd !== undefined) return openAdapter(shellCommand(adapterCmd));
+  if (adapterCmd !== undefined)
+    return openAdapter(shellCommand(adapterCmd), Math.max(10, 3 * timeoutSeconds));
   const { referenceOptimizer } = await import("./adapters/reference.js");
   return referenceOptimizer(overrides);
 }

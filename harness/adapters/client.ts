@@ -9,6 +9,7 @@ import type { Command } from "./child.js";
 import { Connection } from "./connection.js";
 import { wireData, wireTables, type Hello, type Request, type Response, type WireStage } from "./protocol.js";
 import {
+  AdapterStartError,
   OptimizerError,
   type Engine,
   type OptimizeRequest,
@@ -86,13 +87,13 @@ function asker(connection: Connection, name: string, request: OptimizeRequest): 
   };
 }
 
-export async function openAdapter(command: Command): Promise<Optimizer> {
+export async function openAdapter(command: Command, startSeconds?: number): Promise<Optimizer> {
   const connection = new Connection(command);
   let hello: Hello;
   try {
-    ({ hello } = await connection.start());
+    ({ hello } = await connection.start(startSeconds));
   } catch (error) {
-    throw error instanceof OptimizerError ? new InputError(error.message) : error;
+    throw error instanceof OptimizerError ? new AdapterStartError(error.message) : error;
   }
   const { name } = hello;
   return {

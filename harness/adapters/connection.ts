@@ -59,11 +59,11 @@ export class Connection {
 
   constructor(private readonly command: Command) {}
 
-  async start(): Promise<{ child: AdapterProcess; hello: Hello }> {
+  async start(seconds = START_SECONDS): Promise<{ child: AdapterProcess; hello: Hello }> {
     await this.child?.close();
     const child = (this.child = new AdapterProcess(this.command));
     const { hello } = await (validators ??= compileValidators());
-    return { child, hello: await receive(child, hello, START_SECONDS) };
+    return { child, hello: await receive(child, hello, Math.min(seconds, START_SECONDS)) };
   }
 
   ask(request: Omit<Request, "id">, timeoutSeconds = ANSWER_SECONDS): Promise<Response> {

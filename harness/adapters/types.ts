@@ -1,6 +1,7 @@
 /** What `verify`, `fuzz` and `replay` know of an optimizer, be it the reference planner or an adapter. */
 import type { Catalog } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
+import { InputError } from "../../spec/model/errors.js";
 import type { Database } from "../../spec/model/program.js";
 import type { Query, Statement } from "../../spec/model/query.js";
 import type { JsonRow } from "../../spec/model/verdict.js";
@@ -98,3 +99,6 @@ export class OptimizerError extends Error {
     this.name = new.target.name;
   }
 }
+
+/** The adapter crashed, hung or printed something else before it had said hello. */
+export class AdapterStartError extends InputError {}

@@ -3,7 +3,7 @@ import type { DialectName } from "../../spec/model/dialect.js";
 import { InputError } from "../../spec/model/errors.js";
 import type { Verdict } from "../../spec/model/verdict.js";
 import { validated } from "../io/formats.js";
-import { parseJsonLines } from "../io/json.js";
+import { parseJsonLines, type JsonDocument, type JsonPath } from "../io/json.js";
 import type { PairCase, Source } from "./case.js";
 
 interface PairLine {
@@ -16,28 +16,30 @@ interface PairLine {
 }
 
 /** Only the format's own keys are kept, so a recorded witness cannot reach the search. */
+function pairAt(document: JsonDocument, path: JsonPath, fallback?: Source): PairCase {
+  const pair = validated<PairLine>(document, "pair", path);
+  const { file, line } = document.positionOf(path);
+  const schema = typeof pair.schema === "string" ? { text: pair.schema } : fallback;
+  if (schema === undefined) {
+    throw new InputError('the pair lacks "schema"', { file, line }, "Give it its DDL, or pass --schema FILE");
+  }
+  return {
+    kind: "pair",
+    id: String(pair.id),
+    file,
+    line,
+    schema,
+    left: { text: pair.left },
+    right: { text: pair.right },
+    dialect: pair.dialect ?? undefined,
+    expect: pair.expect ?? undefined,
+  };
+}
+
+/** An array of pairs is read as its elements. */
 export function readPairs(source: Source, fallback?: Source): PairCase[] {
-  return Array.from(parseJsonLines(source), (document): PairCase => {
-    const pair = validated<PairLine>(document, "pair");
-    const { file, line } = document.positionOf([]);
-    const schema = typeof pair.schema === "string" ? { text: pair.schema } : fallback;
-    if (schema === undefined) {
-      throw new InputError(
-        'the pair lacks "schema"',
-        { file, line },
-        "Give it its DDL, or pass --schema FILE",
-      );
-    }
-    return {
-      kind: "pair",
-      id: String(pair.id),
-      file,
-      line,
-      schema,
-      left: { text: pair.left },
-      right: { text: pair.right },
-      dialect: pair.dialect ?? undefined,
-      expect: pair.expect ?? undefined,
-    };
-  });
+  return Array.from(parseJsonLines(source), (document) => {
+    const paths = Array.isArray(document.value) ? document.value.map((_, index) => [index]) : [[]];
+    return paths.map((path) => pairAt(document, path, fallback));
+  }).flat();
 }

@@ -18,7 +18,7 @@ import { openGate } from "./gate.js";
 import { printable, type Io } from "./io.js";
 import type { Flags, Invocation } from "./program.js";
 import { Progress } from "./progress.js";
-import { publish } from "./publish.js";
+import { checkDestinations, publish } from "./publish.js";
 
 const QUERY_NAME = "<query>";
 
@@ -147,6 +147,7 @@ export async function dispatch(given: Invocation, io: Io, texts: Map<string, str
   };
   const invocation = await withConfiguration(given, read);
   const { command, operands, flags } = invocation;
+  checkDestinations(invocation);
   const oneCase = command === "explain" || command === "replay" || (command === "equiv" && !flags.pairs);
   if (oneCase) (await import("./warm-up.js")).warmUp();
   if (command === "init") return init(operands, io);

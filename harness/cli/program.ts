@@ -1,7 +1,7 @@
 /** The commands and their flags. */
 import { readFileSync } from "node:fs";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
+import { DIALECTS, isDialectName, type DialectName } from "../../spec/model/dialect.js";
 import type { Report } from "../../spec/model/verdict.js";
 import { packageFile } from "../adapters/package-root.js";
 import { DEFAULT_OUT, DEFAULT_SEED } from "../commands/command.js";
@@ -64,6 +64,12 @@ function shard(text: string): Report["shard"] {
   throw new InvalidArgumentError("Give i/n, with i from 1 to n, as in 2/4.");
 }
 
+function dialect(text: string): DialectName {
+  const name = text.toLowerCase();
+  if (isDialectName(name)) return name;
+  throw new InvalidArgumentError(`Give one of ${Object.keys(DIALECTS).join(", ")}.`);
+}
+
 function path(text: string): string {
   if (text === "") throw new InvalidArgumentError("Give a path.");
   return text;
@@ -72,7 +78,9 @@ function path(text: string): string {
 const formatOption = (): Option =>
   new Option("--format <format>", "what standard output holds").choices(["pretty", "json"]);
 const dialectOption = (): Option =>
-  new Option("--dialect <name>", "the meaning of SQL, over any case's own").choices(Object.keys(DIALECTS));
+  new Option("--dialect <name>", "the meaning of SQL, over any case's own")
+    .choices(Object.keys(DIALECTS))
+    .argParser(dialect);
 
 function withConfig(command: Command): Command {
   return command

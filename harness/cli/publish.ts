@@ -1,11 +1,12 @@
 /** Sends a report wherever the flags and the environment ask for it. */
-import { appendFileSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
+import { InputError } from "../../spec/model/errors.js";
 import type { Report } from "../../spec/model/verdict.js";
-import { touching, writeAtomically } from "../io/files.js";
+import { STANDARD_INPUT, touching, writeAtomically } from "../io/files.js";
 import { jsonPieces } from "../io/json-text.js";
 import type { Io } from "./io.js";
-import type { Flags } from "./program.js";
+import type { Flags, Invocation } from "./program.js";
 
 const CHUNK_CHARACTERS = 1 << 16;
 
@@ -34,6 +35,22 @@ function fromWorkspace(report: Report, workspace: string): Report {
     file: result.file && relative(workspace, resolve(result.file)).split(sep).join("/"),
   }));
   return { ...report, results };
+}
+
+/** A forgotten file name, as in `--html a.json b.json`, must not cost the user a file. */
+export function checkDestinations({ operands, flags }: Invocation): void {
+  const inputs = [...operands, flags.schema, flags.pairs, flags.baseline].flatMap((path) =>
+    path ? [resolve(path)] : [],
+  );
+  for (const flag of ["junit", "html"] as const) {
+    const file = flags[flag];
+    if (file === undefined) continue;
+    if (file === STANDARD_INPUT)
+      throw new InputError(`--${flag} writes a file, not standard output`, {}, "Name one");
+    if (inputs.includes(resolve(file)) || (/\.(jsonl?|sql)$/i.test(file) && existsSync(file))) {
+      throw new InputError(`--${flag} would replace this file`, { file }, "Name another for the report");
+    }
+  }
 }
 
 export async function publish(report: Report, flags: Flags, io: Io): Promise<void> {

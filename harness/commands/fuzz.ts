@@ -3,9 +3,10 @@ import type { Rule } from "../../reference-impl/planner/index.js";
 import type { Source } from "../cases/case.js";
 import { fuzzOptimizer } from "../fuzz/index.js";
 import { onThreads } from "../fuzz/threads.js";
-import { openOptimizer } from "../optimizer.js";
+import { openOptimizer, type Optimizer } from "../optimizer.js";
 import { Pool } from "../run/pool.js";
 import type { AdapterOptions, Findings, Run } from "./command.js";
+import { startFailure } from "./start-failure.js";
 
 export interface FuzzCommandOptions extends AdapterOptions {
   readonly rule?: string;
@@ -25,7 +26,20 @@ function selectedRules(rules: readonly string[], run: Run): string[] | undefined
 export async function fuzzCommand(options: FuzzCommandOptions, run: Run): Promise<Findings> {
   const { adapter, adapterCmd, overrides, rule, queries, schema } = options;
   const { jobs, ...checking } = run.options;
-  const optimizer = await openOptimizer({ adapter, adapterCmd, overrides });
+  let optimizer: Optimizer;
+  try {
+    optimizer = await openOptimizer({
+      adapter,
+      adapterCmd,
+      overrides,
+      timeoutSeconds: checking.timeoutSeconds,
+    });
+  } catch (error) {
+    const reason = (error as Error).message;
+    return startFailure(error, options, () => [
+      { kind: "settled", id: rule ?? "adapter", verdict: "error", reason },
+    ]);
+  }
   const pool = jobs > 1 && overrides === undefined ? new Pool(jobs) : undefined;
   try {
     const selected = selectedRules(rule === undefined ? optimizer.rules : [rule], run);

@@ -13,9 +13,10 @@ import {
   type FileSource,
   type ReadFile,
 } from "../io/files.js";
-import { openOptimizer } from "../optimizer.js";
+import { openOptimizer, type Optimizer } from "../optimizer.js";
 import { runCases } from "../run/run-cases.js";
 import type { AdapterOptions, Findings, Run } from "./command.js";
+import { startFailure } from "./start-failure.js";
 
 export interface VerifyOptions extends AdapterOptions {
   /** Files or folders. None means the built-in fixtures. */
@@ -46,7 +47,13 @@ export async function verifyCommand(options: VerifyOptions, run: Run, read: Read
   const sources = fixtureFiles(files, read);
   const fixtures = sources.flatMap((source) => readFixtures(source, schema));
 
-  const optimizer = await openOptimizer({ adapter, adapterCmd, overrides: rules });
+  let optimizer: Optimizer;
+  try {
+    const { timeoutSeconds } = run.options;
+    optimizer = await openOptimizer({ adapter, adapterCmd, timeoutSeconds, overrides: rules });
+  } catch (error) {
+    return startFailure(error, options, () => run.select(fixtures));
+  }
   try {
     if (update && optimizer.golden === undefined) {
       throw new InputError(

@@ -38,8 +38,8 @@ function validatorOf(format: Format): ValidateFunction {
   return ajv.getSchema(id) as ValidateFunction;
 }
 
-function pathOf(document: JsonDocument, pointer: string): JsonPath {
-  const path: (string | number)[] = [];
+function pathOf(document: JsonDocument, start: JsonPath, pointer: string): JsonPath {
+  const path = [...start];
   for (const part of pointer.split("/").slice(1)) {
     const key = part.replaceAll("~1", "/").replaceAll("~0", "~");
     path.push(document.nodeAt(path)?.type === "array" ? Number(key) : key);
@@ -73,12 +73,33 @@ function faultText({ keyword, params, message, parentSchema }: ErrorObject): str
   }
 }
 
-/** The document's value, which `T` must describe as the format's schema does. */
-export function validated<T>(document: JsonDocument, format: Format): T {
+type Container = Record<string | number, unknown>;
+
+function valueAt(document: JsonDocument, path: JsonPath): unknown {
+  return path.reduce((value: unknown, key) => (value as Container)[key], document.value);
+}
+
+/** Mends a name such as a dialect's that is right but for its case or the spaces around it. */
+function respell(document: JsonDocument, path: JsonPath, { keyword, data, params }: ErrorObject): boolean {
+  const name = keyword === "enum" && typeof data === "string" ? data.trim().toLowerCase() : undefined;
+  if (name === undefined || !(params.allowedValues as unknown[]).includes(name)) return false;
+  (valueAt(document, path.slice(0, -1)) as Container)[path[path.length - 1]] = name;
+  return true;
+}
+
+/** The value at `at`, which `T` must describe as the format's schema does. */
+export function validated<T>(document: JsonDocument, format: Format, at: JsonPath = []): T {
   const validate = validatorOf(format);
-  if (validate(document.value)) return document.value as T;
-  const [fault] = validate.errors as ErrorObject[];
-  const path = pathOf(document, fault.instancePath);
+  const value = valueAt(document, at);
+  while (!validate(value)) {
+    const [fault] = validate.errors as ErrorObject[];
+    const path = pathOf(document, at, fault.instancePath);
+    if (!respell(document, path, fault)) refuse(document, format, path, fault);
+  }
+  return value as T;
+}
+
+function refuse(document: JsonDocument, format: Format, path: JsonPath, fault: ErrorObject): never {
   const unknownKey = fault.params.additionalProperty as string | undefined;
   const position = document.positionOf(unknownKey === undefined ? path : [...path, unknownKey]);
   const message = `not ${TITLES[format]}: ${pathText(path)} ${faultText(fault)}`;

@@ -67,7 +67,10 @@ export class JsonDocument {
     const errors: ParseError[] = [];
     const root = jsonc.parseTree(text, errors, { allowTrailingComma: true });
     if (errors.length > 0 || root === undefined) {
-      const fault = FAULTS[jsonc.printParseErrorCode(errors[0].error)];
+      const fenced = text.startsWith("```", errors[0].offset);
+      const fault = fenced
+        ? "a Markdown fence; remove it"
+        : FAULTS[jsonc.printParseErrorCode(errors[0].error)];
       throw new InputError(`invalid JSON: ${fault}`, this.at(faultOffset(text, errors[0].offset)));
     }
     this.root = root;
@@ -135,7 +138,7 @@ function isBlank(text: string): boolean {
 
 export function parseJson(source: Source): JsonDocument {
   if (isBlank(source.text))
-    throw new InputError("the file is empty", { file: source.file }, "It should hold JSON");
+    throw new InputError("the file is empty", { file: source.file }, "Check the path");
   const lines = new Lines(source);
   valueEnds(source.text, lines);
   return new JsonDocument(source.text, lines);

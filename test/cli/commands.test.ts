@@ -36,6 +36,9 @@ describe("bad arguments", () => {
     [["equiv", "--pairs", "-"], /no case to run/],
     [[...pairs, "--grep", "(none"], /selects no case of 1/],
     [[...pairs, "--shard", "2/2"], /Use fewer shards/],
+    [["verify", "--html", "pairs.jsonl"], /pairs.jsonl: --html would replace this file/],
+    [["audit", "a.xml", "--junit", "./a.xml"], /--junit would replace this file/],
+    [["verify", "--junit", "-"], /writes a file, not standard output/],
     [["audit"], /audit needs a file/],
   ];
   for (const [argv, complaint] of complaints) {

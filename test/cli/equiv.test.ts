@@ -143,7 +143,7 @@ describe("relcheck equiv --pairs", () => {
       right: "SELECT a FROM t ORDER BY a NULLS LAST",
     };
     assert.deepEqual((await run([pair, { ...pair, dialect: "doris" }])).verdicts, ["passed", "refuted"]);
-    const { results } = await run([{ ...pair, dialect: "standard" }], "--dialect", "doris");
+    const { results } = await run([{ ...pair, dialect: "standard" }], "--dialect", "Doris");
     assert.deepEqual((await check(["replay", results[0].witness!.file!])).verdicts, ["refuted"]);
   });
 

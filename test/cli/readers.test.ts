@@ -65,6 +65,7 @@ describe("the fixture reader", () => {
       `{"g": {"schema": "absent.sql", "queries": [{"sql": "q"}]}}`,
       /^f.json:1:18: the schema absent.sql: .*no such file/,
     ],
+    ["```json\n{}\n```", /^f.json:1:1: .*Markdown fence/],
     ["[]", /the value must be an object/],
     ["[".repeat(100_000), /^f.json:1:1001: JSON is nested deeper than the limit of 1000/],
     ["[}".repeat(100_000), /nested deeper/],
@@ -92,6 +93,19 @@ describe("the pairs reader", () => {
         ["p", 3],
         ["7", 5],
       ],
+    );
+  });
+
+  it("reads an array of pairs, and names in any letter case", () => {
+    const loud = PAIR.replace('"passed"', '"REFUTED", "dialect": " Doris"');
+    const read = pairs(`[\n${PAIR},\n${loud}\n]`).map(({ line, expect, dialect }) => [line, expect, dialect]);
+    assert.deepEqual(read, [
+      [2, "passed", undefined],
+      [3, "refuted", "doris"],
+    ]);
+    assert.match(
+      faultOf(() => pairs(`[${PAIR},\n{}]`)),
+      /^p.jsonl:2:1: .*\[1\] lacks "id"/,
     );
   });
 

@@ -125,6 +125,18 @@ describe("relcheck verify", () => {
     );
   });
 
+  it("gives each case the error of an adapter that fails as it starts", async () => {
+    const flags = ["--adapter-cmd", "echo no licence >&2; exit 1"];
+    const { status, verdicts, results } = await check([
+      "verify",
+      fixture([FILTER, { ...COUNT, ignored: true }]),
+      ...flags,
+    ]);
+    assert.deepEqual([status, verdicts], [3, ["error", "skipped"]]);
+    assert.match(results[0].reason!, /exited with status 1[^]*no licence/);
+    assert.deepEqual((await check(["fuzz", ...flags])).verdicts, ["error"]);
+  });
+
   it("takes --schema for a group that names none, and stops at once on a wrong one", async () => {
     const file = fixture([FILTER, COUNT], { schema: undefined });
     assert.match((await relcheck(["verify", file])).stderr, /plans.json:2:8: the group g has no schema/);
