@@ -34,7 +34,9 @@ const MOST_PIPELINE_RULES = 60;
 /** After this many queries aimed at a rule in vain, it gets a smaller share. */
 const PATIENCE = 10;
 const UNAIMED_SHARE = 0.2;
-const BYSTANDERS = 12;
+const BYSTANDERS = 10;
+/** A rule that needs more queries than this for each firing is offered every query. */
+const OFFERS_TO_FIRE = 40;
 
 export function adapterRuleUse(rules: readonly string[]): RuleUse {
   return rules.length > MOST_PIPELINE_RULES ? "library" : "pipeline";
@@ -68,28 +70,45 @@ function helperWeight(helper: string, target: ReadonlySet<string>): number {
   return 1 + shared(words) + 12 * shared(results) ** 2;
 }
 
-/** SQL puts a projection between most operators, and rules such as AGGREGATE_PROJECT_MERGE take it away. */
-function clearsProjections(helper: string, target: ReadonlySet<string>): boolean {
-  const [first, ...others] = wordsOf(helper);
-  const rest = others.join(" ");
-  if (first === "project") return rest === "merge" || rest === "remove";
-  return target.has(first) && /^project (merge|transpose)$/.test(rest);
+/** SQL puts a projection between most operators. Rules such as AGGREGATE_PROJECT_MERGE take it out of the way. */
+function projectionClearers(target: string): string[] {
+  const [top, ...below] = wordsOf(target).map((word) =>
+    /^(union|intersect|minus|except)$/.test(word) ? "set op" : word,
+  );
+  if (below.includes("project")) return [];
+  return [
+    ...["project merge", "project remove", `${top} project merge`, `${top} project transpose`],
+    ...below.map((operator) => `project ${operator} transpose`),
+  ];
+}
+
+/** A rule that does not fire costs little, so a query also goes to others, above all to rare ones. */
+function drawBystanders(draw: Draw, situation: Situation): string[] {
+  const { rules, faulty, tally } = situation;
+  const usable = rules.filter((rule) => !faulty.has(rule) && !isOpaque(situation, rule));
+  const elusive = new Set(
+    usable.filter((rule) => tally.of(rule).offered > OFFERS_TO_FIRE * (1 + tally.of(rule).queries)),
+  );
+  const others = usable.filter((rule) => !elusive.has(rule));
+  return [
+    ...elusive,
+    ...draw.sample(others, BYSTANDERS, (rule) => 1 / (1 + tally.of(rule).queries / PATIENCE)),
+  ];
 }
 
 function drawRules(draw: Draw, situation: Situation, target: string, example?: Example): string[] {
-  const { rules, faulty, tally, only } = situation;
-  const usable = rules.filter((rule) => rule !== target && !faulty.has(rule));
+  const { rules, faulty, only } = situation;
+  const others = rules.filter((rule) => rule !== target);
   const words = new Set(wordsOf(target));
-  const clearing = usable.filter(
-    (rule) => clearsProjections(rule, words) && draw.chance(example ? 0.2 : 0.6),
-  );
-  const proven = example?.helpers.filter((rule) => usable.includes(rule) && draw.chance(0.9)) ?? [];
-  const guessed = draw.sample(usable, draw.integer(0, example ? 2 : 6), (rule) => helperWeight(rule, words));
+  const clearers = projectionClearers(target);
+  // A faulty rule is right on most queries, so it still serves where it is needed.
+  const clearing = others.filter((rule) => clearers.includes(wordsOf(rule).join(" ")) && draw.chance(0.75));
+  const proven = example?.helpers.filter((rule) => draw.chance(faulty.has(rule) ? 0.5 : 0.85)) ?? [];
+  const sound = others.filter((rule) => !faulty.has(rule));
+  const guessed = draw.sample(sound, draw.integer(0, example ? 2 : 6), (rule) => helperWeight(rule, words));
   const early = draw.chance(0.5) ? [target] : [];
-  const bystanders = only === undefined ? usable.filter((rule) => !isOpaque(situation, rule)) : [];
-  // A rule that does not fire costs little, so a query also goes to a few others, above all to rare ones.
-  const others = draw.sample(bystanders, BYSTANDERS, (rule) => 1 / (1 + tally.of(rule).queries / PATIENCE));
-  return [...new Set([...clearing, ...proven, ...early, ...guessed, target, ...others])];
+  const bystanders = only === undefined ? drawBystanders(draw, situation) : [];
+  return [...new Set([...clearing, ...proven, ...early, ...guessed, target, ...bystanders])];
 }
 
 export function drawAim(draw: Draw, situation: Situation): Aim {

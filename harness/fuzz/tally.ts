@@ -19,6 +19,8 @@ export class RuleRecord {
   databases = 0;
   /** Queries that were generated with it in mind. */
   aimedAt = 0;
+  /** Queries whose rules included it. */
+  offered = 0;
   /** Why the first query that was left undecided was. */
   undecided?: string;
   readonly examples: Example[] = [];
@@ -62,6 +64,7 @@ export class Tally {
       else this.acceptedOptions.add(option);
     }
     if (probe.generator.rule !== undefined) this.of(probe.generator.rule).aimedAt++;
+    for (const rule of probe.rules ?? []) this.of(rule).offered++;
     for (const rule of fired) this.of(rule).firings++;
 
     const distinct = [...new Set(fired)];

@@ -1,6 +1,6 @@
 import type { Dialect } from "../../../spec/model/dialect.js";
 import type { Draw } from "./draw.js";
-import type { Schema } from "./schema.js";
+import type { Schema, SchemaTable } from "./schema.js";
 import { isExact, type Field, type Item, type Kind, type Term } from "./tree.js";
 
 /** What an expression may read, and how much more it may nest. */
@@ -18,6 +18,7 @@ const FAVOUR = 3;
 export class Context {
   /** How many more tables the query may read before operators stop branching. */
   tablesLeft = 5;
+  lastTable?: SchemaTable;
   private lastId = 0;
 
   constructor(

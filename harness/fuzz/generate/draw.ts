@@ -28,6 +28,7 @@ export class Draw {
   readonly recipe: Record<string, string[]> = {};
   private readonly avoided: ReadonlySet<string>;
   private readonly preferred = new Set<string>();
+  private readonly unrecalled = new Set<string>();
 
   constructor(
     private readonly random: Random,
@@ -38,6 +39,12 @@ export class Draw {
 
   prefer(options: readonly string[]): void {
     for (const option of options) this.preferred.add(option);
+  }
+
+  /** Prefers these options even where the recipe took others. */
+  insist(options: readonly string[]): void {
+    this.prefer(options);
+    for (const option of options) this.unrecalled.add(option.split(":")[0]);
   }
 
   integer(least: number, most: number): number {
@@ -52,21 +59,27 @@ export class Draw {
     return items[this.integer(0, items.length - 1)];
   }
 
-  weighted<T>(items: readonly T[], weightOf: (item: T) => number): T {
-    const weights = items.map(weightOf);
+  private position(weights: readonly number[]): number {
     const total = weights.reduce((sum, weight) => sum + weight, 0);
     let point = (this.integer(0, RESOLUTION - 1) / RESOLUTION) * total;
-    return items.find((_, index) => (point -= weights[index]) < 0) ?? items[0];
+    return Math.max(
+      0,
+      weights.findIndex((weight) => (point -= weight) < 0),
+    );
+  }
+
+  weighted<T>(items: readonly T[], weightOf: (item: T) => number): T {
+    return items[this.position(items.map(weightOf))];
   }
 
   /** Up to `count` different items, in random order. */
   sample<T>(items: readonly T[], count: number, weightOf: (item: T) => number = () => 1): T[] {
-    const left = [...items];
-    const taken: T[] = [];
-    while (taken.length < count && left.length > 0) {
-      taken.push(...left.splice(left.indexOf(this.weighted(left, weightOf)), 1));
-    }
-    return taken;
+    const [left, weights] = [[...items], items.map(weightOf)];
+    return Array.from({ length: Math.min(count, items.length) }, () => {
+      const position = this.position(weights);
+      weights.splice(position, 1);
+      return left.splice(position, 1)[0];
+    });
   }
 
   /** A labelled choice. An option of weight 0 is out of reach; when all are, the first is taken. */
@@ -78,7 +91,8 @@ export class Draw {
     };
     const options = Object.keys(weights) as Option[];
     const taken = (this.recipe[label] ??= []);
-    const recalled = options.find((option) => option === this.steering.recipe?.[label]?.[taken.length]);
+    const earlier = this.unrecalled.has(label) ? undefined : this.steering.recipe?.[label]?.[taken.length];
+    const recalled = options.find((option) => option === earlier);
     const repeats = recalled !== undefined && weightOf(recalled) > 0 && this.chance(RECIPE_FIDELITY);
     const option = repeats ? recalled : this.weighted(options, weightOf);
     taken.push(option);

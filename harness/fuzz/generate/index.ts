@@ -9,6 +9,7 @@ import { drawSchema, type Schema } from "./schema.js";
 import { drawShape, drawSpine, shapeSuggestedBy, wordsOf } from "./shapes.js";
 import { caseOf, smallerCases, type GeneratedCase } from "./shrink.js";
 import { fieldsOf, passOn, type Relation } from "./tree.js";
+import { drawTwists } from "./twists.js";
 
 export { optionsOf, type Recipe } from "./draw.js";
 export { schemaOfCatalog, type Schema } from "./schema.js";
@@ -91,7 +92,9 @@ function drawCase(random: fc.Random, options: GeneratorOptions): DrawnCase {
   const settings = portable ? [] : drawSettings(draw);
   const dialect = options.dialect ?? (portable ? "standard" : draw.choose("dialect", { pinot: 1, doris: 1 }));
   const schema = options.schema ?? drawSchema(draw, !portable);
-  const query = drawQuery(new Context(draw, schema, DIALECTS[dialect]), drawSpine(draw, shape));
+  const spine = drawSpine(draw, shape);
+  if (rule !== undefined) draw.insist(drawTwists(draw, spine));
+  const query = drawQuery(new Context(draw, schema, DIALECTS[dialect]), spine);
   return { ...caseOf({ schema, settings, query }, dialect), recipe: draw.recipe };
 }
 

@@ -113,7 +113,12 @@ function scopeOf(context: Context, fields: readonly Field[], outer: readonly Fie
 }
 
 function drawTable(context: Context): Relation {
-  const { name, columns } = context.draw.pick(context.schema.tables);
+  // Two different tables can differ in nullability and placement, which a table and itself cannot.
+  const table = context.draw.weighted(context.schema.tables, (other) =>
+    other === context.lastTable ? 0.35 : 1,
+  );
+  const { name, columns } = table;
+  context.lastTable = table;
   context.tablesLeft--;
   return { form: "table", name, fields: columns.map((column) => context.newField(column.kind, column.name)) };
 }

@@ -84,9 +84,10 @@ function drawTable(
   earlier: readonly SchemaTable[],
 ): SchemaTable {
   const keyed = draw.decide("primaryKey", 0.45);
-  const columns = shared.map((column) => ({
+  const columns = shared.map((column, position) => ({
     ...column,
-    notNull: (keyed && column.name === "id") || draw.chance(0.4),
+    notNull:
+      (keyed && column.name === "id") || draw.chance(earlier.at(-1)?.columns[position].notNull ? 0.3 : 0.5),
   }));
   const constraints: Constraint[] = keyed ? [{ text: "PRIMARY KEY (id)", columns: ["id"] }] : [];
   if (draw.decide("uniqueKey", 0.15)) {

@@ -109,7 +109,7 @@ const WORDS: readonly (readonly [
   [/^(project|projections?)$/, "project"],
   [/^calc$/, ["filter", "project"]],
   [/^(join|joins)$/, "join"],
-  [/^(aggregate|agg|group)$/, GROUPED],
+  [/^(aggregate|agg|group)$/, ["aggregate", "aggregate", ...GROUPED]],
   [/^union$/, "union"],
   [/^intersect$/, "intersect"],
   [/^(minus|except)$/, "except"],

@@ -1,0 +1,38 @@
+/** The features of an operator that rules tend to overlook. */
+import type { Draw } from "./draw.js";
+import type { Operator } from "./relations.js";
+
+type Twist = readonly string[];
+
+const FILTERED_CALLS: Twist = ["filters:all", "filters:some"];
+const BRANCHES: readonly Twist[] = [["alignment:swapped", "alignment:computed"], ["sameSource:yes"]];
+
+const TWISTS: Readonly<Partial<Record<Operator, readonly Twist[]>>> = {
+  aggregate: [
+    FILTERED_CALLS,
+    FILTERED_CALLS,
+    ["grouping:sets", "grouping:rollup"],
+    ["keys:none", "leaf:empty"],
+    ["distinctCall:yes", "calls:2"],
+  ],
+  join: [
+    ["join:left", "join:right", "join:full"],
+    ["link:residual", "link:nullSafe", "link:either"],
+  ],
+  filter: [
+    ["predicate:isNull", "predicate:isDistinct", "predicate:truthTest", "predicate:not"],
+    ["predicate:sameSubject", "predicate:orOfAnds"],
+  ],
+  project: [["item:constant", "item:predicate", "computed:coalesce"], ["operator:window"]],
+  sort: [["limit:both", "limit:offset"]],
+  intersect: [["intersectAll:yes"], ...BRANCHES],
+  except: [["exceptAll:yes"], ...BRANCHES],
+  union: [["branchConstant:yes"], ["sameSource:yes"]],
+};
+
+/** Options for one feature of the top operator, and perhaps for one of each below it. */
+export function drawTwists(draw: Draw, spine: readonly Operator[]): string[] {
+  return spine.flatMap((operator, depth) =>
+    draw.chance(depth === 0 ? 0.75 : 0.25) ? draw.sample(TWISTS[operator] ?? [], 1).flat() : [],
+  );
+}
