@@ -16,7 +16,7 @@ function importsOnly(folder, allowed) {
 }
 
 export default defineConfig(
-  { ignores: ["dist/", "coverage/", "relcheck-out/", ".venv/"] },
+  { ignores: ["dist/", "build/", "coverage/", "relcheck-out/", ".venv/"] },
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: { process: "readonly", console: "readonly", URL: "readonly" } } },

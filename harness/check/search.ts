@@ -11,15 +11,13 @@ import { MOST_ATTEMPTS_PER_DATABASE, type Tally } from "./tally.js";
 /** The default budget. Both are counts, so a verdict does not depend on the machine. */
 const DEFAULT_DATABASES = 20_000;
 const DEFAULT_WORK = 3_000_000;
-/** Plans that read no table differ only by their arbitrary choices. */
-const TABLELESS_DATABASES = 64;
 
 /** SQLite runs this many of the first databases that reach something new, and as many that also return rows. */
 const NOVEL_SAMPLES = 6;
 const LARGEST_SAMPLE_WORK = 3000;
 
-function hasBudget({ attempts, databases, work }: Tally, wanted: number | undefined, most: number): boolean {
-  if (wanted === undefined) return attempts < most && work < DEFAULT_WORK;
+function hasBudget({ attempts, databases, work }: Tally, wanted: number | undefined): boolean {
+  if (wanted === undefined) return attempts < DEFAULT_DATABASES && work < DEFAULT_WORK;
   return databases < wanted && attempts < wanted * MOST_ATTEMPTS_PER_DATABASE + 100;
 }
 
@@ -31,10 +29,9 @@ export function search(
   sample: () => void,
 ): boolean {
   const { explorer } = contest;
-  const most = contest.workspace.tables.length === 0 ? TABLELESS_DATABASES : DEFAULT_DATABASES;
   const novelSamples = [0, 0];
   let nextSample = 1;
-  while (hasBudget(tally, wanted, most)) {
+  while (hasBudget(tally, wanted)) {
     explorer.next();
     const judgement = contest.run();
     const compared = tally.count(judgement);

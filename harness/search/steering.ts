@@ -50,7 +50,8 @@ export class Steering {
       const field = random.pick(unused.length > 0 ? unused : target.fields);
       const { count } = field.data.rows;
       if (count === 0) return;
-      const row = random.below(count);
+      // The operands are those of the last row that got this far.
+      const row = random.percent(60) ? count - 1 : random.below(count);
       used.push(field);
       if (this.substitute(target, field, row)) yield;
       else yield* this.solve(target, field, row);

@@ -33,10 +33,8 @@ export interface ExprContext {
 export interface Context extends ExprContext {
   readonly program: Program;
   readonly liveness: Liveness;
-  /** The name of the `RunState`. */
+  /** The name of the `Executable`. */
   readonly run: string;
-  /** Variables that each run starts as undefined. */
-  readonly caches: string[];
   /** The rows that each exchange received. Their last two cells are the sender and the receiver. */
   readonly mailboxes: Map<Plan, Buffer>;
   tableRows(table: Table): Rows;

@@ -37,6 +37,8 @@ export class Executable implements Run {
   chose = false;
   workLeft = 0;
   rowsShuffled = 0;
+  /** Tells a cached subquery whether it was filled in this run. */
+  serial = 0;
   private readonly workLimit: number;
   private readonly entry: () => Rows;
 
@@ -57,6 +59,7 @@ export class Executable implements Run {
     this.chose = false;
     this.workLeft = this.workLimit;
     this.rowsShuffled = 0;
+    this.serial++;
     return this.entry();
   }
 }
@@ -85,7 +88,6 @@ function compile(
       ? new Map(nodesOf(program.plan).map((node) => [node, new Set(outputIds(node))]))
       : livenessOf(program),
     run: code.constant(run),
-    caches: [],
     mailboxes: new Map(),
     produce: (plan, place, consume) =>
       produceOperator(context, plan, place, (env) => {
@@ -105,14 +107,10 @@ function compile(
   const answer = Buffer.create(code, ids.length + (program.distributed ? 1 : 0));
   const collect = (env: Env, ...worker: string[]): void =>
     void answer.append([...ids.map((id) => variableOf(env, id)), ...worker]);
-  const body = code.define([], () => {
+  const entry = code.define([], () => {
     answer.clear();
     if (program.distributed) produceStage(context, program.plan, collect);
     else context.produce(program.plan, { outer: new Map() }, collect);
-  });
-  const entry = code.define([], () => {
-    for (const cache of context.caches) code.line(`${cache} = undefined;`);
-    code.line(`${body}();`);
     if (program.order.length === 0) return code.line(`return ${answer.name};`);
     const keys = [
       ...(program.distributed ? [ascending(ids.length)] : []),

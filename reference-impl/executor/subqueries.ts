@@ -40,11 +40,10 @@ function defineSubquery(context: Context, expr: Subquery): string {
 function oncePerRun(context: Context, width: number, eachRow: EachRow): EachRow {
   const { code } = context;
   const [buffer, filled] = [Buffer.create(code, width), code.shared("filled")];
-  context.caches.push(filled);
-  code.block(`if (${filled} === undefined)`, () => {
+  code.block(`if (${filled} !== ${context.run}.serial)`, () => {
     buffer.clear();
     eachRow((values) => buffer.append(values));
-    code.line(`${filled} = true;`);
+    code.line(`${filled} = ${context.run}.serial;`);
   });
   spend(context, `${buffer.name}.count`);
   return (handle) => buffer.forEach((at) => handle(buffer.load(at, width)));

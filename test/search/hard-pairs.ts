@@ -1,4 +1,4 @@
-/** Wrong rewrites that plain random data misses: a name, a schema, the two sides, and the fewest rows that show it. */
+/** Wrong rewrites that plain random data misses: a name, a schema, the two sides, and the rows of a shrunk witness, if all have as many. */
 export const HARD_PAIRS = [
   [
     "a gap of one value between ranges",
@@ -166,7 +166,6 @@ export const HARD_PAIRS = [
     "CREATE TABLE t (g INT, n INT CHECK (n BETWEEN 1 AND 9))",
     "SELECT g FROM t GROUP BY g HAVING SUM(n) >= 100",
     "SELECT g FROM t GROUP BY g HAVING SUM(n) > 100",
-    12,
   ],
   [
     "a count and a sum together",

@@ -26,8 +26,13 @@ export class Rows {
   /** Makes room for a row, and returns where its cells start. */
   add(): number {
     const at = this.count++ * this.width;
-    while (this.cells.length < at + this.width) this.cells.push(null);
+    if (this.cells.length < at + this.width) this.grow();
     return at;
+  }
+
+  /** Apart from `add`, which is inlined at every place that appends a row. */
+  private grow(): void {
+    while (this.cells.length < 2 * this.count * this.width) this.cells.push(null);
   }
 
   row(index: number): Value[] {
