@@ -10,7 +10,7 @@ try:
     from sqlglot.optimizer import RULES, optimize
     from sqlglot.schema import MappingSchema
 except ImportError:
-    sys.exit(f"sqlglot is not installed for {sys.executable}. Run pip install sqlglot, or set RELCHECK_PYTHON.")
+    sys.exit(f"{sys.executable} lacks sqlglot. Run pip install sqlglot, or set RELCHECK_PYTHON.")
 
 Message = dict[str, Any]
 BY_NAME = {getattr(rule, "__name__"): rule for rule in RULES}

@@ -175,8 +175,10 @@ export async function checkOptimized(
   const native = { ...input, catalog: undefined, dialect: optimizer.dialect };
   const again = await optimizeAndCheck(optimizer, native, { ...options, blame: false, shrink: false });
   if (again.verdict === "refuted") return checked;
+  const spoken = `${optimizer.dialect.name}, which ${optimizer.name} speaks`;
   const reason =
-    `the query means one thing in the ${input.dialect.name} dialect and another in ` +
-    `${optimizer.dialect.name}, which ${optimizer.name} speaks`;
+    again.verdict === "passed"
+      ? `the query means one thing in the ${input.dialect.name} dialect and another in ${spoken}`
+      : `the results differ in the ${input.dialect.name} dialect, and cannot be checked in ${spoken}: ${again.reason}`;
   return { verdict: "unsupported", reason, databases: 0, text: checked.text };
 }

@@ -141,6 +141,21 @@ describe("the calcite adapter", function () {
     assert.deepEqual([verdict, notes], ["passed", []]);
   });
 
+  it("runs another release, with a rule class that has a default Config", async () => {
+    const variables = {
+      RELCHECK_CALCITE_VERSION: "1.37.0",
+      RELCHECK_CALCITE_RULES: "org.apache.calcite.rel.rules.FilterCalcMergeRule",
+    };
+    const older = await withEnv(variables, () => openOptimizer({ adapter: "calcite" }));
+    const input = { schema, sql: "SELECT id FROM (SELECT id, dept FROM emp) e WHERE dept > 1" };
+    const rules = ["PROJECT_TO_CALC", "FilterCalcMergeRule"];
+    const { verdict, rulesFired } = await checkOptimized(older, { ...input, rules }, OPTIONS);
+    await older.close();
+    assert.deepEqual([verdict, rulesFired?.at(-1)], ["passed", "FilterCalcMergeRule"]);
+    assert.equal(older.name, "Calcite 1.37.0");
+    assert.ok(older.rules.length < planner.rules.filter((rule) => /^[A-Z_]+$/.test(rule)).length);
+  });
+
   it("names a rule class that is not on the classpath", async () => {
     const opening = withEnv({ RELCHECK_CALCITE_RULES: "com.acme.Lost" }, () =>
       openOptimizer({ adapter: "calcite" }),

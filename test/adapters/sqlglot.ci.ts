@@ -31,7 +31,8 @@ describe("the sqlglot adapter", () => {
     await assert.rejects(openOptimizer({ adapterCmd }), /pip install sqlglot/);
   });
 
-  it("keeps a user's golden file through verify --update", () => {
+  it("keeps a user's golden file through verify --update", function () {
+    this.timeout(600_000);
     const folder = mkdtempSync(join(tmpdir(), "relcheck-goldens-"));
     const file = join(folder, "plans.json");
     writeFileSync(join(folder, "schema.sql"), schema);

@@ -17,8 +17,17 @@ import { withEnv } from "./support.js";
 
 describe("an adapter's toolchain", () => {
   let folder: string;
-  beforeEach(() => (folder = mkdtempSync(join(tmpdir(), "relcheck tools "))));
-  afterEach(() => rmSync(folder, { recursive: true }));
+  let announced: string[];
+  const { write } = process.stderr;
+  beforeEach(() => {
+    folder = mkdtempSync(join(tmpdir(), "relcheck tools "));
+    announced = [];
+    process.stderr.write = (text) => announced.push(String(text)) > 0;
+  });
+  afterEach(() => {
+    process.stderr.write = write;
+    rmSync(folder, { recursive: true });
+  });
 
   const install = (tool: string, script: string) =>
     writeFileSync(
@@ -72,6 +81,7 @@ describe("an adapter's toolchain", () => {
       builds().map((line) => /version=(\S+)/.exec(line)?.[1]),
       ["1.40.0", "1.41.0"],
     );
+    assert.match(announced[0], /^Building the calcite adapter for Calcite 1\.40\.0/);
     assert.match(commands[2].join(" "), /-cp rules\.jar:.*calcite-1\.40\.0-\w+\/classes:/);
   });
 

@@ -12,9 +12,11 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.parser.SqlParseException;
 
 /** Speaks relcheck's adapter protocol for Apache Calcite. With --execute it answers with rows. */
 public final class Adapter {
@@ -27,7 +29,7 @@ public final class Adapter {
   private Catalog catalog;
   /** The query last compiled: one query is run on many databases in a row. */
   private Engine engine;
-  private String engineKey = "";
+  private List<JsonNode> engineKey = List.of();
 
   private Adapter(RuleBook rules, boolean executes) {
     this.rules = rules;
@@ -70,7 +72,7 @@ public final class Adapter {
     try {
       if (catalog == null || !catalog.describes(request)) {
         catalog = new Catalog(request);
-        engineKey = "";
+        engineKey = List.of();
       }
       return executes ? execute(request) : optimize(request);
     } catch (Declined e) {
@@ -117,7 +119,8 @@ public final class Adapter {
 
   private ObjectNode execute(JsonNode request) {
     ObjectNode answer = JSON.createObjectNode();
-    String key = "" + request.get("sql") + request.get("rules") + request.get("skipRules") + request.get("options");
+    List<JsonNode> key =
+        Stream.of("sql", "rules", "skipRules", "options").map(request::path).collect(Collectors.toList());
     if (!key.equals(engineKey) || request.path("steps").asBoolean()) {
       Stepper stepper = rewrite(request);
       try {
@@ -148,7 +151,8 @@ public final class Adapter {
     while (cause.getCause() != null) {
       cause = cause.getCause();
     }
-    return cause.getClass().getSimpleName() + (cause.getMessage() == null ? "" : ": " + firstLine(cause.getMessage()));
+    String name = cause.getClass().getSimpleName();
+    return cause.getMessage() == null ? name : name + ": " + firstLine(cause.getMessage());
   }
 
   private static String firstLine(String message) {

@@ -16,6 +16,7 @@ import org.apache.calcite.linq4j.QueryProvider;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRules;
+import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
@@ -54,9 +55,11 @@ final class Engine implements DataContext {
     planner.addRule(EnumerableRules.ENUMERABLE_CALC_RULE);
     planner.removeRule(EnumerableRules.ENUMERABLE_MERGE_JOIN_RULE);
     planner.removeRule(EnumerableRules.ENUMERABLE_MERGE_UNION_RULE);
-    planner.setRoot(planner.changeTraits(lowered, lowered.getTraitSet().replace(EnumerableConvention.INSTANCE).simplify()));
+    RelTraitSet runnable = lowered.getTraitSet().replace(EnumerableConvention.INSTANCE).simplify();
+    planner.setRoot(planner.changeTraits(lowered, runnable));
     plan = rewrite(planner.findBestExp(), RelOptRules.CALC_RULES);
-    compiled = EnumerableInterpretable.toBindable(variables, null, (EnumerableRel) plan, EnumerableRel.Prefer.ARRAY);
+    compiled =
+        EnumerableInterpretable.toBindable(variables, null, (EnumerableRel) plan, EnumerableRel.Prefer.ARRAY);
   }
 
   private static RelNode rewrite(RelNode plan, List<RelOptRule> rules) {

@@ -47,7 +47,8 @@ final class RuleBook {
 
   /** Adds the rules of {@code userClasses}, a list of class names separated by commas. */
   RuleBook(String userClasses) {
-    staticRules(CoreRules.class, "").forEach((name, rule) -> rewrites.put(name, plan -> fireOnce(rule, plan)));
+    staticRules(CoreRules.class, "")
+        .forEach((name, rule) -> rewrites.put(name, plan -> fireOnce(rule, plan)));
     rewrites.put("RelDecorrelator", plan -> RelDecorrelator.decorrelateQuery(plan, builder(plan)));
     rewrites.put("RelFieldTrimmer", plan -> new RelFieldTrimmer(null, builder(plan)).trim(plan));
     DEFAULTS.stream().filter(rewrites::containsKey).forEach(defaults::add);
@@ -120,11 +121,12 @@ final class RuleBook {
       return Map.of(name, holder.asSubclass(RelOptRule.class).getConstructor().newInstance());
     } catch (ClassNotFoundException e) {
       throw new IllegalArgumentException(
-          "The rule class " + className + " was not found. Add its jar or folder to RELCHECK_CALCITE_CLASSPATH.");
+          "The rule class " + className + " was not found."
+              + " Add its jar or folder to RELCHECK_CALCITE_CLASSPATH.");
     } catch (ReflectiveOperationException | ClassCastException | LinkageError e) {
       throw new IllegalArgumentException(
-          className + " gives no rule (" + e + "). It needs a public static RelOptRule field, a Config.DEFAULT,"
-              + " or a public constructor without arguments.");
+          className + " gives no rule (" + e + "). It needs a public static RelOptRule field,"
+              + " a Config.DEFAULT, or a public constructor without arguments.");
     }
   }
 

@@ -92,7 +92,8 @@ final class Translator {
     planner.addRelTraitDef(RelCollationTraitDef.INSTANCE);
     planner.setExecutor(new RexExecutorImpl(DataContexts.EMPTY));
     RelOptCluster cluster = RelOptCluster.create(planner, new RexBuilder(types));
-    return new SqlToRelConverter(null, validator, reader, cluster, StandardConvertletTable.INSTANCE, CONVERTER)
+    return new SqlToRelConverter(
+            null, validator, reader, cluster, StandardConvertletTable.INSTANCE, CONVERTER)
         .convertQuery(parsed, true, true)
         .project();
   }
@@ -103,6 +104,7 @@ final class Translator {
     catalog.schemas.forEach(schema -> paths.add(List.of(schema)));
     CalciteConnectionConfigImpl config = new CalciteConnectionConfigImpl(new Properties());
     // The constructor that takes several search paths is protected.
-    return new CalciteCatalogReader(catalog.root, SqlNameMatchers.withCaseSensitive(false), paths, types, config) {};
+    return new CalciteCatalogReader(
+        catalog.root, SqlNameMatchers.withCaseSensitive(false), paths, types, config) {};
   }
 }
