@@ -59,9 +59,9 @@ function unitOf(invocation: Invocation): string {
   return String(literalArgument(invocation, 0));
 }
 
-/** A function whose result is a double is one even for a large integer. */
+/** A large integer is rounded to a double when the result has a fractional type. */
 function wholeNumber(name: "floor" | "ceil"): Lowering {
-  return ([value], { type }) => `${name}(${type.kind === "double" ? "1.0 * " : ""}${value})`;
+  return ([value], { type }) => `${name}(${type.kind === "integer" ? "" : "1.0 * "}${value})`;
 }
 
 const caseWhen: Lowering = (values) => {

@@ -56,7 +56,7 @@ export function average(operand: Operand, result: SqlType, accumulator: Accumula
   return convert({ sql: quotient, type: DOUBLE }, result, dialect, after);
 }
 
-/** `least` is the group's least value. Measuring from it changes no answer, and keeps the squares small. */
+/** `least` is the group's least value. Measuring from it changes no answer, and keeps rounding error small. */
 export function variance(
   fn: "var_pop" | "var_samp" | "stddev_pop" | "stddev_samp",
   { sql, type }: Operand,
@@ -65,15 +65,17 @@ export function variance(
   accumulator: Accumulator,
 ): string {
   const { dialect, before, aggregate, after } = accumulator;
-  const offset = before(type.kind === "decimal" ? exactSum(sql, "-", least, before) : `(${sql} - ${least})`);
-  const count = aggregate(`count(${offset})`);
+  const count = aggregate(`count(${sql})`);
   const divisor = fn.endsWith("pop") ? count : `(${count} - 1)`;
   let quotient: string;
   if (result.kind === "integer") {
-    const total = after(longSum(offset, false, accumulator));
-    const squares = after(longSum(before(`(${offset} * ${offset})`), false, accumulator));
+    const total = after(longSum(sql, false, accumulator));
+    const squares = after(longSum(before(`(${sql} * ${sql})`), false, accumulator));
     quotient = `((${squares} - ${total} * ${total} / ${count}) / ${divisor})`;
   } else {
+    const offset = before(
+      type.kind === "decimal" ? exactSum(sql, "-", least, before) : `(${sql} - ${least})`,
+    );
     const total = aggregate(`sum(1.0 * ${offset})`);
     const squares = aggregate(`sum(1.0 * ${offset} * ${offset})`);
     quotient = `(max(${count} * ${squares} - ${total} * ${total}, 0.0) / (${count} * ${divisor}))`;

@@ -84,7 +84,7 @@ function drawDefinition(draw: Draw, { bucket, literal }: Timeline): Select {
   const shown = draw.decide("viewHidesKey", 0.15) ? keys.slice(0, -1) : keys;
   const calls = [
     ...draw.sample(PLAIN_CALLS, draw.integer(1, 4), (call) => (PLAIN_CALLS.indexOf(call) < 2 ? 4 : 1)),
-    ...sometimes(draw, "viewSketch", 0.35, SKETCH_CALLS),
+    ...sometimes(draw, "viewSketch", 0.45, SKETCH_CALLS),
   ];
   return { keys, items: [...shown, ...calls], where, having: sometimes(draw, "viewHaving", 0.15, HAVINGS) };
 }
@@ -143,7 +143,7 @@ function drawQuery(draw: Draw, view: Select, timeline: Timeline): Select {
   const plain = view.items.filter((item) => !isCall(item));
   const onView = FILTERS.filter((filter) => plain.some((item) => filter.startsWith(item)));
   const where = [
-    ...(draw.decide("keepsViewFilter", 0.8) ? view.where : []),
+    ...(draw.decide("keepsViewFilter", 0.75) ? view.where : []),
     ...sometimes(draw, "residual", 0.4, draw.chance(0.8) ? onView : FILTERS),
     ...drawWindow(draw, timeline),
   ];
@@ -154,9 +154,10 @@ function drawQuery(draw: Draw, view: Select, timeline: Timeline): Select {
   if (!view.keys || draw.decide("ungrouped", 0.08)) {
     return { items: columns.length > 0 ? columns : plain.slice(0, 1), where, having: [] };
   }
-  const calls = draw.sample(view.items.filter(isCall), draw.integer(1, 2)).map((call) => {
-    const mayDiffer = call.startsWith("DISTINCTCOUNTHLL(") && draw.decide("otherPrecision", 0.4);
-    return mayDiffer ? draw.pick(SKETCH_CALLS.slice(0, 2)) : call;
+  const weightOf = (call: string): number => (SKETCH_CALLS.includes(call) ? 4 : 1);
+  const calls = draw.sample(view.items.filter(isCall), draw.integer(1, 2), weightOf).map((call) => {
+    const differs = call.startsWith("DISTINCTCOUNTHLL(") && draw.decide("otherPrecision", 0.4);
+    return differs ? SKETCH_CALLS[call === SKETCH_CALLS[0] ? 1 : 0] : call;
   });
   const items = [...columns, ...calls, ...sometimes(draw, "otherCall", 0.08, UNSTORED_CALLS)];
   return { keys: columns, items, where, having: sometimes(draw, "having", 0.3, HAVINGS) };

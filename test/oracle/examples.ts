@@ -307,6 +307,16 @@ export const EXAMPLES: Record<string, readonly Example[]> = {
       "pinot",
     ],
     column("SELECT DISTINCTCOUNT(n) FROM big", [3], "pinot"),
+    column(
+      "SELECT STDDEV_SAMP(x) FROM (VALUES (1), (1), (2147483647), (-2147483647 - 1)) v (x)",
+      [1753413055],
+      "calcite",
+    ),
+    column(
+      "SELECT VAR_POP(CAST(x AS BIGINT)) FROM (VALUES (1500000001), (-1234567891)) v (x)",
+      [1869465388989330916n],
+      "calcite",
+    ),
     column("SELECT ANY_VALUE(dept) FROM emp WHERE id IN (3, 4)", [20]),
   ],
   windows: [

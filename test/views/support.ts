@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
+import { catalogOf } from "../../harness/cases/catalogs.js";
 import { planQuery, type PlanOptions } from "../../reference-impl/planner/index.js";
 import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
-import { parseCatalog, parseStatement } from "../../spec/sql/index.js";
+import { parseStatement } from "../../spec/sql/index.js";
 
 export const fixtureText = (name: string) =>
   readFileSync(new URL(`../../spec/fixtures/${name}`, import.meta.url), "utf8");
@@ -14,7 +15,7 @@ export function planned(
   dialectName: DialectName = "pinot",
 ) {
   const dialect = DIALECTS[dialectName];
-  const catalog = parseCatalog(schema, dialect);
+  const catalog = catalogOf({ text: schema }, dialect);
   const left = parseStatement(sql, catalog, dialect);
   const plan = planQuery(left, catalog, dialect, options);
   return { ...plan, pair: { catalog, dialect, left, right: plan.query } };

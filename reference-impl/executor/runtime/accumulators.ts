@@ -7,7 +7,7 @@ import { BIGINT, DOUBLE } from "../../../spec/model/types.js";
 import { exactInteger, type Value } from "../../../spec/model/values.js";
 import { BAD_ARGUMENT, SEVERAL_ROWS, TOO_CLOSE } from "./aborts.js";
 import { conversion } from "./conversions.js";
-import { arithmeticOf, clearOf, type Numeric } from "./numbers.js";
+import { arithmeticOf, clearOf, fitInteger, type Numeric } from "./numbers.js";
 
 /** The common functions keep a plain value, and so allocate nothing. The rest keep a list. */
 export type State = Value | Value[];
@@ -84,7 +84,9 @@ function spread(sample: boolean, deviation: boolean): Factory {
       // Subtracting nearly equal floats leaves mostly rounding error.
       if (column.type.kind !== "integer" && excess !== 0 && Number(excess) < Number(squares) * 1e-6)
         throw TOO_CLOSE;
-      const variance = Number(divide(excess, divisor));
+      const quotient = divide(excess, divisor);
+      if (column.type.kind === "integer" && !deviation) return fitInteger(quotient, column.type.bits ?? 32);
+      const variance = Number(quotient);
       const result = deviation ? Math.sqrt(clearOf(0, variance)) : variance;
       return convert ? convert(result) : result;
     });
