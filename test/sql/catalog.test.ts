@@ -97,7 +97,7 @@ describe("parseCatalog", () => {
   it("applies later statements in order", () => {
     const { tables } =
       read(`CREATE TABLE p (z INT); DROP TABLE p; CREATE TEMP TABLE p (a INT NOT NULL, b INT, c INT)
-      CREATE TABLE IF NOT EXISTS p (z INT);
+      CREATE TABLE IF NOT EXISTS p (z INT); CREATE INDEX i ON p (a)
       ALTER TABLE p ALTER a DROP NOT NULL, ALTER COLUMN b SET NOT NULL, ALTER b TYPE text, ADD COLUMN d DATE UNIQUE,
         ADD CONSTRAINT n NOT NULL c, SET (fillfactor = 70)`);
     assert.deepEqual(tables.map(columnsOf), [

@@ -110,6 +110,7 @@ const UNSUPPORTED: Case[] = [
   ["SELECT ^length(s) FROM t", /CHAR_LENGTH/, "doris"],
   ["SELECT ^extract(dow FROM d) FROM t", /number differently/, "calcite"],
   ["SELECT ^fromDateTime('1/2', 'M/d')", /date pattern/, "pinot"],
+  ["SELECT DATE ^'20210201'", /not a valid DATE/, "doris"],
   ["^DELETE FROM t", /not a query/],
 ];
 

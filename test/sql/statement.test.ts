@@ -143,7 +143,8 @@ describe("options and hints", () => {
     assert.equal(answer("EXPLAIN (ANALYZE, COSTS OFF) SELECT 1"), "1");
   });
 
-  it("reads text with a byte order mark, CRLF and comments", () => {
+  it("reads text with a byte order mark, CRLF, comments and colour codes", () => {
+    assert.equal(answer("\x1b[1;32mSELECT\x1b[0m 1"), "1");
     assert.equal(answer("\ufeff-- one; it's\r\nsElEcT /* a /* nested */ ; */\u00a01\r\n;;\r\n"), "1");
   });
 

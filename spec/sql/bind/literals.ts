@@ -104,7 +104,9 @@ export function bindCast(operand: Expr, target: TypeName, context: Context): Exp
   if (text !== undefined && (isDatetime(type) || type.kind === "time")) {
     const value = parseValue(text, type);
     if (value === undefined) {
-      throw new InputError(
+      // Other engines read more forms than ISO's, or give NULL.
+      const Refusal = context.conventions.postgresRules ? InputError : UnsupportedError;
+      throw new Refusal(
         `'${text}' is not a valid ${typeName(type)}`,
         {},
         "Write it as in 2024-01-31 23:59:59",

@@ -45,10 +45,11 @@ export function splitScript(text: string, mysqlText: boolean): ScriptStatement[]
   };
   const tokens = tokenize(withoutClientFrame(text), { mysqlText, script: true });
   tokens.forEach((token, index) => {
-    // SHOW CREATE TABLE prints no semicolon.
-    const startsTable = is(token, "create") && is(tokens[index + 1], "table") && !is(pending.at(-1), "show");
+    // SHOW CREATE TABLE prints no semicolon, and one that was forgotten must not hide a constraint.
+    const defines = is(token, "create", "alter") && is(tokens[index + 1], "table", "unique", "materialized");
+    const startsDefinition = defines && !is(pending[0], "show", "grant", "revoke");
     const startsDelimiter = inRoutines && is(token, "delimiter");
-    if (is(token, ";") || startsTable || startsDelimiter) finish(token.offset);
+    if (is(token, ";") || startsDefinition || startsDelimiter) finish(token.offset);
     if (!is(token, ";")) pending.push(token);
   });
   finish(text.trimEnd().length);

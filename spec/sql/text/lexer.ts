@@ -8,7 +8,8 @@ export interface LexerOptions {
   readonly script?: boolean;
 }
 
-const SPACE = /[\s\u200b]+|--[^\r\n]*/y;
+// A terminal's colour codes count as space.
+const SPACE = /[\s\u200b]+|--[^\r\n]*|\p{Cc}\[[\d;]*m/uy;
 const REST_OF_LINE = /[^\r\n]*/y;
 const WORD = /[\p{L}_$][\p{L}\p{N}\p{M}_$]*/uy;
 const NUMBER = /(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?/iy;
