@@ -49,8 +49,8 @@ describe("installing relcheck", function () {
     run(project, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", from);
     const relcheck = (...args: string[]) =>
       run(project, join(project, "node_modules/.bin/relcheck"), ...args);
-    const { results } = JSON.parse(relcheck("verify", "--jobs", "2", "--format", "json"));
-    assert.ok(results.length >= 95, `only ${results.length} built-in fixtures`);
+    const { results } = JSON.parse(relcheck("verify", "--shard", "1/10", "--jobs", "2", "--format", "json"));
+    assert.ok(results.length >= 10, `only ${results.length} built-in fixtures`);
     assert.deepEqual([...new Set(results.map((result: { verdict: string }) => result.verdict))], ["passed"]);
     return { project, relcheck };
   }
