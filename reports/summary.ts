@@ -40,7 +40,7 @@ export function summaryRemarks({ results, stale = [], interrupted, shard }: Repo
 
 export function summaryLine(
   report: Report,
-  paint = (text: string, _verdict: Verdict): string => text,
+  paint: (text: string, verdict: Verdict) => string = (text) => text,
 ): string {
   const counts = countsByVerdict(report).map(({ verdict, count }) => paint(`${count} ${verdict}`, verdict));
   const cases = counted(report.results.length, "case") + (counts.length > 0 ? `: ${counts.join(", ")}` : "");
