@@ -142,8 +142,16 @@ export function subexpressions(expr: Expr, found: Expr[] = []): Expr[] {
   return found;
 }
 
+const keys = new WeakMap<Expr, string>();
+
 /** Equal for expressions that are written alike over the same columns. */
 export function exprKey(expr: Expr): string {
+  let key = keys.get(expr);
+  if (key === undefined) keys.set(expr, (key = deriveKey(expr)));
+  return key;
+}
+
+function deriveKey(expr: Expr): string {
   return JSON.stringify(expr, (key, value: unknown) => {
     if (typeof value === "bigint") return `${value}n`;
     if (key === "table") return [(value as { schema?: string }).schema, (value as { name: string }).name];
