@@ -130,6 +130,7 @@ const WORDS: readonly (readonly [
     ["predicate:equalsConstant", "item:constant", "branchConstant:yes"],
   ],
   [/^extract$/, undefined, ["keys:none", "filters:all", "filters:some", "calls:2"]],
+  [/^remove$/, undefined, ["calls:0", "keys:favoured", "grouping:rollup", "operator:table"]],
   [/^case$/, undefined, ["argument:conditional", "computed:case"]],
   [/^(grouping|sets)$/, undefined, ["grouping:sets", "grouping:rollup"]],
   [/^(min|max)$/, undefined, ["call:min", "call:max", "keys:none"]],
