@@ -1,6 +1,6 @@
 /** Optimizes one query, checks the answer, and blames a rule for a failure. */
 import { printPlan } from "../../spec/explain/index.js";
-import { InputError } from "../../spec/model/errors.js";
+import { InputError, InvalidPlanError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
 import type { CaseResult, WitnessData } from "../../spec/model/verdict.js";
 import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/sql/index.js";
@@ -22,6 +22,7 @@ import {
   type Optimizer,
   type OptimizerCase,
   type Rewrite,
+  type Stage,
 } from "./types.js";
 
 /** A plan that is misprinted is wrong on most data. */
@@ -114,13 +115,24 @@ async function findBlame(
   return witness ? blameStep(side, answer, witness) : blameInvalid(side, answer);
 }
 
+/** A malformed first plan cannot stand for the query. Against the SQL, the translation gets the blame. */
+function wellFormed(stage: Stage | undefined): Stage | undefined {
+  try {
+    stage?.query();
+    return stage;
+  } catch (error) {
+    if (error instanceof InvalidPlanError) return undefined;
+    throw error;
+  }
+}
+
 async function checkRequest(
   optimizer: Optimizer,
   request: OptimizeRequest,
   answer: Optimized,
   options: OptimizedOptions,
 ): Promise<OptimizedCheck> {
-  const initial = options.rulesOnly && answer.kind === "rewrite" ? answer.initial : undefined;
+  const initial = options.rulesOnly && answer.kind === "rewrite" ? wellFormed(answer.initial) : undefined;
   const left = initial?.query() ?? request.statement;
   const side = { catalog: request.catalog, dialect: request.dialect, left };
   const checked = await checkAnswer(side, answer, options);

@@ -101,6 +101,7 @@ export async function openAdapter(command: Command, startSeconds?: number): Prom
     dialect: DIALECTS[hello.dialect ?? "standard"],
     fixedDialect: hello.dialect !== undefined,
     rules: hello.rules ?? [],
+    executes: hello.executes,
     golden: hello.executes ? undefined : hello.golden,
     optimize: (request) =>
       (hello.executes ? engineOf : rewriteOf)(name, request, asker(connection, name, request)),

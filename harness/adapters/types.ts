@@ -17,6 +17,8 @@ export interface Optimizer {
   /** It means `dialect` whatever a case says, so a difference that is only one of dialect refutes nothing. */
   readonly fixedDialect: boolean;
   readonly rules: readonly string[];
+  /** It answers with an `Engine`. */
+  readonly executes?: boolean;
   /** The form of `Rewrite.text`. Absent when that text is not meant for golden files. */
   readonly golden?: GoldenForm;
   /** Throws UnsupportedError for a query that it declines, InputError for one that it rejects, else OptimizerError. */

@@ -26,11 +26,15 @@ export interface FuzzOptions extends Pick<CampaignOptions, "rule" | "selected" |
   readonly schema?: Source;
 }
 
-export const DEFAULT_QUERIES = { oneRule: 500, perRule: 30, least: 1000, most: 5000 };
+const DEFAULT_QUERIES = { oneRule: 500, perRule: 30, least: 1000, most: 5000 };
 /** A wrong rule is wrong on many queries, so a budget buys more as queries than as databases. */
 const DEFAULT_DATABASES = 200;
 
-function defaultQueries({ rules }: Optimizer, rule: string | undefined): number {
+/** An engine runs every database itself, in another process. */
+const ENGINE_BUDGET = { queries: 400, databases: 30 };
+
+function defaultQueries({ rules, executes }: Optimizer, rule: string | undefined): number {
+  if (executes) return ENGINE_BUDGET.queries;
   const { oneRule, perRule, least, most } = DEFAULT_QUERIES;
   return rule === undefined ? Math.min(Math.max(perRule * rules.length, least), most) : oneRule;
 }
@@ -74,6 +78,6 @@ export async function fuzzOptimizer(
     generator: { portable, dialect, schema },
     seed: options.seed ?? DEFAULT_SEED,
     queries: options.queries ?? defaultQueries(optimizer, options.rule),
-    databases: options.databases ?? DEFAULT_DATABASES,
+    databases: options.databases ?? (optimizer.executes ? ENGINE_BUDGET.databases : DEFAULT_DATABASES),
   });
 }

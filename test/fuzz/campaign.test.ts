@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { fuzzOptimizer, type CampaignResults, type FuzzOptions } from "../../harness/fuzz/index.js";
-import { checkOptimized, OptimizerError, type Optimizer } from "../../harness/optimizer.js";
-import { InputError, UnsupportedError } from "../../spec/model/errors.js";
+import { checkOptimized, OptimizerError, TRANSLATION, type Optimizer } from "../../harness/optimizer.js";
+import { InputError, InvalidPlanError, UnsupportedError } from "../../spec/model/errors.js";
 import { replacing, textOptimizer, type TextRule } from "./text-optimizer.js";
 
 const SOUND = { JoinSpelling: replacing(" LEFT JOIN ", " LEFT OUTER JOIN ") };
@@ -99,6 +99,23 @@ describe("a fuzzing campaign", () => {
     assert.deepEqual(verdicts(campaign), { Never: "inconclusive" });
     assert.match(campaign.notes[1], /most often unsupported: UNION ALL \(\d+\)/);
     assert.ok(!refused.slice(120).includes(true));
+  });
+
+  it("blames the translation for a plan that is malformed before any rule", async () => {
+    const query = () => {
+      throw new InvalidPlanError("$2 is out of range");
+    };
+    const stage = { text: () => "malformed", query };
+    const steps = [{ ...stage, rule: "Innocent" }];
+    const optimize = async () => ({
+      kind: "rewrite" as const,
+      ...stage,
+      initial: stage,
+      steps,
+      rulesFired: ["Innocent"],
+    });
+    const campaign = await fuzz({ ...textOptimizer({ Innocent: NEVER }), optimize }, { queries: 1 });
+    assert.deepEqual(verdicts(campaign), { [`${TRANSLATION}:invalid`]: "invalid", Innocent: "inconclusive" });
   });
 
   it("gives up on an optimizer that fails on every query", async () => {
