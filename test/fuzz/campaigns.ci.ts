@@ -27,6 +27,11 @@ describe("fuzzing campaigns", function () {
     assert.equal(status, 0);
   });
 
+  it("gives the same results on two threads as on one", async () => {
+    const run = (jobs: string) => fuzz("--queries", "200", "--jobs", jobs);
+    assert.deepEqual(await run("2"), await run("1"));
+  });
+
   it("fires 100 of Calcite's CoreRules and refutes four, within the default budget", async () => {
     const { status, results } = await fuzz("--adapter", "calcite");
     const coreRules = (some: CaseResult[]) =>

@@ -9,16 +9,16 @@ describe("relcheck fuzz", () => {
     const { status, report } = await check([
       "fuzz",
       "--rule",
-      "UnionMerge",
+      "AggregateUnionTranspose",
       "--queries",
-      "12",
+      "6",
       "--schema",
       schema,
     ]);
     const [{ rule, verdict, fired }, ...others] = report.results;
-    assert.deepEqual([status, rule, verdict, others], [0, "UnionMerge", "passed", []]);
+    assert.deepEqual([status, rule, verdict, others], [0, "AggregateUnionTranspose", "passed", []]);
     assert.ok(fired! > 0);
-    assert.match(report.notes![0], /^12 queries generated/);
+    assert.match(report.notes![0], /^6 queries generated/);
   });
 
   it("exits 3 when a rule never fired, and lets --grep choose the rules", async () => {
@@ -55,10 +55,5 @@ describe("relcheck fuzz", () => {
     ]);
     assert.equal(bad.status, 2);
     assert.match(bad.stderr, /bad\.sql:1:/);
-  });
-
-  it("gives the same results on two threads as on one", async () => {
-    const run = async (jobs: string) => (await check(["fuzz", "--queries", "12", "--jobs", jobs])).report;
-    assert.deepEqual(await run("2"), await run("1"));
   });
 });

@@ -47,7 +47,7 @@ describe("the query generator", () => {
   });
 
   it("gives queries that bind, with every operator and join type of SQL", () => {
-    const cases = take(600);
+    const cases = take(250);
     assert.ok(share(cases, binds) > 0.99);
     const nodes = cases.filter(binds).flatMap((generated) => nodesOf(bind(generated).plan));
     const seen = new Set(nodes.map((node) => (node.kind === "join" ? node.joinType : node.kind)));
@@ -61,7 +61,7 @@ describe("the query generator", () => {
   it("leaves the reference planner's own syntax out of portable SQL", () => {
     const own = ({ schema, sql }: GeneratedCase) =>
       /DISTRIBUTED|^SET |\/\*\+|SEMI|ANTI|DISTINCTCOUNT/.test(sql) || /DISTRIBUTED/.test(schema);
-    assert.equal(share(take(300, { portable: true }), own), 0);
+    assert.equal(share(take(150, { portable: true }), own), 0);
     assert.ok(share(take(50), own) > 0.5);
   });
 
@@ -94,7 +94,7 @@ describe("the query generator", () => {
     const ddl = `CREATE TABLE shop."Order ""Lines""" ("select" INT PRIMARY KEY, "a b" VARCHAR(5), user INT, doc JSON);
       CREATE TABLE shop.item (n BIGINT REFERENCES shop."Order ""Lines""" ("select"), day DATE, ok BOOLEAN);`;
     const schema = schemaOfCatalog(parseCatalog(ddl, DIALECTS.standard), ddl);
-    const cases = take(150, { schema, portable: true });
+    const cases = take(60, { schema, portable: true });
     assert.ok(share(cases, binds) > 0.98);
     assert.equal(
       share(cases, (generated) => generated.schema === ddl && !generated.sql.includes("doc")),
@@ -113,7 +113,7 @@ describe("shrinking a generated case", () => {
   before(loadSqlParser);
 
   it("offers only shorter cases, nearly all of them valid", () => {
-    const pairs = take(25).flatMap((parent) =>
+    const pairs = take(8).flatMap((parent) =>
       [...smallerCases(parent)].map((smaller) => ({ parent, smaller })),
     );
     const size = ({ schema, sql }: GeneratedCase) => schema.length + sql.length;

@@ -11,10 +11,7 @@ export const replacing =
   (sql) =>
     sql.includes(from) ? sql.replace(from, to) : undefined;
 
-export function textOptimizer(
-  rules: Record<string, TextRule>,
-  screen = (_sql: string): void => {},
-): Optimizer {
+export function textOptimizer(rules: Record<string, TextRule>, screen?: (sql: string) => void): Optimizer {
   return {
     name: "text optimizer",
     dialect: DIALECTS.standard,
@@ -22,7 +19,7 @@ export function textOptimizer(
     rules: Object.keys(rules),
     close: async () => {},
     optimize: async (request) => {
-      screen(request.sql);
+      screen?.(request.sql);
       const stage = (sql: string) => ({
         text: () => sql,
         query: () => parseStatement(sql, request.catalog, request.dialect),

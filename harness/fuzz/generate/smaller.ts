@@ -37,6 +37,11 @@ function descendants(term: Phrase): Term[] {
     .flatMap((part) => [part, ...(part.form === "phrase" ? descendants(part) : [])]);
 }
 
+function subqueriesOf(part: Part): Relation[] {
+  if (typeof part === "string" || part.form === "field") return [];
+  return isTerm(part) ? part.parts.flatMap(subqueriesOf) : [part];
+}
+
 function smallerParts(part: Part): Iterable<Part> {
   if (typeof part === "string") return [];
   return isTerm(part) ? smallerTerms(part) : smallerRelations(part);
@@ -155,6 +160,8 @@ export function* smallerRelations(relation: Relation): Generator<Relation> {
   if (relation.form === "join") return yield* smallerJoins(relation);
   if (relation.form === "setOp") return yield* smallerSetOperations(relation);
   yield relation.input;
+  if (relation.form === "filter") yield* subqueriesOf(relation.predicate);
+  if (relation.form === "project") yield* relation.items.flatMap((item) => subqueriesOf(item.term));
   if (relation.form === "project")
     yield* mapped(withoutEach(relation.items, 1), (items) => ({ ...relation, items }));
   yield* mapped(smallerRelations(relation.input), (input) => ({ ...relation, input }));
