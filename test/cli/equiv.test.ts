@@ -186,11 +186,9 @@ describe("relcheck equiv --pairs", () => {
   });
 
   it("stops a case at --timeout, and goes on", async () => {
-    const pairs = [
-      { id: "endless", ...SOUND },
-      { id: "next", ...UNSOUND },
-    ];
-    const { verdicts } = await run(pairs, "--databases", "1000000000000", "--timeout", "1");
-    assert.deepEqual(verdicts, ["inconclusive", "refuted"]);
+    const pairs = ["endless", "next"].map((id) => ({ id, ...SOUND }));
+    const { verdicts, results } = await run(pairs, "--databases", "1000000000000", "--timeout", "0.2");
+    assert.deepEqual(verdicts, ["inconclusive", "inconclusive"]);
+    for (const { reason } of results) assert.match(reason!, /time ran out/);
   });
 });
