@@ -1,6 +1,7 @@
 import type { Dialect } from "../../spec/model/dialect.js";
+import { LocatedError } from "../../spec/model/errors.js";
 import { conventionsOf } from "../../spec/sql/conventions.js";
-import { withoutExplain } from "../../spec/sql/statement.js";
+import { optionsOf, withoutExplain } from "../../spec/sql/statement.js";
 import { tokenize } from "../../spec/sql/text/lexer.js";
 import { is, nestBrackets, splitAt } from "../../spec/sql/text/tokens.js";
 
@@ -8,7 +9,22 @@ import { is, nestBrackets, splitAt } from "../../spec/sql/text/tokens.js";
 export function bareQuery(sql: string, dialect: Dialect): string {
   const tokens = tokenize(sql, conventionsOf(dialect));
   const query = splitAt(tokens, ";").find(([first]) => first !== undefined && !is(first, "set")) ?? [];
-  const start = withoutExplain(nestBrackets(query, sql))[0].offset;
+  const start = withoutExplain(nestBrackets(query, sql)).at(0)?.offset ?? sql.length;
   const end = tokens.find((token) => token.offset > start && is(token, ";"))?.offset;
   return sql.slice(start, end).trimEnd();
+}
+
+/** The query and options of a statement that may be wrong. Text that cannot even be split stays whole. */
+export function statementParts(
+  sql: string,
+  dialect: Dialect,
+): { sql: string; options: Record<string, string> } {
+  try {
+    const parts = splitAt(tokenize(sql, conventionsOf(dialect)), ";").filter((part) => part.length > 0);
+    const statements = parts.map((part) => nestBrackets(part, sql));
+    return { sql: bareQuery(sql, dialect), options: optionsOf(statements, sql) };
+  } catch (error) {
+    if (error instanceof LocatedError) return { sql, options: {} };
+    throw error;
+  }
 }

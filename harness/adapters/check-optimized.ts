@@ -17,6 +17,7 @@ import {
 import { blameEngine, blameInvalid, blameStep, type Blame, type LeftSide } from "./blame.js";
 import {
   OptimizerError,
+  Rejection,
   type Optimized,
   type OptimizeRequest,
   type Optimizer,
@@ -37,6 +38,8 @@ export interface OptimizedOptions extends CheckOptions {
   readonly blame?: boolean;
   /** An answer for which this holds is `skipped` unchecked. */
   readonly skipIf?: (answer: Optimized) => boolean;
+  /** The case expects an error, so an adapter is asked even about a query that relcheck finds wrong. */
+  readonly expectsError?: boolean;
   /** Run this database alone instead of searching. */
   readonly replay?: WitnessData;
 }
@@ -149,6 +152,32 @@ async function checkRequest(
   }
 }
 
+/** A query that got no plan. relcheck's own complaint counts as a rejection only by the reference planner. */
+async function unplanned(
+  optimizer: Optimizer,
+  input: OptimizerCase,
+  error: unknown,
+  { expectsError, timeoutSeconds }: OptimizedOptions,
+): Promise<OptimizedCheck> {
+  if (!(error instanceof InputError)) return failed(error);
+  const rejected = (rejection: string): OptimizedCheck => {
+    const reason = `${optimizer.name} rejected the query: ${rejection}`;
+    return { verdict: "error", reason, databases: 0, rejection };
+  };
+  if (error instanceof Rejection) return rejected(error.message);
+  if (!expectsError || !optimizer.refusal) return { ...failed(error), rejection: error.message };
+  try {
+    const dialect = input.dialect ?? optimizer.dialect;
+    const catalog = input.catalog ?? parseCatalog(input.schema, dialect);
+    const refusal = await optimizer.refusal({ ...input, dialect, catalog, timeoutSeconds });
+    if (refusal !== undefined) return rejected(refusal);
+    const reason = `${optimizer.name} accepted a query that relcheck finds wrong: ${error.describe()}`;
+    return { verdict: "inconclusive", reason, databases: 0 };
+  } catch (failure) {
+    return failed(failure);
+  }
+}
+
 async function optimizeAndCheck(
   optimizer: Optimizer,
   input: OptimizerCase,
@@ -161,7 +190,7 @@ async function optimizeAndCheck(
     request = { ...read, steps: options.rulesOnly, timeoutSeconds: options.timeoutSeconds };
     answer = await optimizer.optimize(request);
   } catch (error) {
-    return { ...failed(error), ...(error instanceof InputError && { rejection: error.message }) };
+    return unplanned(optimizer, input, error, options);
   }
   if (options.skipIf?.(answer)) return { verdict: "skipped", databases: 0, rulesFired: answer.rulesFired };
   const known = { rulesFired: answer.rulesFired, ...(optimizer.golden && { text: answer.text() }) };

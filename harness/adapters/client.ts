@@ -4,13 +4,14 @@ import { DIALECTS } from "../../spec/model/dialect.js";
 import { InputError, InvalidPlanError, UnsupportedError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
 import { parseStatement } from "../../spec/sql/index.js";
-import { bareQuery } from "./bare-query.js";
+import { bareQuery, statementParts } from "./bare-query.js";
 import type { Command } from "./child.js";
 import { Connection } from "./connection.js";
 import { wireData, wireTables, type Hello, type Request, type Response, type WireStage } from "./protocol.js";
 import {
   AdapterStartError,
   OptimizerError,
+  Rejection,
   type Engine,
   type OptimizeRequest,
   type Optimizer,
@@ -21,11 +22,14 @@ import {
 type Ask = (changes: Partial<Request>) => Promise<Response>;
 
 function readStage(wire: WireStage, { catalog, dialect, statement }: OptimizeRequest): Query {
-  if (wire.plan !== undefined) return parsePlan(wire.plan, catalog, dialect, { other: statement.plan });
   try {
-    return parseStatement(wire.sql ?? "", catalog, dialect);
+    return wire.plan === undefined
+      ? parseStatement(wire.sql ?? "", catalog, dialect)
+      : parsePlan(wire.plan, catalog, dialect, { other: statement.plan });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
+    if (wire.plan !== undefined)
+      throw new InputError(`the adapter's plan cannot be read: ${error.message}`, error.position);
     throw new InvalidPlanError(`the rewritten SQL is not valid: ${error.message}`, error.position);
   }
 }
@@ -65,26 +69,48 @@ async function engineOf(name: string, request: OptimizeRequest, ask: Ask): Promi
   return { kind: "engine", text: () => text, rulesFired: first.rulesFired ?? [], run };
 }
 
-function asker(connection: Connection, name: string, request: OptimizeRequest): Ask {
-  const message: Omit<Request, "id"> = {
+type UnboundRequest = Omit<OptimizeRequest, "statement">;
+
+function messageOf(request: UnboundRequest): Omit<Request, "id"> {
+  return {
     schema: request.schema,
     tables: wireTables(request.catalog),
     dialect: request.dialect.name,
-    sql: bareQuery(request.sql, request.dialect),
-    options: request.statement.options,
+    ...statementParts(request.sql, request.dialect),
     rules: request.rules,
     skipRules: request.skipRules ?? [],
     steps: request.steps ?? false,
   };
+}
+
+function throwFailure(name: string, { error, rule }: Response): void {
+  if (error === undefined) return;
+  throw new OptimizerError(`${rule === undefined ? name : `rule ${rule}`} failed: ${error}`, rule);
+}
+
+function asker(connection: Connection, name: string, request: OptimizeRequest): Ask {
+  const message = messageOf(request);
   return async (changes) => {
     const response = await connection.ask({ ...message, ...changes }, request.timeoutSeconds);
-    const { unsupported, rejected, error, rule } = response;
+    const { unsupported, rejected } = response;
     if (unsupported !== undefined)
       throw new UnsupportedError(`${name} does not support this: ${unsupported}`);
-    if (rejected !== undefined) throw new InputError(rejected);
-    if (error === undefined) return response;
-    throw new OptimizerError(`${rule === undefined ? name : `rule ${rule}`} failed: ${error}`, rule);
+    if (rejected !== undefined) throw new Rejection(rejected);
+    throwFailure(name, response);
+    return response;
   };
+}
+
+/** Many optimizers cannot tell a wrong query from one that they lack, so either answer is a refusal. */
+async function refusalOf(
+  connection: Connection,
+  hello: Hello,
+  request: UnboundRequest,
+): Promise<string | undefined> {
+  const data = hello.executes ? wireData(request.catalog, new Map()) : undefined;
+  const response = await connection.ask({ ...messageOf(request), data }, request.timeoutSeconds);
+  throwFailure(hello.name, response);
+  return response.rejected ?? response.unsupported ?? response.dataError;
 }
 
 export async function openAdapter(command: Command, startSeconds?: number): Promise<Optimizer> {
@@ -105,6 +131,7 @@ export async function openAdapter(command: Command, startSeconds?: number): Prom
     golden: hello.executes ? undefined : hello.golden,
     optimize: (request) =>
       (hello.executes ? engineOf : rewriteOf)(name, request, asker(connection, name, request)),
+    refusal: (request) => refusalOf(connection, hello, request),
     close: () => connection.close(),
   };
 }

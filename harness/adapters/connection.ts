@@ -40,11 +40,24 @@ function complaint({ errors }: ValidateFunction): string {
   return `${place} must have exactly one of ${answers}`;
 }
 
+/** Many serialisers write an absent field as null. */
+function withoutNulls(message: unknown): unknown {
+  if (typeof message !== "object" || message === null || Array.isArray(message)) return message;
+  const fields = Object.entries(message).filter(([, value]) => value !== null);
+  const cleaned = (name: string, value: unknown): unknown =>
+    name === "steps" && Array.isArray(value)
+      ? value.map(withoutNulls)
+      : name === "initial"
+        ? withoutNulls(value)
+        : value;
+  return Object.fromEntries(fields.map(([name, value]) => [name, cleaned(name, value)]));
+}
+
 async function receive<T>(child: AdapterProcess, validate: ValidateFunction<T>, seconds: number): Promise<T> {
   const line = await child.read(seconds);
   let message: unknown;
   try {
-    message = JSON.parse(line.trim());
+    message = withoutNulls(JSON.parse(line.trim()));
   } catch {
     throw await child.fail(`printed a line that is not JSON: ${excerpt(line)}`);
   }

@@ -23,6 +23,8 @@ export interface Optimizer {
   readonly golden?: GoldenForm;
   /** Throws UnsupportedError for a query that it declines, InputError for one that it rejects, else OptimizerError. */
   optimize(request: OptimizeRequest): Promise<Optimized>;
+  /** An adapter's own error for a query that relcheck finds wrong, or undefined if it accepts the query. */
+  refusal?(request: Omit<OptimizeRequest, "statement">): Promise<string | undefined>;
   close(): Promise<void>;
 }
 
@@ -101,6 +103,9 @@ export class OptimizerError extends Error {
     this.name = new.target.name;
   }
 }
+
+/** An adapter found the query wrong. The message is its own, for an expected error to match. */
+export class Rejection extends InputError {}
 
 /** The adapter crashed, hung or printed something else before it had said hello. */
 export class AdapterStartError extends InputError {}

@@ -56,7 +56,8 @@ async function judgeQuery(
   const dialect = fixture.dialect ? DIALECTS[fixture.dialect] : optimizer.dialect;
   const catalog = within("schema", fixture.schema, () => catalogOf(fixture.schema, dialect));
   const input = { schema: fixture.schema.text, catalog, dialect, sql: fixture.sql, rules: fixture.rules };
-  const options = { seed, databases, timeoutSeconds, replay, checkText: true };
+  const expectsError = fixture.expectedException !== undefined;
+  const options = { seed, databases, timeoutSeconds, replay, expectsError, checkText: true };
   const check = await checkOptimized(optimizer, input, options);
   return replay ? reported(check) : judgeFixture(fixture, check, { form: optimizer.golden, builtIn, update });
 }

@@ -30,6 +30,12 @@ function readOption([set, ...items]: readonly Item[], text: string): [string, st
   return [joined(items.slice(0, equals)).toLowerCase(), joined(value)];
 }
 
+/** The options that the `SET` statements among these give, with names in lower case. */
+export function optionsOf(statements: readonly (readonly Item[])[], sql: string): Record<string, string> {
+  const settings = statements.filter(([first]) => is(first, "set"));
+  return Object.fromEntries(settings.map((setting) => readOption(setting, sql)));
+}
+
 /** Drops `EXPLAIN PLAN … FOR` and its like. */
 export function withoutExplain(items: readonly Item[]): readonly Item[] {
   if (!is(items[0], "explain")) return items;
@@ -81,8 +87,7 @@ export function parseStatement(
   }
   const tokens = splitAt(tokenize(sql, conventionsOf(dialect)), ";").filter((part) => part.length > 0);
   const statements = tokens.map((part) => nestBrackets(part, sql));
-  const settings = statements.filter(([first]) => is(first, "set"));
-  const options = Object.fromEntries(settings.map((setting) => readOption(setting, sql)));
+  const options = optionsOf(statements, sql);
   const [query, extra] = statements.filter(([first]) => !is(first, "set"));
   if (query === undefined) throw new InputError("there is no query", positionAt(sql, sql.trimEnd().length));
   if (extra)

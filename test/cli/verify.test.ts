@@ -81,6 +81,40 @@ describe("relcheck verify", () => {
     assert.equal(read(file), before);
   });
 
+  it("matches an expected error with the adapter's own, even for a query that relcheck finds wrong", async () => {
+    write(
+      "picky.cjs",
+      `const send = (message) => console.log(JSON.stringify(message));
+       send({ protocol: 1, name: "picky", golden: "sql", dialect: null });
+       require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+         const { id, sql, options } = JSON.parse(line);
+         if (sql.includes("crash")) process.exit(1);
+         if (sql.includes("lax")) return send({ id, sql, error: null, steps: [{ rule: "r", sql, plan: null }] });
+         send({ id, rejected: JSON.stringify(options) + sql });
+       });`,
+    );
+    const file = fixture([
+      {
+        sql: "SET x=1; EXPLAIN PLAN FOR SELECT nope FROM t;",
+        expectedException: '\\Q{"x":"1"}SELECT nope FROM t\\E$',
+      },
+      { sql: "SELECT ('open", expectedException: "\\Q{}SELECT ('open" },
+      { sql: "SELECT nope FROM t", expectedException: ".*does not exist" },
+      { sql: "SELECT lax FROM t", expectedException: ".*" },
+      { sql: "SELECT crash FROM t", expectedException: ".*" },
+      { sql: "SELECT a FROM t", output: ["x"] },
+    ]);
+    const { verdicts, results } = await check([
+      "verify",
+      file,
+      "--adapter-cmd",
+      `"${process.execPath}" picky.cjs`,
+    ]);
+    assert.deepEqual(verdicts, ["passed", "passed", "mismatch", "mismatch", "error", "error"]);
+    assert.match(results[3].reason!, /^the query was planned/);
+    assert.equal(results[5].reason, "picky rejected the query: {}SELECT a FROM t");
+  });
+
   it("refuses to update the golden of a refuted plan, and replays with today's optimizer", async () => {
     const file = fixture([{ sql: "SELECT COUNT(a) FROM t", output: ["old"] }]);
     const before = read(file);
