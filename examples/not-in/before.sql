@@ -1,0 +1,1 @@
+SELECT name FROM player WHERE name NOT IN (SELECT name FROM ban)

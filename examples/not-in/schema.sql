@@ -1,0 +1,2 @@
+CREATE TABLE player (name TEXT);
+CREATE TABLE ban (name TEXT);
