@@ -83,25 +83,20 @@ function messageOf(request: UnboundRequest): Omit<Request, "id"> {
   };
 }
 
-function throwFailure(name: string, { error, rule }: Response): void {
-  if (error === undefined) return;
-  throw new OptimizerError(`${rule === undefined ? name : `rule ${rule}`} failed: ${error}`, rule);
-}
-
 function asker(connection: Connection, name: string, request: OptimizeRequest): Ask {
   const message = messageOf(request);
   return async (changes) => {
     const response = await connection.ask({ ...message, ...changes }, request.timeoutSeconds);
-    const { unsupported, rejected } = response;
+    const { unsupported, rejected, error, rule } = response;
     if (unsupported !== undefined)
       throw new UnsupportedError(`${name} does not support this: ${unsupported}`);
     if (rejected !== undefined) throw new Rejection(rejected);
-    throwFailure(name, response);
-    return response;
+    if (error === undefined) return response;
+    throw new OptimizerError(`${rule === undefined ? name : `rule ${rule}`} failed: ${error}`, rule);
   };
 }
 
-/** Many optimizers cannot tell a wrong query from one that they lack, so either answer is a refusal. */
+/** Many optimizers cannot tell a wrong query from one that they lack or fail on, so each is a refusal. */
 async function refusalOf(
   connection: Connection,
   hello: Hello,
@@ -109,8 +104,7 @@ async function refusalOf(
 ): Promise<string | undefined> {
   const data = hello.executes ? wireData(request.catalog, new Map()) : undefined;
   const response = await connection.ask({ ...messageOf(request), data }, request.timeoutSeconds);
-  throwFailure(hello.name, response);
-  return response.rejected ?? response.unsupported ?? response.dataError;
+  return response.rejected ?? response.unsupported ?? response.dataError ?? response.error;
 }
 
 export async function openAdapter(command: Command, startSeconds?: number): Promise<Optimizer> {

@@ -90,6 +90,7 @@ describe("relcheck verify", () => {
          const { id, sql, options } = JSON.parse(line);
          if (sql.includes("crash")) process.exit(1);
          if (sql.includes("lax")) return send({ id, sql, error: null, steps: [{ rule: "r", sql, plan: null }] });
+         if (sql.includes("open")) return send({ id, error: "{}" + sql });
          send({ id, rejected: JSON.stringify(options) + sql });
        });`,
     );
