@@ -22,6 +22,7 @@ function texts(testCase: Case): readonly (string | undefined)[] {
 /** A schema file is left out: it is shared, and a new table must not change every key. */
 export function caseKey(testCase: Case): string {
   const ownSchema = testCase.kind !== "settled" && testCase.schema.file === undefined;
-  const parts = [...texts(testCase), ownSchema ? testCase.schema.text : undefined];
+  const dialect = testCase.kind === "settled" ? undefined : testCase.dialect;
+  const parts = [...texts(testCase), ownSchema ? testCase.schema.text : undefined, dialect];
   return digest([testCase.kind, ...parts.map((text) => text?.replaceAll("\r\n", "\n").trim())]);
 }

@@ -104,7 +104,8 @@ async function check(invocation: Configured, read: ReadFile, io: Io): Promise<nu
   const interrupted = signal?.aborted || undefined;
   if (findings.results.length === 0 && !interrupted) throw new InputError("the run selects no case");
   const { adapter, adapterCmd, out = DEFAULT_OUT } = flags;
-  const results = resultsOf(findings.results, out, { adapter, adapterCmd });
+  // The configuration may name an adapter, which mutants of the reference planner do not use.
+  const results = resultsOf(findings.results, out, command === "mutants" ? {} : { adapter, adapterCmd });
   const { optimizer } = findings;
   const scope = { grep, shard, interrupted, notes: findings.notes };
   const report: Report = { formatVersion: 1, command, seed, optimizer, ...scope, results };

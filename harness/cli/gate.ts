@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { InputError } from "../../spec/model/errors.js";
 import type { Report } from "../../spec/model/verdict.js";
-import { STANDARD_INPUT, writeAtomically, type ReadFile } from "../io/files.js";
+import { checkWritable, STANDARD_INPUT, writeAtomically, type ReadFile } from "../io/files.js";
 import type { Io } from "./io.js";
 import type { Flags } from "./program.js";
 
@@ -23,6 +23,7 @@ export async function openGate({ baseline, updateBaseline }: Flags, read: ReadFi
       "Add --update-baseline to create it",
     );
   }
+  if (updateBaseline) checkWritable(baseline);
   const { applyBaseline, baselineText, readBaseline, updatedBaseline } = await import("../run/baseline.js");
   const old = exists ? readBaseline(read(baseline)) : [];
 

@@ -3,7 +3,7 @@ import { appendFileSync, existsSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import { InputError } from "../../spec/model/errors.js";
 import type { Report } from "../../spec/model/verdict.js";
-import { STANDARD_INPUT, touching, writeAtomically } from "../io/files.js";
+import { checkWritable, STANDARD_INPUT, touching, writeAtomically } from "../io/files.js";
 import { jsonPieces } from "../io/json-text.js";
 import type { Io } from "./io.js";
 import type { Flags, Invocation } from "./program.js";
@@ -37,9 +37,9 @@ function fromWorkspace(report: Report, workspace: string): Report {
   return { ...report, results };
 }
 
-/** A forgotten file name, as in `--html a.json b.json`, must not cost the user a file. */
+/** A forgotten name, as in `--html a.json b.json`, must not cost the user a file, nor a bad path a run. */
 export function checkDestinations({ operands, flags }: Invocation): void {
-  const inputs = [...operands, flags.schema, flags.pairs, flags.baseline].flatMap((path) =>
+  const taken = [...operands, flags.schema, flags.pairs, flags.baseline].flatMap((path) =>
     path ? [resolve(path)] : [],
   );
   for (const flag of ["junit", "html"] as const) {
@@ -47,9 +47,11 @@ export function checkDestinations({ operands, flags }: Invocation): void {
     if (file === undefined) continue;
     if (file === STANDARD_INPUT)
       throw new InputError(`--${flag} writes a file, not standard output`, {}, "Name one");
-    if (inputs.includes(resolve(file)) || (/\.(jsonl?|sql)$/i.test(file) && existsSync(file))) {
+    if (taken.includes(resolve(file)) || (/\.(jsonl?|sql)$/i.test(file) && existsSync(file))) {
       throw new InputError(`--${flag} would replace this file`, { file }, "Name another for the report");
     }
+    checkWritable(file);
+    taken.push(resolve(file));
   }
 }
 

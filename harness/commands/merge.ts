@@ -77,7 +77,8 @@ export function mergeReports(sources: readonly FileSource[]): Merged {
   const numbers = Array.from({ length: shard?.count ?? 0 }, (_, i) => i + 1);
   const missing = numbers.filter((index) => !reports.some((report) => report.shard?.index === index));
   const stopped = reports.some((report) => report.interrupted);
-  const partial = stopped || grep !== undefined;
+  const narrowed = grep !== undefined || (!shard && reports.some((report) => report.unseen));
+  const partial = stopped || narrowed;
 
   const seen = new Set(results.map((result) => result.key));
   const unseen = distinct(reports.flatMap((report) => report.unseen ?? [])).filter(

@@ -82,6 +82,20 @@ export function readerWithInput(input: Buffer): ReadFile {
   };
 }
 
+/** Throws what `writeAtomically` would for a bad path, and creates nothing. */
+export function checkWritable(file: string): void {
+  touching(file, "write", () => {
+    let nearest = file;
+    while (!fs.existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
+    const isFolder = fs.statSync(nearest).isDirectory();
+    if (isFolder === (nearest === file)) {
+      const [cause, remedy] = CAUSES[isFolder ? "EISDIR" : "ENOTDIR"];
+      throw new InputError(`cannot write it: ${cause}`, { file }, remedy);
+    }
+    fs.accessSync(nearest, fs.constants.W_OK);
+  });
+}
+
 /** Afterwards the file holds either all of its old bytes or all of the new. Links and permissions stay. */
 export function writeAtomically(file: string, data: string | Buffer): void {
   touching(file, "write", () => {

@@ -44,6 +44,18 @@ describe("a baseline", () => {
     assert.equal((await gated([bad, undecided, { ...worse, id: "bad" }])).status, 1);
   });
 
+  it("fails the same text in another dialect", async () => {
+    const { status, results } = await gated([bad, undecided, { ...bad, dialect: "doris" }]);
+    assert.deepEqual([status, results.map((result) => result.accepted)], [1, [{}, {}, undefined]]);
+  });
+
+  it("is not made stale by rendering again the report of a run on other input", async () => {
+    write("relcheck.config.json", { equiv: { baseline: "known.json" } });
+    const { status, stdout } = await run([good]);
+    const again = await check(["merge", write("report.json", stdout)]);
+    assert.deepEqual([status, again.status, ids(again.report.unseen)], [0, 0, ["bad", "undecided"]]);
+  });
+
   it("fails an entry whose case is gone or no longer fails", async () => {
     const gone = await gated([good, undecided]);
     assert.deepEqual([gone.status, ids(gone.report.stale)], [1, ["bad"]]);
@@ -146,6 +158,20 @@ describe("reports for CI", () => {
     await run([good, bad], "--junit", "out/junit.xml", "--html", "out/page.html");
     assert.match(read("out/junit.xml"), /<failure[^]*relcheck replay/);
     assert.match(read("out/page.html"), /^<!doctype html>[^]*relcheck replay/i);
+  });
+
+  it("refuses a report's bad path before it runs a case", async () => {
+    const pairs = writePairs([good], "folder/pairs.jsonl");
+    for (const [flags, cause] of [
+      [["--junit", "folder"], /it is a folder/],
+      [["--html", `${pairs}/deep/page.html`], /not a folder/],
+      [["--junit", "same", "--html", "same"], /--html would replace/],
+      [["--baseline", `${pairs}/known.json`, "--update-baseline"], /not a folder/],
+    ] as const) {
+      const { status, stdout, stderr } = await relcheck(["equiv", "--pairs", pairs, ...QUICK, ...flags]);
+      assert.deepEqual([status, stdout], [2, ""]);
+      assert.match(stderr, cause);
+    }
   });
 
   it("annotates the case's line under GitHub Actions, and keeps JSON alone on standard output", async () => {

@@ -7,7 +7,7 @@ import { MUTANTS, UNTESTABLE_GUARDS } from "../../harness/mutants/index.js";
 import { REFERENCE_RULES } from "../../reference-impl/planner/index.js";
 import { filterMerge } from "../../reference-impl/rules/filter-merge.js";
 import { loadSqlParser } from "../../spec/sql/index.js";
-import { check, inScratchFolder } from "../cli/support.js";
+import { check, inScratchFolder, write } from "../cli/support.js";
 
 const GUARDS = REFERENCE_RULES.flatMap((rule) => rule.guards.map((guard) => `${rule.name}/${guard}`));
 
@@ -56,6 +56,7 @@ describe("relcheck mutants", () => {
   });
 
   it("needs a fixture and a generated query, and saves a witness that replays", async () => {
+    write("relcheck.config.json", { adapterCmd: "not for mutants" });
     const { status, results } = await check(["mutants", "--grep", "count-rolled-up-as-count"]);
     assert.equal(status, 0);
     assert.match(results[0].reason!, /^caught by fixture \S+; caught by generated query \d+$/);
