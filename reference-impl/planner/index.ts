@@ -5,6 +5,7 @@ import type { Dialect } from "../../spec/model/dialect.js";
 import type { Statement } from "../../spec/model/query.js";
 import { distribute } from "../distribution/index.js";
 import { rewriteOntoView } from "../views/index.js";
+import { withResultNames } from "../views/result-names.js";
 import { runToFixpoint } from "./driver.js";
 import { countShuffles } from "./exchanges.js";
 import { insertExchanges } from "./insert-exchanges.js";
@@ -37,6 +38,7 @@ export function planQuery(
   const rewrite = rewriteOntoView(statement.plan, planning);
   let logical = rewrite?.plan ?? statement.plan;
   for (const phase of logicalPhases(added, disabled)) logical = runToFixpoint(logical, phase, planning);
+  if (rewrite) logical = withResultNames(logical, statement.plan);
 
   const physical = isOn(statement.options.usephysicaloptimizer);
   const style: PlanStyle = physical ? "pinot-physical" : "pinot-logical";
