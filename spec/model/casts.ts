@@ -10,7 +10,7 @@
 import type { Dialect } from "./dialect.js";
 import { InputError, UnsupportedError } from "./errors.js";
 import { literal, type Expr } from "./expr.js";
-import { DECIMAL, isNumeric, typeName, type SqlType, type TypeKind } from "./types.js";
+import { DAY_INTERVAL, DECIMAL, isNumeric, TEXT, typeName, type SqlType, type TypeKind } from "./types.js";
 import { MS_PER_DAY, parseValue } from "./values.js";
 
 const TARGETS: Readonly<Partial<Record<TypeKind, readonly TypeKind[]>>> = {
@@ -24,6 +24,18 @@ const TARGETS: Readonly<Partial<Record<TypeKind, readonly TypeKind[]>>> = {
   timestamp: ["date", "time", "integer", "text"],
 };
 
+/** PostgreSQL rounds a timestamp to the target's precision. */
+function nearestSecond(operand: Expr, type: SqlType): Expr {
+  if (type.precision !== 0) throw new UnsupportedError(`CAST to a TIMESTAMP of ${type.precision} digits`);
+  const later: Expr = {
+    kind: "call",
+    fn: "datetime_add",
+    args: [operand, literal(500, DAY_INTERVAL)],
+    type: operand.type,
+  };
+  return { kind: "call", fn: "date_trunc", args: [literal("second", TEXT), later], type };
+}
+
 /** An explicit CAST. */
 export function cast(operand: Expr, type: SqlType, dialect: Dialect): Expr {
   const from = operand.type;
@@ -31,6 +43,10 @@ export function cast(operand: Expr, type: SqlType, dialect: Dialect): Expr {
   const known = from.kind === "null" || from.kind === type.kind || TARGETS[from.kind]?.includes(type.kind);
   if (operand.kind === "literal" && operand.value === null) return literal(null, type);
   if (!known || unknownDigits) throw new UnsupportedError(`CAST from ${typeName(from)} to ${typeName(type)}`);
+  const dropsDigits = (type.precision ?? 3) < Math.min(from.precision ?? 3, 3);
+  if (from.kind === "timestamp" && type.kind === "timestamp" && dropsDigits && !dialect.implicitTextCasts) {
+    return nearestSecond(operand, type);
+  }
   // With no scale to round to, a double stays approximate.
   const unrounded = type.kind === "decimal" && (type.scale === undefined || dialect.decimalCast === "keep");
   return { kind: "cast", operand, type: unrounded && from.kind === "double" ? from : type };

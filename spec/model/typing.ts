@@ -198,8 +198,18 @@ function like(args: readonly Expr[], dialect: Dialect): Typed {
   return { args: [coerce(args[0], TEXT, dialect), coerce(args[1], TEXT, dialect), escape], type: BOOLEAN };
 }
 
+/** PostgreSQL reads a literal beside a CHAR as a CHAR, whose trailing spaces do not count. */
+function unpadded(args: readonly Expr[], dialect: Dialect): readonly Expr[] {
+  if (dialect.implicitTextCasts || !args.some((arg) => arg.kind !== "literal" && arg.type.fixed)) return args;
+  return args.map((arg) =>
+    arg.kind === "literal" && typeof arg.value === "string"
+      ? literal(arg.value.replace(/(?<! ) +$/, ""), arg.type)
+      : arg,
+  );
+}
+
 function comparison(args: readonly Expr[], dialect: Dialect): Typed {
-  const typed = unify(args, dialect);
+  const typed = unify(unpadded(args, dialect), dialect);
   if (typed.type.kind === "opaque")
     throw new UnsupportedError(`comparison of ${typeName(typed.type)} values`);
   return { ...typed, type: BOOLEAN };

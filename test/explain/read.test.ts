@@ -30,12 +30,33 @@ describe("reading expressions", () => {
     "NOT IN($0, 1, 2)": "NOT(OR(=($0, 1), =($0, 2)))",
     "NOT LIKE($1, SPACE(2))": "NOT(LIKE($1, REPEAT(' ', 2)))",
     "%(+($0), CEILING($2))": "MOD($0, CEIL($2))",
+    "LEFT($1, 2)": "SUBSTRING($1, 1, 2)",
+    "ILIKE($1, 'A%')": "LIKE(LOWER($1), 'a%')",
+    "<=>(IFNULL($2, 0), $0)": "IS NOT DISTINCT FROM(COALESCE($2, 0), $0)",
+    "/INT($0, 2)": "/($0, 2)",
+    "/INT(Reinterpret(-($4, 2020-01-01)), 3600000)": "TIMESTAMPDIFF(FLAG(HOUR), 2020-01-01, $4)",
+    "YEAR($4)": "EXTRACT(FLAG(YEAR), $4)",
     "SUBSTR($1, 1)": "SUBSTRING($1, 1)",
     [`> ALL($0, ${ONE})`]: `NOT(<= SOME($0, ${ONE}))`,
   };
   for (const [spelling, usual] of Object.entries(spellings)) {
     it(`reads ${spelling.split("\n")[0]}`, () => same(project(spelling), project(usual)));
   }
+
+  it("reads a Project's short form", () => {
+    same(
+      over("LogicalProject(inputs=[0..1], exprs=[[+($0, 1), $3]])", EMP),
+      over("LogicalProject(id=[$0], name=[$1], $f2=[+($0, 1)], $f3=[$3])", EMP),
+    );
+    assert.match(failure(over("LogicalProject(inputs=[0])", EMP)), /^UnsupportedError.*inputs=\[0\]/);
+  });
+
+  it("applies a scan's filters before its projection", () => {
+    same(
+      "BindableTableScan(table=[[emp]], filters=[[>($2, 1)]], projects=[[3, 0]])",
+      over("LogicalProject(pay=[$3], id=[$0])", filter(">($2, 1)", EMP)),
+    );
+  });
 
   it("counts days of the week from 1, as Calcite does", () => {
     assert.match(

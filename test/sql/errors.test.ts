@@ -80,6 +80,10 @@ const WRONG: Case[] = [
 const UNSUPPORTED: Case[] = [
   ["SELECT ^frob(a) FROM t", /the function FROB/],
   ["SELECT ^listagg(s) OVER () FROM t", /the window function LISTAGG/],
+  ["SELECT ^try_cast(s AS INT) FROM t", /TRY_CAST/],
+  ["SELECT ^TOP 3 a FROM t", /SELECT TOP/],
+  ["SELECT a FROM t GROUP BY ^ALL", /GROUP BY ALL/],
+  ["SELECT ^trunc(c, -1) FROM u", /TRUNC with these arguments/],
   ["SELECT a ^& b FROM t", /the operator &/],
   ["SELECT s ^SIMILAR TO 'a' FROM t", /SIMILAR TO/],
   ["SELECT s ^RLIKE 'a' FROM t", /RLIKE/],

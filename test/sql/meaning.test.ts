@@ -100,6 +100,18 @@ const OTHER_ENGINES: [DialectName, sql: string, rows: string][] = [
     "SELECT variance(id), date_trunc(max(d), 'year'), date_add(min(d), INTERVAL 1 DAY) FROM t",
     "1.25,2021-01-01,2020-02-01",
   ],
+  [
+    "doris",
+    "SELECT last_day(d), datediff(d, '2020-01-01'), ends_with(s, 'b') FROM t WHERE id < 3",
+    "2020-01-31,30,true | 2020-02-29,31,false",
+  ],
+  ["calcite", "SELECT ceil(d TO MONTH) FROM t WHERE id < 4", "2020-02-01 | 2020-02-01 | 2021-07-01"],
+  [
+    "calcite",
+    "SELECT nvl2(a, 1, 0), decode(a, 2, 5, NULL, 6), decode(a, 2, 5, 7) FROM t WHERE id > 2",
+    "0,6,7 | 1,5,5",
+  ],
+  ["calcite", "SELECT count_if(b > 10), countif(a > 5) FROM t", "2,0"],
   ["doris", "SELECT id FROM t ORDER BY a, id DESC LIMIT 2", "4 | 2"],
 ];
 

@@ -169,6 +169,20 @@ export const POSTGRES_ANSWERS: Record<string, [sql: string, rows: string][]> = {
       "x,x ,x,2, x 1, x ",
     ],
     [
+      "SELECT concat_ws(', ', a, NULL, s, ''), concat_ws(NULL, s) FROM t WHERE id IN (1, 3)",
+      "1, ab, ,null | 2, ,null",
+    ],
+    [
+      "SELECT trunc(-2.7), trunc(2.7), trunc(-1.299, 2), trunc(c, 1), div(-7, 2) / 2 FROM u WHERE a = 3",
+      "-2,2,-1.29,2.2,-1.5",
+    ],
+    ["SELECT CAST('a' AS CHAR(3)) = 'a  ', CAST('a' AS VARCHAR(3)) = 'a  '", "true,false"],
+    [
+      "SELECT extract(second FROM TIMESTAMP '2020-01-01 00:00:07.250'), extract(epoch FROM TIMESTAMP '1969-12-31 23:59:59.500')",
+      "7.25,-0.5",
+    ],
+    ["SELECT CAST(CAST(TIMESTAMP '2020-01-01 23:59:59.500' AS TIMESTAMP(0)) AS TEXT)", "2020-01-02 00:00:00"],
+    [
       "SELECT left('abc', 2), right('abc', 2), strpos('abc', 'c'), starts_with('abc', 'ab'), char_length('añb'), log(100)",
       "ab,bc,3,true,3,2",
     ],

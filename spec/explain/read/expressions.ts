@@ -19,6 +19,24 @@ import { correlatedColumn, type Binder } from "./variables.js";
 /** The functions that take a flag, such as `FLAG(YEAR)`. */
 const TAKES_FLAG = /^(EXTRACT|FLOOR|CEIL|TRIM|TIMESTAMPDIFF)$/;
 
+const UNITS_BY_MILLISECONDS: ReadonlyMap<unknown, string> = new Map([
+  [1000, "second"],
+  [60_000, "minute"],
+  [3_600_000, "hour"],
+  [86_400_000, "day"],
+]);
+
+const operandsOf = (term: Term | undefined, name: string, count: number): readonly Term[] =>
+  term?.kind === "call" && term.name === name && term.args.length === count ? term.args : [];
+
+/** Calcite expands TIMESTAMPDIFF to `/INT(Reinterpret(-(to, from)), n)`. Only `n` shows the unit. */
+function timestampDifference(term: CallTerm): { unit: string; ends: readonly Term[] } | undefined {
+  const [dividend, divisor] = operandsOf(term, "/INT", 2);
+  const ends = operandsOf(operandsOf(dividend, "Reinterpret", 1)[0], "-", 2);
+  const unit = divisor?.kind === "literal" ? UNITS_BY_MILLISECONDS.get(divisor.literal.value) : undefined;
+  return unit !== undefined && ends.length > 0 ? { unit, ends } : undefined;
+}
+
 export interface ScopeOptions {
   /** Gives the column that holds a call with OVER. */
   readonly window?: (term: CallTerm, over: WindowTerm) => Expr;
@@ -108,6 +126,11 @@ export class Scope {
     if (last?.kind === "plan") return this.subquery(name, args.slice(0, -1), last.root);
     if (name === "SEARCH" && last?.kind === "sarg" && args.length === 2) {
       return searchOf(this.expr(args[0]), last.sarg, dialect);
+    }
+    const difference = timestampDifference(term);
+    if (difference) {
+      const [to, from] = difference.ends.map((end) => this.expr(end));
+      return call("timestamp_diff", [literal(difference.unit, TEXT), from, to], dialect);
     }
     const build = scalarBuilder(name, term.type);
     if (term.distinct || term.filter || term.withinDistinct || term.ignoreNulls) {

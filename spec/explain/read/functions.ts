@@ -1,5 +1,11 @@
 /** Calcite's and Pinot's scalar functions, as calls of the model. */
 import { cast } from "../../model/casts.js";
+import {
+  dateCeil,
+  DERIVED_FUNCTIONS,
+  integerQuotient,
+  likeIgnoringCase,
+} from "../../model/derived-functions.js";
 import type { Dialect } from "../../model/dialect.js";
 import { UnsupportedError } from "../../model/errors.js";
 import { anyOf, literal, type Expr } from "../../model/expr.js";
@@ -16,8 +22,11 @@ const ALIASES: ReadonlyMap<string, ScalarFunction> = new Map([
   ["%", "mod"],
   ["IS UNKNOWN", "is_null"],
   ["IS NOT UNKNOWN", "is_not_null"],
+  ["<=>", "is_not_distinct"],
   ["NVL", "coalesce"],
+  ["IFNULL", "coalesce"],
   ["IF", "case"],
+  ["DATE_TRUNC", "date_trunc"],
   ["POW", "power"],
   ["LENGTH", "length"],
   ["CHARACTER_LENGTH", "length"],
@@ -45,7 +54,7 @@ const floor: Builder = (args, dialect) => {
 };
 
 const ceil: Builder = (args, dialect) => {
-  if (args.length === 2) throw new UnsupportedError("CEIL to a time unit");
+  if (args.length === 2) return dateCeil(args.toReversed(), dialect);
   return call("ceil", args, dialect);
 };
 
@@ -77,6 +86,8 @@ const BUILDERS: ReadonlyMap<string, Builder> = new Map<string, Builder>([
   ["TRIM", trim],
   ["IN", inList],
   ["NOT IN", (args, dialect) => call("not", [inList(args, dialect)], dialect)],
+  ["/INT", integerQuotient],
+  ["ILIKE", likeIgnoringCase],
   ["NOT LIKE", (args, dialect) => call("not", [call("like", args, dialect)], dialect)],
   ["SPACE", (args, dialect) => call("repeat", [literal(" ", TEXT), ...args], dialect)],
   [
@@ -101,7 +112,11 @@ export function scalarBuilder(written: string, type: SqlType | undefined): Build
     };
   }
   const fn = ALIASES.get(name) ?? spelledAs(SCALAR_NAMES, name);
-  const builder = BUILDERS.get(name) ?? (fn && ((args, dialect) => call(fn, args, dialect)));
+  const derive = DERIVED_FUNCTIONS.get(name.toLowerCase());
+  const builder: Builder | undefined =
+    BUILDERS.get(name) ??
+    (fn && ((args, dialect) => call(fn, args, dialect))) ??
+    (derive && ((args, dialect) => derive(args, dialect, name.toLowerCase())));
   if (!builder || type) throw new UnsupportedError(`the function ${written}`);
   return builder;
 }

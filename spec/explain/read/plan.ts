@@ -10,7 +10,7 @@ import { bindScan, bindValues } from "./leaves.js";
 import { bindHyperGraph, bindMultiJoin } from "./multi-joins.js";
 import { Operator, type Reading } from "./operator.js";
 import { bindExchange, bindSort, evidentOrder, ordered } from "./order.js";
-import { bindCalc, bindFilter, bindProject } from "./projections.js";
+import { bindCalc, bindFilter, bindProject, withPushedDown } from "./projections.js";
 import { emptyRelation, isEmptyOfUnknownWidth, widened, type Relation } from "./relation.js";
 import { bindSetOp } from "./set-ops.js";
 import { PlanSource } from "./source.js";
@@ -43,7 +43,7 @@ const converter: Bind = (operator) => operator.inputs(1)[0];
 
 /** By name, without the convention in front. */
 const OPERATORS: ReadonlyMap<string, Bind> = new Map<string, Bind>([
-  ["TableScan", bindScan],
+  ["TableScan", (operator) => withPushedDown(operator, bindScan(operator))],
   ["TableAccess", bindScan],
   ["Values", bindValues],
   ["Filter", bindFilter],

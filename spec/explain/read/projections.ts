@@ -2,7 +2,7 @@
 import { InputError, InvalidPlanError, UnsupportedError } from "../../model/errors.js";
 import { MAX_CALC_TERMS, MAX_PLAN_EXPRESSION_DEPTH } from "../../model/limits.js";
 import { Scope } from "./expressions.js";
-import { aTerm, type Operator } from "./operator.js";
+import { aTerm, listOf, type Operator } from "./operator.js";
 import { isEmptyOfUnknownWidth, projected, relationOf, widened, type Relation } from "./relation.js";
 import type { Term } from "./terms.js";
 import type { Attribute } from "./tree.js";
@@ -44,18 +44,49 @@ function project(
   );
 }
 
+/** One output, or several in the short form that Calcite uses in digests: `inputs=[0..2], exprs=[[…]]`. */
+function outputsIn(attribute: Attribute, operator: Operator, input: Relation): Output[] {
+  const { name, text, start } = attribute;
+  if (name === "exprs" && text.startsWith("[")) {
+    return operator.parse(attribute, listOf(aTerm)).map((term) => ({ name: "", term }));
+  }
+  if (
+    name === "inputs" &&
+    text === "0" &&
+    !operator.node.attributes.some((other) => other.name === "exprs")
+  ) {
+    throw new UnsupportedError("inputs=[0], which is either the first column or a constant named inputs");
+  }
+  const span = name === "inputs" ? /^0(?:\.\.(\d{1,4}))?$/.exec(text) : null;
+  if (!span) return [{ name, term: operator.parse(attribute, aTerm) }];
+  return Array.from({ length: Number(span[1] ?? 0) + 1 }, (_, index) => ({
+    name: input.names[index] ?? "",
+    term: { kind: "ordinal", start, index },
+  }));
+}
+
 export function bindProject(operator: Operator): Relation {
   operator.variables();
   const [input] = operator.inputs(1);
-  // Some engines print the short form that Calcite uses in digests: inputs=[0..2], exprs=[[…]].
-  const short = operator.node.attributes.find(
-    ({ name, text }) => name === "inputs" && /^0(\.\.\d+)?$/.test(text),
-  );
-  if (short) throw new UnsupportedError("a Project in the short form inputs=[…], exprs=[…]");
-  const outputs = operator
-    .takeAll(() => true)
-    .map((attribute) => ({ name: attribute.name, term: operator.parse(attribute, aTerm) }));
+  const outputs = operator.takeAll(() => true).flatMap((attribute) => outputsIn(attribute, operator, input));
   return project(operator, input, outputs, new Windows(input));
+}
+
+/** The filters and then the projection that a BindableTableScan has taken in. */
+export function withPushedDown(operator: Operator, scan: Relation): Relation {
+  const filters = operator.optional("filters", listOf(aTerm)) ?? [];
+  const kept = filters.reduce((input, condition) => filtered(operator, input, condition), scan);
+  const ordinals = operator.optional(
+    "projects",
+    listOf((cursor) => Number((cursor.match(/\d+/y) ?? cursor.fail())[0])),
+  );
+  if (ordinals === undefined) return kept;
+  const { start } = operator.node;
+  const outputs = ordinals.map((index): Output => ({
+    name: scan.names[index] ?? "",
+    term: { kind: "ordinal", start, index },
+  }));
+  return project(operator, kept, outputs, new Windows(kept));
 }
 
 interface Extent {

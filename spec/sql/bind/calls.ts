@@ -237,6 +237,9 @@ export function bindCall(node: FuncCall, scope: Scope): Expr {
     return bindWindowCall(fn, node, scope);
   }
   if (aggregate) return bindAggregate(aggregate, node, name, scope);
+  if (/^count_?if$/.test(name) && node.args?.length === 1 && !node.agg_filter && !node.agg_distinct) {
+    return bindAggregate("count", { agg_star: true, agg_filter: node.args[0] }, name, scope);
+  }
   if (name === "grouping_id") return bindGrouping(node.args, scope);
   // GROUP_ID numbers the copies of a repeated grouping set. `aggregate` checks that there are none.
   if (name === "group_id" && !node.args) {

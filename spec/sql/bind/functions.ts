@@ -1,9 +1,20 @@
 /** Scalar functions by the names that engines give them. */
 import { cast, coerce } from "../../model/casts.js";
+import { dateCeil, DERIVED_FUNCTIONS, type Derivation } from "../../model/derived-functions.js";
+import type { Dialect } from "../../model/dialect.js";
 import { InputError, UnsupportedError } from "../../model/errors.js";
 import { literal, type Expr } from "../../model/expr.js";
 import type { ScalarFunction } from "../../model/scalar-functions.js";
-import { BIGINT, DATE, DOUBLE, INTEGER, TEXT, TIMESTAMP, type SqlType } from "../../model/types.js";
+import {
+  BIGINT,
+  DATE,
+  DOUBLE,
+  INTEGER,
+  NULL_TYPE,
+  TEXT,
+  TIMESTAMP,
+  type SqlType,
+} from "../../model/types.js";
 import { call } from "../../model/typing.js";
 import { MS_PER_DAY, parseTimestamp } from "../../model/values.js";
 import { INTERVAL_MARKER } from "../text/expression-syntax.js";
@@ -50,14 +61,28 @@ const volatile = (type: SqlType): FunctionBinder => {
   });
 };
 
-const field = (unit?: string): FunctionBinder =>
-  only(1, (args, { dialect }, name) => call("extract", [text(unit ?? name), ...args], dialect));
+/** PostgreSQL's seconds keep their fraction. */
+function withFraction(seconds: Expr, instant: Expr, dialect: Dialect): Expr {
+  const whole = call("date_trunc", [text("second"), instant], dialect);
+  const milliseconds = call(
+    "subtract",
+    [instant, whole].map((end) => cast(end, BIGINT, dialect)),
+    dialect,
+  );
+  const thousandth = literal(0.001, { kind: "decimal", precision: 4, scale: 3 });
+  return call("add", [seconds, call("multiply", [milliseconds, thousandth], dialect)], dialect);
+}
 
 const extract: FunctionBinder = taking(2, 2, ([unit, value], { dialect, conventions }, name) => {
-  const extracted = call("extract", [unit, value], dialect);
+  const whole = call("extract", [unit, value], dialect);
+  const field = constantText(whole.args[0], "a unit");
+  const { kind, precision } = whole.args[1].type;
+  const fractional =
+    conventions.postgresRules && /^(second|epoch)$/.test(field) && kind === "timestamp" && precision !== 0;
+  const extracted = fractional ? withFraction(whole, whole.args[1], dialect) : whole;
   if (name === "date_part" && conventions.postgresRules) return cast(extracted, DOUBLE, dialect);
   // Outside PostgreSQL, Sunday is day 1.
-  const fromOne = !conventions.postgresRules && constantText(extracted.args[0], "a unit") === "dow";
+  const fromOne = !conventions.postgresRules && field === "dow";
   if (fromOne) throw new UnsupportedError("EXTRACT(DOW), which engines number differently");
   return extracted;
 });
@@ -76,16 +101,6 @@ const substring: FunctionBinder = (args, { dialect, conventions }, name) => {
   if (conventions.mysqlText && fromEnd) throw new UnsupportedError("SUBSTRING from a position below 1");
   return call("substring", args, dialect);
 };
-
-/** LEFT and RIGHT, whose meaning for a negative count differs between engines. */
-const textEnd: FunctionBinder = taking(2, 2, ([value, count], { dialect }, name) => {
-  if (count.kind !== "literal" || typeof count.value !== "number" || count.value < 0) {
-    throw new UnsupportedError(`${name.toUpperCase()} with a count that is not a literal of at least 0`);
-  }
-  const start = (whole: Expr): Expr => call("substring", [whole, integerLiteral(1), count], dialect);
-  const reverse = (whole: Expr): Expr => call("reverse", [whole], dialect);
-  return name === "left" ? start(value) : reverse(start(reverse(value)));
-});
 
 const length: FunctionBinder = (args, { dialect, conventions }, name) => {
   if (name === "length" && conventions.mysqlText) {
@@ -112,9 +127,24 @@ const strpos: FunctionBinder = (args, context, name) => {
   return fromZero ? call("subtract", [position, integerLiteral(1)], context.dialect) : position;
 };
 
-const startsWith: FunctionBinder = taking(2, 2, ([value, prefix], { dialect }) =>
-  call("eq", [call("position", [prefix, value], dialect), integerLiteral(1)], dialect),
+const nvl2: FunctionBinder = taking(3, 3, ([value, ...results], { dialect }) =>
+  choiceAmong("case", [call("is_not_null", [value], dialect), ...results], dialect),
 );
+
+/** Oracle's DECODE, in which NULL matches NULL. With two arguments it is PostgreSQL's, of bytes. */
+const decode: FunctionBinder = ([value, ...rest], { dialect }) => {
+  if (rest.length < 2) throw new UnsupportedError("DECODE of bytes");
+  const branches = rest.length % 2 === 0 ? [...rest, literal(null, NULL_TYPE)] : rest;
+  const isKey = (index: number): boolean => index % 2 === 0 && index < branches.length - 1;
+  const args = branches.map((arg, index) =>
+    isKey(index) ? call("is_not_distinct", [value, arg], dialect) : arg,
+  );
+  return choiceAmong("case", args, dialect);
+};
+
+const derived = (derive: Derivation): FunctionBinder => {
+  return (args, { dialect }, name) => derive(args, dialect, name);
+};
 
 const now: FunctionBinder = taking(0, 0, (_, context) => {
   const instant = sessionLiteral("current_timestamp", context);
@@ -170,6 +200,7 @@ const SPELLINGS: readonly (readonly [names: string, bind: FunctionBinder])[] = [
   ...OWN_NAME.map((fn) => [fn, plain(fn)] as const),
   ...EPOCH_UNITS.map(([unit, size]) => [`toepoch${unit}`, toEpoch(size)] as const),
   ...EPOCH_UNITS.map(([unit, size]) => [`fromepoch${unit}`, fromEpoch(size)] as const),
+  ...[...DERIVED_FUNCTIONS].map(([name, derive]) => [name, derived(derive)] as const),
   ["concat", concat],
   ["ceiling", plain("ceil")],
   ["pow", plain("power")],
@@ -180,22 +211,20 @@ const SPELLINGS: readonly (readonly [names: string, bind: FunctionBinder])[] = [
   ["lcase", plain("lower")],
   ["length|char_length|character_length", length],
   ["substring|substr", substring],
-  ["left|right", textEnd],
   // The grammar has already put the operands of POSITION(a IN b) in the order of STRPOS.
   ["position|strpos|instr", strpos],
   ["locate", only(2, plain("position"))],
-  ["starts_with|startswith", startsWith],
   [
     "space",
     taking(1, 1, (args, context) => call("repeat", [stringLiteral(" ", context), ...args], context.dialect)),
   ],
   ["nvl|ifnull", taking(2, 2, (args, { dialect }) => choiceAmong("coalesce", args, dialect))],
   ["if|iif", taking(3, 3, (args, { dialect }) => choiceAmong("case", args, dialect))],
+  ["nvl2", nvl2],
+  ["decode", decode],
   ["isnull", only(1, plain("is_null"))],
   ["extract|date_part", extract],
-  ["year|quarter|month|day|hour|minute|second", field()],
-  ["dayofmonth", field("day")],
-  ["dayofyear", field("doy")],
+  ["date_ceil", only(2, derived(dateCeil))],
   ["date_trunc|datetrunc", dateTrunc],
   ["date", only(1, ([value], { dialect }) => cast(value, DATE, dialect))],
   ["timestampdiff", plain("timestamp_diff")],

@@ -1,8 +1,9 @@
 /** Binds infix and prefix operators, IN lists, BETWEEN and LIKE. */
 import type { A_Expr, Node } from "libpg-query";
 import type { Dialect } from "../../model/dialect.js";
+import { likeIgnoringCase } from "../../model/derived-functions.js";
 import { InputError, UnsupportedError } from "../../model/errors.js";
-import { allOf, anyOf, literal, predicate, type Expr } from "../../model/expr.js";
+import { allOf, anyOf, predicate, type Expr } from "../../model/expr.js";
 import type { ComparisonFunction, ScalarFunction } from "../../model/scalar-functions.js";
 import { BOOLEAN, isNumeric } from "../../model/types.js";
 import { call } from "../../model/typing.js";
@@ -117,17 +118,7 @@ function bindLike({ lexpr, rexpr }: A_Expr, operator: string, scope: Scope): Exp
     bindExpr(lexpr, scope),
     ...(escaped ? bindAll(rexpr.FuncCall.args, scope) : [bindExpr(rexpr, scope)]),
   ];
-  const like = call("like", operands, dialect);
-  const [text, pattern, escape] = like.args;
-  const ignoresCase = operator.endsWith("*");
-  if (ignoresCase && escape.kind === "literal" && /\p{L}/u.test(String(escape.value))) {
-    throw new UnsupportedError("ILIKE with a letter as its escape");
-  }
-  const lower = (expr: Expr): Expr =>
-    expr.kind === "literal" && typeof expr.value === "string"
-      ? literal(expr.value.toLowerCase(), expr.type)
-      : call("lower", [expr], dialect);
-  const test = ignoresCase ? { ...like, args: [lower(text), lower(pattern), escape] } : like;
+  const test = operator.endsWith("*") ? likeIgnoringCase(operands, dialect) : call("like", operands, dialect);
   return operator.startsWith("!") ? not(test) : test;
 }
 

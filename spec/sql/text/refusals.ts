@@ -3,6 +3,7 @@ import { InputError, positionAt, UnsupportedError } from "../../model/errors.js"
 import { is, isParenthesised, spelling, type Item } from "./tokens.js";
 
 const JOIN_WORDS = ["join", "left", "right", "inner", "full"];
+const AFTER_BY_ALL = [";", "having", "order", "limit", "union", "intersect", "except"];
 const MAY_TOUCH_A_NUMBER = ["and", "or", "then", "else", "end", "when", "from", "as", "union"];
 
 function unsupportedAt(items: readonly Item[], index: number): string | undefined {
@@ -37,6 +38,15 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
     case "div":
       return next?.kind === "string" || next?.kind === "number"
         ? `the operator ${word.toUpperCase()}`
+        : undefined;
+    case "try_cast":
+    case "safe_cast":
+      return isParenthesised(next) ? word.toUpperCase() : undefined;
+    case "top":
+      return is(previous, "select", "distinct") && next?.kind === "number" ? "SELECT TOP" : undefined;
+    case "all":
+      return is(previous, "by") && (next === undefined || is(next, ...AFTER_BY_ALL))
+        ? "GROUP BY ALL or ORDER BY ALL"
         : undefined;
     case "stream":
       return is(previous, "select") && !is(next, ",", "from", "as", ".") ? "SELECT STREAM" : undefined;
