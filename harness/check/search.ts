@@ -11,13 +11,21 @@ import { MOST_ATTEMPTS_PER_DATABASE, type Tally } from "./tally.js";
 /** The default budget. Both are counts, so a verdict does not depend on the machine. */
 const DEFAULT_DATABASES = 20_000;
 const DEFAULT_WORK = 3_000_000;
+/** A search that is still getting somewhere runs this many times as long as its last step forward took, up to a point. */
+const PERSISTENCE = 8;
+const LONGEST_EXTENSION = 5;
 
 /** SQLite runs this many of the first databases that reach something new, and as many that also return rows. */
 const NOVEL_SAMPLES = 6;
 const LARGEST_SAMPLE_WORK = 3000;
 
-function hasBudget({ attempts, databases, work }: Tally, wanted: number | undefined): boolean {
-  if (wanted === undefined) return attempts < DEFAULT_DATABASES && work < DEFAULT_WORK;
+function hasBudget(
+  { attempts, databases, work }: Tally,
+  wanted: number | undefined,
+  extension: number,
+): boolean {
+  if (wanted === undefined)
+    return attempts < extension * DEFAULT_DATABASES && work < extension * DEFAULT_WORK;
   return databases < wanted && attempts < wanted * MOST_ATTEMPTS_PER_DATABASE + 100;
 }
 
@@ -31,7 +39,8 @@ export function search(
   const { explorer } = contest;
   const novelSamples = [0, 0];
   let nextSample = 1;
-  while (hasBudget(tally, wanted)) {
+  let [progress, extension] = [0, 1];
+  while (hasBudget(tally, wanted, extension)) {
     explorer.next();
     const judgement = contest.run();
     const compared = tally.count(judgement);
@@ -39,6 +48,11 @@ export function search(
     const { productive, work } = contest;
     const novel = explorer.observe(compared, productive, work);
     if (!compared) continue;
+    if (novel && explorer.coverage.progress > progress) {
+      progress = explorer.coverage.progress;
+      const spent = Math.max(tally.attempts / DEFAULT_DATABASES, tally.work / DEFAULT_WORK);
+      extension = Math.min(Math.max(1, PERSISTENCE * spent), LONGEST_EXTENSION);
+    }
     // The first database with rows is sampled whatever it costs; later ones come at ever longer intervals.
     const due = productive && tally.productive >= nextSample;
     const cheap =

@@ -22,6 +22,14 @@ export class Coverage {
     for (let i = 0; i < readings.length; i++) readings[i] = 0;
   }
 
+  /** Grows whenever an operator first yields a row, or a test first has some outcome. */
+  get progress(): number {
+    return this.ever.reduce(
+      (sum, reading, i) => sum + (this.countsRows[i] ? Math.sign(reading) : reading),
+      0,
+    );
+  }
+
   /** Whether a comparison has been TRUE, FALSE and on its boundary. */
   isSettled(probe: number): boolean {
     return (this.ever[probe] & EVERY_SIDE) === EVERY_SIDE;
