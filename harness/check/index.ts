@@ -8,6 +8,7 @@ import { judgeEngine, searchEngine, type Engine } from "./engine.js";
 import { DIFFERENT, type Judgement } from "./judge.js";
 import { withCheck, type Check, type CheckOptions } from "./lifecycle.js";
 import { failureOutcome } from "./outcomes.js";
+import { withoutPaddedLiterals } from "./padded-literals.js";
 import { readFields, searchPair } from "./search.js";
 import { refute, type Checked } from "./refutation.js";
 import { unlessSessionDiffers } from "./session-values.js";
@@ -22,10 +23,19 @@ export async function checkPair(pair: Pair, options: CheckOptions): Promise<Chec
     const checked = await withCheck(assumeHints(pair), options, (check) =>
       check.deadline.run(() => searchPair(check, options)),
     );
-    return unlessSessionDiffers(checked, pair.left, pair.right);
+    return await unlessPaddingDiffers(unlessSessionDiffers(checked, pair.left, pair.right), pair, options);
   } catch (error) {
     return failureOutcome(error);
   }
+}
+
+/** Withdraws a refutation that does not stand once compared literals lose their padding. */
+async function unlessPaddingDiffers(checked: Checked, pair: Pair, options: CheckOptions): Promise<Checked> {
+  const trimmed = checked.verdict === "refuted" && withoutPaddedLiterals(pair);
+  if (!trimmed || (await checkPair(trimmed, { ...options, shrink: false })).verdict === "refuted")
+    return checked;
+  const reason = "the results differ only if a CHAR literal's trailing spaces count in a comparison";
+  return { verdict: "inconclusive", reason, databases: checked.databases };
 }
 
 /** Throws only what the engine throws. */

@@ -2,7 +2,7 @@
 import { cast } from "./casts.js";
 import type { Dialect } from "./dialect.js";
 import { UnsupportedError } from "./errors.js";
-import { literal, type Expr } from "./expr.js";
+import { literal, type Call, type Expr } from "./expr.js";
 import { asDecimal, DATE, DAY_INTERVAL, INTEGER, isDatetime, MONTH_INTERVAL, TEXT } from "./types.js";
 import { call } from "./typing.js";
 import { MS_PER_DAY } from "./values.js";
@@ -58,7 +58,7 @@ const concatWithSeparator: Derivation = ([separator, ...parts], dialect) => {
   if (parts.length === 0 || parts.some(({ type }) => type.kind === "boolean")) {
     throw new UnsupportedError("CONCAT_WS of nothing, or of a BOOLEAN");
   }
-  const join = (a: Expr, b: Expr): Expr => call("concat_operator", [a, b], dialect);
+  const join = (a: Expr, b: Expr): Call => call("concat_operator", [a, b], dialect);
   const whole = parts
     .map((part) => call("coalesce", [join(separator, part), text("")], dialect))
     .reduce(join);

@@ -52,6 +52,14 @@ describe("verdicts on EXPLAIN text", () => {
       over("LogicalProject(a=[$0], b=[$1], c=[$2])", EMPTY),
       "refuted",
     ],
+    [
+      "a padded Sarg",
+      "SELECT name IN ('a', 'bc') FROM dept",
+      project("SEARCH($1, Sarg['a ', 'bc']:CHAR(2))"),
+      "inconclusive",
+    ],
+    ["a padded literal", project("=($1, 'a')"), project("=($1, 'a  ')"), "inconclusive"],
+    ["a padded literal beside a fault", project("=($1, 'a')"), project("<>($1, 'a  ')"), "refuted"],
     ["USER folded into a constant", project("USER"), project("'scott'"), "inconclusive"],
     ["USER on both sides", project("USER"), project("UPPER(USER)"), "refuted"],
   ];
