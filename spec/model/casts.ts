@@ -67,6 +67,9 @@ export function coerce(expr: Expr, type: SqlType, dialect: Dialect): Expr {
         throw new InputError(`'${expr.value}' is not a valid ${typeName(type)}`);
     }
   }
+  if (dialect.booleanIsInteger && [from.kind, type.kind].sort().join() === "boolean,integer") {
+    return cast(expr, type, dialect);
+  }
   const widens = from.kind === "null" || (from.kind === "date" && type.kind === "timestamp");
   const lenient =
     from.kind === "text" || type.kind === "text" || (from.kind === "integer" && type.kind === "timestamp");

@@ -22,6 +22,8 @@ export interface Dialect {
   readonly padsChar: boolean;
   /** Text may stand where a number is expected, and the reverse. */
   readonly implicitTextCasts: boolean;
+  /** BOOLEAN is a small integer, so either may stand for the other. */
+  readonly booleanIsInteger: boolean;
   /** The position of the first character for SUBSTR. */
   readonly substrBase: 0 | 1;
   /** LIKE's escape character when none is given. Empty for none. */
@@ -48,6 +50,7 @@ const standard: Dialect = {
   decimalCast: "round",
   padsChar: false,
   implicitTextCasts: false,
+  booleanIsInteger: false,
   substrBase: 1,
   likeEscape: "\\",
   variadicsSkipNulls: true,
@@ -89,6 +92,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     ...nonPostgres,
     name: "doris",
     nullsSortHigh: false,
+    booleanIsInteger: true,
     integerDivision: "real",
     divisionByZero: "null",
     timestampDigits: 0,

@@ -47,6 +47,8 @@ export function unify(exprs: readonly Expr[], dialect: Dialect): Typed {
     if (common) return common;
     if (dialect.implicitTextCasts && [soFar.kind, expr.type.kind].sort().join() === "integer,timestamp")
       return TIMESTAMP;
+    if (dialect.booleanIsInteger && [soFar.kind, expr.type.kind].sort().join() === "boolean,integer")
+      return soFar.kind === "integer" ? soFar : expr.type;
     throw new InputError(`${typeName(soFar)} and ${typeName(expr.type)} cannot be matched`, {}, "Add a CAST");
   }, NULL_TYPE);
   return { args: exprs.map((expr) => coerce(expr, type, dialect)), type };

@@ -112,6 +112,11 @@ const OTHER_ENGINES: [DialectName, sql: string, rows: string][] = [
     "0,6,7 | 1,5,5",
   ],
   ["calcite", "SELECT count_if(b > 10), countif(a > 5) FROM t", "2,0"],
+  [
+    "doris",
+    "SELECT sum(b > 10), sum(if(a - 1, 5, 1)), max((a > 1) = 1), sum((a = 1) + 2) FROM t WHERE 1",
+    "2,8,true,8",
+  ],
   ["doris", "SELECT id FROM t ORDER BY a, id DESC LIMIT 2", "4 | 2"],
 ];
 

@@ -14,7 +14,7 @@ import { InputError, UnsupportedError } from "../../model/errors.js";
 import { literal, ref, type Expr } from "../../model/expr.js";
 import { newColumn, type AggregateCall, type WindowCall } from "../../model/plan.js";
 import { columnsOf } from "../../model/traverse.js";
-import { BIGINT, DOUBLE, isInterval, isNumeric, typeName } from "../../model/types.js";
+import { BIGINT, DOUBLE, INTEGER, isInterval, isNumeric, typeName } from "../../model/types.js";
 import { WITHIN_DISTINCT_MARKER } from "../text/expression-syntax.js";
 import { bindAll, bindCondition, bindExpr, locationOf } from "./expression.js";
 import { SCALAR_FUNCTIONS } from "./functions.js";
@@ -99,6 +99,8 @@ function checkedArguments(
       return arg;
     }
     if (isOffset && index === 2) return coerce(arg, args[0].type, dialect);
+    if (arg.type.kind === "boolean" && dialect.booleanIsInteger && NUMERIC_AGGREGATE.test(fn))
+      return coerce(arg, INTEGER, dialect);
     const convertible = arg.type.kind === "text" && dialect.implicitTextCasts;
     const converts =
       NUMERIC_AGGREGATE.test(fn) && !isNumeric(arg.type) && (convertible || fn === "percentile");

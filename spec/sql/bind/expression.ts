@@ -71,7 +71,8 @@ export function bindCondition(node: Node | undefined, scope: Scope): Expr {
   const { source, dialect } = scope.context;
   const expr = bindExpr(node, scope);
   return source.at(locationOf(node), () => {
-    if (["boolean", "null", "text"].includes(expr.type.kind)) return coerce(expr, BOOLEAN, dialect);
+    const kinds = ["boolean", "null", "text", ...(dialect.booleanIsInteger ? ["integer"] : [])];
+    if (kinds.includes(expr.type.kind)) return coerce(expr, BOOLEAN, dialect);
     throw new InputError(`a condition must be BOOLEAN, not ${typeName(expr.type)}`, {}, "Add a comparison");
   });
 }
