@@ -21,6 +21,9 @@ const COSTLY_WORK = 300;
 /** Costly databases get at most this share of all the work, so that small ones keep coming. */
 const COSTLY_SHARE = 0.4;
 
+/** Most differences show within this many runs, so slower methods start only after them. */
+const QUICK_RUNS = 3000;
+
 export class Explorer {
   readonly draws: Draws;
   readonly constraints: Constraints;
@@ -35,6 +38,7 @@ export class Explorer {
   private readonly cheapFinds: Snapshot[] = [];
   private readonly productiveFinds: Snapshot[] = [];
   private readonly costlyFinds: Snapshot[] = [];
+  private runs = 0;
   private totalWork = 0;
   private costlyWork = 0;
   private lastWork = 0;
@@ -72,6 +76,7 @@ export class Explorer {
 
   /** Learns from running the database, and returns whether it reached anything new. */
   observe(compared: boolean, productive: boolean, work: number): boolean {
+    this.runs++;
     this.lastWork = work;
     this.totalWork += work;
     const costly = this.growing || work > COSTLY_WORK;
@@ -118,10 +123,10 @@ export class Explorer {
         const intact = this.steering.hasTargets && random.percent(8);
         for (let changes = intact ? 0 : 1 + random.below(3); changes > 0; changes--) mutate(workspace, draws);
         yield;
-        if (intact) yield* this.steering.steer();
+        if (intact) yield* this.steering.steer(this.runs > QUICK_RUNS);
       }
       if (this.steering.hasTargets && (affordable || this.lastWork <= COSTLY_WORK) && random.percent(10))
-        yield* this.steering.steer();
+        yield* this.steering.steer(this.runs > QUICK_RUNS);
     }
   }
 

@@ -16,6 +16,7 @@ interface Target {
 const STEP_FACTORS = [1, 32, 1024, 2 ** 20, 2 ** 35];
 const SECANT_ROUNDS = 4;
 const LONGEST_CHAIN = 4;
+const MOST_STRIDES = 100;
 
 /** Each `yield` has the database run, which refreshes the probes. */
 export class Steering {
@@ -37,8 +38,11 @@ export class Steering {
     return this.targets.length > 0;
   }
 
-  /** Flips one comparison, and then mends others with cells that it has not yet used. */
-  *steer(): Generator<void> {
+  /**
+   * Flips one comparison, and then mends others with cells that it has not yet used. `thorough` adds
+   * methods that take many runs, for comparisons that the quick ones have left unflipped.
+   */
+  *steer(thorough: boolean): Generator<void> {
     const { random } = this.draws;
     const used: Field[] = [];
     for (
@@ -53,8 +57,10 @@ export class Steering {
       // The operands are those of the last row that got this far.
       const row = random.percent(60) ? count - 1 : random.below(count);
       used.push(field);
-      if (this.substitute(target, field, row)) yield;
-      else yield* this.solve(target, field, row);
+      const stubborn = thorough && !this.coverage.isSettled(target.probe);
+      if (stubborn && random.percent(25)) yield* this.stride(target, field, row);
+      else if (this.substitute(target, field, row)) yield;
+      else yield* this.solve(target, field, row, stubborn);
       const value = cellOf(field, row);
       if (used.length === 1 && typeof value === "number" && random.percent(40)) {
         const beside = field.space.snap(value + random.pick([-1, 1]) * field.space.step);
@@ -102,8 +108,29 @@ export class Steering {
     return true;
   }
 
+  /** Steps by one of the plan's constants for as long as the comparison is reached, which keeps an earlier `%` true. */
+  private *stride({ probe }: Target, field: Field, row: number): Generator<void> {
+    const step = this.draws.anyValue(field);
+    for (let count = 0; count < MOST_STRIDES && typeof step === "number" && Math.abs(step) > 1; count++) {
+      const value = cellOf(field, row);
+      if (typeof value !== "number" || !this.coverage.gap(probe)) return;
+      if (!this.move(field, row, field.space.snap(value + step))) return;
+      yield;
+    }
+  }
+
+  /** Runs the database. If an earlier comparison now hides the target, `mends` solves that one with another cell. */
+  private *rerun(target: Target, field: Field, mends: boolean): Generator<void> {
+    yield;
+    const broken = mends && Number.isNaN(this.coverage.gap(target.probe)) && this.brokenBy([field]);
+    if (!broken) return;
+    const other = this.draws.random.pick(broken.fields.filter((candidate) => candidate !== field));
+    const { count } = other.data.rows;
+    if (count > 0) yield* this.solve(broken, other, count - 1, false);
+  }
+
   /** The secant method, on the gap between the operands as a function of one cell. */
-  private *solve(target: Target, field: Field, row: number): Generator<void> {
+  private *solve(target: Target, field: Field, row: number, mends: boolean): Generator<void> {
     let from = cellOf(field, row);
     let gapFrom = this.coverage.gap(target.probe);
     if (typeof from !== "number" || !gapFrom) return;
@@ -111,7 +138,7 @@ export class Steering {
     for (const factor of STEP_FACTORS) {
       to = field.space.snap(from + factor * field.space.step);
       if (!this.move(field, row, to)) return;
-      yield;
+      yield* this.rerun(target, field, mends);
       if (this.coverage.gap(target.probe) !== gapFrom) break;
     }
     for (let round = 0; round < SECANT_ROUNDS; round++) {
@@ -120,7 +147,7 @@ export class Steering {
       const root: number = field.space.snap(to - (gapTo * (to - from)) / (gapTo - gapFrom));
       if (!this.move(field, row, root)) return;
       [from, gapFrom, to] = [to, gapTo, root];
-      yield;
+      yield* this.rerun(target, field, mends);
     }
   }
 }

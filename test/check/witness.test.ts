@@ -22,7 +22,7 @@ describe("a witness", () => {
 
   it("loads into its schema, and shows its results on the original SQL", async () => {
     const { witness } = await check(SHOP, TOTAL, DISTINCT_TOTAL);
-    const database = new (await initSqlJs()).Database();
+    const database = new (await initSqlJs({ useOldExtensionFunctions: false })).Database();
     database.exec(`PRAGMA foreign_keys = ON; ${SHOP}; ${witness.inserts}`);
     assert.deepEqual(database.exec(TOTAL)[0].values, witness.left);
     assert.deepEqual(database.exec(DISTINCT_TOTAL)[0].values, witness.right);

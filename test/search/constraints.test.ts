@@ -18,7 +18,7 @@ const QUERIES = [
 
 describe("generated databases", () => {
   it("load into SQLite with every constraint enforced", async () => {
-    const sqlite = new (await initSqlJs()).Database();
+    const sqlite = new (await initSqlJs({ useOldExtensionFunctions: false })).Database();
     sqlite.exec(`PRAGMA foreign_keys = ON; ${SCHEMA}`);
     let rows = 0;
     const property = fc.asyncProperty(fc.nat(), fc.constantFrom(...QUERIES), async (seed, query) => {

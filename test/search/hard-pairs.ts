@@ -57,6 +57,20 @@ export const HARD_PAIRS = [
     1,
   ],
   [
+    "weighted simultaneous equations",
+    "CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT)",
+    "SELECT a FROM t WHERE a * 7 + b = 1234 AND a - b = 102",
+    "SELECT a FROM t WHERE FALSE",
+    1,
+  ],
+  [
+    "two large moduli",
+    "CREATE TABLE t (a INT)",
+    "SELECT a FROM t WHERE a % 97 = 13 AND a % 89 = 5",
+    "SELECT a FROM t WHERE FALSE",
+    1,
+  ],
+  [
     "a negative quotient",
     "CREATE TABLE t (x INT)",
     "SELECT x FROM t WHERE x / 250 = -17",
