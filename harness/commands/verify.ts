@@ -28,6 +28,8 @@ export interface VerifyOptions extends AdapterOptions {
 }
 
 export function fixtureFiles(paths: readonly string[], read: ReadFile): FileSource[] {
+  // A library's caller may pass one path, which would be read as a list of letters.
+  if (typeof paths === "string") throw new InputError("the fixture files must be a list of paths");
   return (paths.length === 0 ? builtInFixtureFiles() : expandFolders(paths, [".json"])).map(read);
 }
 

@@ -1,6 +1,6 @@
 /** Reading and writing users' files, with errors that name the file, the cause and the remedy. */
 import * as fs from "node:fs";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { InputError, located } from "../../spec/model/errors.js";
 import { MAX_FILE_BYTES } from "../../spec/model/limits.js";
 import type { Source } from "../cases/case.js";
@@ -96,6 +96,18 @@ export function checkWritable(file: string): void {
   });
 }
 
+/** Node's own recursive mkdir never returns where a parent exists but takes no entry, as a deleted one does. */
+function makeFolder(folder: string): void {
+  if (fs.existsSync(folder) || folder === dirname(folder)) return;
+  makeFolder(dirname(folder));
+  try {
+    fs.mkdirSync(folder);
+  } catch (error) {
+    // Another shard may have made it meanwhile.
+    if (!fs.existsSync(folder)) throw error;
+  }
+}
+
 /** Afterwards the file holds either all of its old bytes or all of the new. Links and permissions stay. */
 export function writeAtomically(file: string, data: string | Buffer): void {
   touching(file, "write", () => {
@@ -104,7 +116,7 @@ export function writeAtomically(file: string, data: string | Buffer): void {
     if (old && !old.isFile()) return fs.writeFileSync(file, data);
     const target = old ? fs.realpathSync(file) : file;
     if (old) fs.accessSync(target, fs.constants.W_OK);
-    else fs.mkdirSync(dirname(target), { recursive: true });
+    else makeFolder(dirname(target));
     const draft = join(dirname(target), `.${basename(target).slice(0, 40)}.${process.pid}.tmp`);
     try {
       fs.writeFileSync(draft, data, { flush: old !== undefined });
@@ -116,9 +128,9 @@ export function writeAtomically(file: string, data: string | Buffer): void {
   });
 }
 
-/** Replaces each folder with the files in it that have one of these extensions, in name order. */
+/** Replaces each folder with the files in it that have one of these extensions, in name order, each file once. */
 export function expandFolders(paths: readonly string[], extensions: readonly string[]): string[] {
-  return [...new Set(paths)].flatMap((path) =>
+  const files = paths.flatMap((path) =>
     touching(path, "read", () => {
       if (!fs.statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
       const names = fs.readdirSync(path).sort();
@@ -127,6 +139,7 @@ export function expandFolders(paths: readonly string[], extensions: readonly str
       return wanted.map((name) => join(path, name));
     }),
   );
+  return [...new Map(files.map((file) => [resolve(file), file])).values()];
 }
 
 /** A path that `file` holds. Either kind of slash separates, since such files move between systems. */

@@ -1,6 +1,7 @@
 /** The checking commands, as functions that return their results. */
 import type { Rule } from "../../reference-impl/planner/rule.js";
 import { renderPretty } from "../../reports/index.js";
+import { InputError } from "../../spec/model/errors.js";
 import type { CaseResult, Report } from "../../spec/model/verdict.js";
 import type { Findings, Run } from "../commands/command.js";
 import { equivCase } from "../commands/equiv.js";
@@ -51,7 +52,10 @@ export function witnessOptimizer({ adapter, adapterCmd, rules }: VerifyOptions):
 
 /** Searches for a database on which `right` is a wrong rewrite of `left`. Text that is wrong throws InputError. */
 export async function checkRewrite(rewrite: Rewrite, options: Options = {}): Promise<CaseResult> {
-  const [schema, left, right] = [rewrite.schema, rewrite.left, rewrite.right].map((text) => ({ text }));
+  const [schema, left, right] = (["schema", "left", "right"] as const).map((key) => {
+    if (typeof rewrite[key] !== "string") throw new InputError(`the rewrite's ${key} must be a string`);
+    return { text: rewrite[key] };
+  });
   const { results } = await equivCase(
     { kind: "pair", id: rewrite.id ?? "rewrite", schema, left, right },
     runOf(options),

@@ -60,9 +60,20 @@ describe("files", () => {
     assert.throws(() => writeAtomically(".", "x"), /it is a folder/);
   });
 
+  it("gives up on a folder that cannot be made", () => {
+    fs.mkdirSync("gone");
+    process.chdir("gone");
+    fs.rmdirSync(process.cwd());
+    assert.throws(() => writeAtomically("./out/deep/file", "x"), /cannot write it: there is no such/);
+  });
+
   it("expands a folder to its files in name order", () => {
     for (const name of ["b.json", "a.JSON", "c.sql"]) write(`dir/${name}`, "");
-    assert.deepEqual(expandFolders(["dir", "x", "x"], [".json"]), ["dir/a.JSON", "dir/b.json", "x"]);
+    assert.deepEqual(expandFolders(["dir", "x", "x", "dir/b.json"], [".json"]), [
+      "dir/a.JSON",
+      "dir/b.json",
+      "x",
+    ]);
     assert.throws(() => expandFolders(["dir"], [".xml"]), /holds no .xml file/);
   });
 });

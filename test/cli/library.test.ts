@@ -93,6 +93,11 @@ describe("the library", () => {
 
   it("rejects wrong text and wrong options", async () => {
     await assert.rejects(checkRewrite({ schema: SCHEMA, ...SOUND, left: "SELEC" }), InputError);
+    await assert.rejects(
+      checkRewrite({ schema: SCHEMA, left: "SELECT 1" } as never),
+      /right must be a string/,
+    );
+    await assert.rejects(verifyFixtures("plans.json" as never), /must be a list of paths/);
     for (const options of [
       { databases: 0 },
       { seed: 0.5 },
