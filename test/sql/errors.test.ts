@@ -36,6 +36,7 @@ const WRONG: Case[] = [
   ["SELECT ^$$a", /string is never closed/],
   ["SELECT 1 ^/* a", /comment is never closed/],
   ['SELECT ^"" FROM t', /quoted name is empty/],
+  ["^```sql\nSELECT 1\n```", /Markdown fence/],
   ["SELECT ^‘a’", /typographic quote/],
   ["SELECT 1 ^\0", /U\+0000/],
   ["SELECT ^0x1F", /0x1F is not a number/],

@@ -61,6 +61,7 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
 function mistakeAt(item: Item, next: Item | undefined): string | undefined {
   if (is(item, "select") && is(next, "from")) return "SELECT needs at least one column";
   if (item.kind === "name" && item.text === "") return "a quoted name is empty";
+  if (item.kind === "name" && /^`\w*\n/.test(item.text)) return "a Markdown fence; remove it";
   if (item.kind === "symbol" && /[‘’“”]/.test(item.text)) {
     return `${item.text} is a typographic quote, where SQL needs a plain one`;
   }
