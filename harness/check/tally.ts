@@ -81,6 +81,8 @@ export class Tally {
       `${this.attempts - this.databases} of ${this.attempts} databases were skipped, most because of this: ${commonest[0]}`;
     if (this.skipped.has(PADDING)) return `${PADDING}, and engines differ on whether those count`;
     if (this.databases < wanted || this.databases * MOST_ATTEMPTS_PER_DATABASE < this.attempts) return skips;
+    const raised = [...this.skipped].filter(([cause]) => cause.startsWith(RIGHT_RAISES));
+    if (2 * raised.reduce((sum, [, count]) => sum + count, 0) > this.attempts) return skips;
     if (this.productive > 0 || this.canReturnNothingElse()) return undefined;
     const isTotal = productiveNode(this.contest.left.plan) !== this.contest.left.plan;
     return `none of ${this.databases} databases ${isTotal ? "brought a row to the aggregate" : "produced a row"}${skips ? `; ${skips}` : ""}`;

@@ -26,7 +26,7 @@ export interface FuzzOptions extends Pick<CampaignOptions, "rule" | "selected" |
   readonly schema?: Source;
 }
 
-const DEFAULT_QUERIES = { oneRule: 500, perRule: 30, least: 1000, most: 5000 };
+const DEFAULT_QUERIES = { oneRule: 500, perRule: 15, least: 1000, most: 5000 };
 /** A wrong rule is wrong on many queries, so a budget buys more as queries than as databases. */
 const DEFAULT_DATABASES = 200;
 

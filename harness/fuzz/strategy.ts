@@ -1,6 +1,7 @@
 /** Chooses what the next queries aim at, and which rules they are given to, from what has fired so far. */
 import type { Draw } from "./generate/draw.js";
-import { wordsOf } from "./generate/shapes.js";
+import { shapeSuggestedBy, wordsOf } from "./generate/shapes.js";
+import { hasCombinedTwist } from "./generate/twists.js";
 import type { Recipe } from "./generate/index.js";
 import type { Example, Tally } from "./tally.js";
 
@@ -57,7 +58,9 @@ function drawTarget(draw: Draw, situation: Situation): string | undefined {
     const { passed, aimedAt } = tally.of(rule);
     if (passed === 0)
       return (aimedAt < PATIENCE ? 1 : PATIENCE / aimedAt) ** 2 / (isOpaque(situation, rule) ? 4 : 1);
-    return 1 / Math.sqrt(1 + passed / PATIENCE);
+    // A pattern of two operators has more combinations of features to get wrong.
+    const breadth = use === "library" && hasCombinedTwist(shapeSuggestedBy(rule)) ? 3 : 1;
+    return breadth / Math.sqrt(1 + passed / PATIENCE);
   });
 }
 

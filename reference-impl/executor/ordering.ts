@@ -1,4 +1,5 @@
 /** The operators that sort: limits and windows. */
+import { RANKING_FUNCTIONS } from "../../spec/model/aggregate-functions.js";
 import {
   hasLimit,
   outputOf,
@@ -30,20 +31,6 @@ import type { CellKey } from "./runtime/sorting.js";
 import type { ChoicePoint } from "./runtime/ties.js";
 import { WindowOperator, type WindowFunctionSpec, type WindowSpec } from "./runtime/window.js";
 import { expressionsOf } from "./subqueries.js";
-
-const RANKING = [
-  "row_number",
-  "rank",
-  "dense_rank",
-  "percent_rank",
-  "cume_dist",
-  "ntile",
-  "lag",
-  "lead",
-  "first_value",
-  "last_value",
-  "nth_value",
-];
 
 /** The columns to buffer, with those that the node's choice hashes first. */
 export function bufferLayout(
@@ -111,7 +98,9 @@ export function produceWindow(context: Context, node: Window, place: Place, cons
   const { ids, choice } = bufferLayout(context, node, node.input);
   const functions = calls.map((call, index): WindowFunctionSpec => {
     const valueAt = ids.length + 3 * index;
-    const accumulator = RANKING.includes(call.fn) ? undefined : accumulatorOf(call, dialect);
+    const accumulator = RANKING_FUNCTIONS.some((fn) => fn === call.fn)
+      ? undefined
+      : accumulatorOf(call, dialect);
     return {
       fn: call.fn,
       accumulator,

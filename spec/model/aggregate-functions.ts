@@ -72,21 +72,23 @@ export type DerivedAggregate =
 
 export type AggregateFunction = CoreAggregate | DerivedAggregate;
 
-export type RankingFunction =
-  | "row_number"
-  | "rank"
-  | "dense_rank"
-  | "percent_rank"
-  | "cume_dist"
+export const RANKING_FUNCTIONS = [
+  "row_number",
+  "rank",
+  "dense_rank",
+  "percent_rank",
+  "cume_dist",
   /** (buckets), a positive literal. */
-  | "ntile"
+  "ntile",
   /** (x[, offset[, default]]). The offset is a literal. They ignore the frame. */
-  | "lag"
-  | "lead"
-  | "first_value"
-  | "last_value"
+  "lag",
+  "lead",
+  "first_value",
+  "last_value",
   /** (x, n), n a positive literal. */
-  | "nth_value";
+  "nth_value",
+] as const;
+export type RankingFunction = (typeof RANKING_FUNCTIONS)[number];
 
 export type WindowFunction =
   | RankingFunction

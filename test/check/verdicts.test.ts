@@ -59,6 +59,8 @@ describe("order", () => {
   it("binds only as far as the left side's ORDER BY fixes it", () =>
     expectVerdicts("passed", [
       ["SELECT a, b FROM t", "SELECT a, b FROM t ORDER BY b"],
+      ["SELECT a FROM t ORDER BY a LIMIT 2", "SELECT a FROM (SELECT a FROM t ORDER BY a) s LIMIT 2"],
+      ["SELECT a FROM (SELECT a FROM t ORDER BY a) s", "SELECT a FROM t"],
       ["SELECT a, b FROM t ORDER BY a", "SELECT a, b FROM t ORDER BY a, b DESC"],
       ["SELECT a FROM t WHERE a = 1 ORDER BY a", "SELECT a FROM t WHERE a = 1"],
       [
@@ -116,8 +118,8 @@ describe("errors", () => {
     assert.match(outcome.notes[0], /right side alone raises an error: division by zero/);
   });
 
-  it("is inconclusive when every row raises one", () =>
-    expectVerdicts("inconclusive", [["SELECT COALESCE(a, 1) FROM t", "SELECT COALESCE(a, 1) / 0 FROM t"]]));
+  it("is inconclusive when the right side raises one on most databases", () =>
+    expectVerdicts("inconclusive", [["SELECT a FROM t", "SELECT a / 0 FROM t"]]));
 });
 
 describe("what is not a pass", () => {

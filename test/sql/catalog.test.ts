@@ -145,6 +145,10 @@ describe("parseCatalog", () => {
     ["CREATE TABLE p (a INT, PRIMARY KEY (a) NOT ENFORCED)", /NOT ENFORCED/],
     ["CREATE TABLE p (a INT); ALTER TABLE p ADD FOREIGN KEY (a) REFERENCES q (a)", /has no table q/],
     ["CREATE TABLE p (a INT PRIMARY KEY, b TEXT REFERENCES p)", /pairs VARCHAR with INTEGER/],
+    [
+      "CREATE TABLE p (a INT); /*!50003 CREATE*/ /*!50003 TRIGGER g BEFORE INSERT ON p FOR EACH ROW SET NEW.a = 1 */;",
+      /triggers/,
+    ],
     ["CREATE TABLE p (a uuid)", /a is a UUID/],
     ["CREATE TABLE p (a enum('x'))", /ordered as text/],
     ["CREATE TABLE p (a INT); CREATE TRIGGER g BEFORE INSERT ON p EXECUTE FUNCTION f()", /triggers/],

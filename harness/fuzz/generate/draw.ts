@@ -41,6 +41,10 @@ export class Draw {
     for (const option of options) this.preferred.add(option);
   }
 
+  prefers(option: string): boolean {
+    return this.preferred.has(option);
+  }
+
   /** Prefers these options even where the recipe took others. */
   insist(options: readonly string[]): void {
     this.prefer(options);

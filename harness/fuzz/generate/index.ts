@@ -9,7 +9,7 @@ import { drawSchema, type Schema } from "./schema.js";
 import { drawShape, drawSpine, shapeSuggestedBy, wordsOf } from "./shapes.js";
 import { caseOf, smallerCases, type GeneratedCase } from "./shrink.js";
 import { fieldsOf, passOn, type Relation } from "./tree.js";
-import { drawTwists } from "./twists.js";
+import { drawCombinedTwist, drawTwists } from "./twists.js";
 
 export { optionsOf, type Recipe } from "./draw.js";
 export { schemaOfCatalog, type Schema } from "./schema.js";
@@ -93,7 +93,9 @@ function drawCase(random: fc.Random, options: GeneratorOptions): DrawnCase {
   const dialect = options.dialect ?? (portable ? "standard" : draw.choose("dialect", { pinot: 1, doris: 1 }));
   const schema = options.schema ?? drawSchema(draw, !portable);
   const spine = drawSpine(draw, shape);
-  if (rule !== undefined) draw.insist(drawTwists(draw, spine));
+  const combined = portable ? drawCombinedTwist(draw, spine) : [];
+  if (rule !== undefined || combined.length > 0)
+    draw.insist(combined.length > 0 ? combined : drawTwists(draw, spine));
   const query = drawQuery(new Context(draw, schema, DIALECTS[dialect]), spine);
   return { ...caseOf({ schema, settings, query }, dialect), recipe: draw.recipe };
 }

@@ -165,7 +165,7 @@ function project(
   if (distinct && output.order.some((item) => projection.find(item.expr) === undefined)) {
     throw new InputError("with SELECT DISTINCT, every ORDER BY expression must be in the select list");
   }
-  // A subquery's rows have no order, so there ORDER BY matters only to a limit.
+  // Where rows keep no order, ORDER BY matters only to a limit.
   const limited = limit.offset !== undefined || limit.fetch !== undefined;
   const order = keepsOrder || limited ? output.order : [];
   const keys = sortKeys(order, (expr) => projection.require(expr, `EXPR$${projection.items.length}`).id);
@@ -215,7 +215,9 @@ export function bindClauses(select: SelectStmt, rows: Rows, outer: Scope, keepsO
   const restated = <T extends { expr: Expr }>(item: T): T => ({ ...item, expr: regroup(item.expr) });
   const final = { ...output, items: items.map(restated), order: output.order.map(restated) };
   const isBare = grouped || select.targetList === undefined;
-  return { plan: project(plan, final, select, keepsOrder, isBare), names: items.map((item) => item.name) };
+  // PostgreSQL sorts a subquery even without a limit, and a query above it may lean on that.
+  const sorts = keepsOrder || outer.context.conventions.postgresRules;
+  return { plan: project(plan, final, select, sorts, isBare), names: items.map((item) => item.name) };
 }
 
 export function bindSelect(select: SelectStmt, outer: Scope, keepsOrder: boolean): BoundQuery {

@@ -77,5 +77,7 @@ export function parseCatalog(ddl: string, dialect: Dialect): Catalog {
   const warnings = [...draft.tables, ...draft.views].flatMap((table) =>
     table.warnings.map((warning) => `${keyOf(table)}: ${warning}`),
   );
+  // mysqldump writes triggers inside comments that only MySQL runs.
+  if (/\/\*!\d{5} TRIGGER /.test(ddl)) warnings.push("whatever the dump's triggers enforce is not honoured");
   return { tables: [...tables, ...views], warnings: [...new Set(warnings)] };
 }
