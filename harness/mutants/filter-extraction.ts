@@ -17,12 +17,10 @@ function extracting(combine: (conditions: readonly Expr[]) => Expr): Mutant["rul
   return defineRule({
     ...definition,
     match: (plan, context) =>
-      [definition.match(plan, context) ?? []]
-        .flat()
-        .map(({ aggregate, conditions }): FilteredAggregate => ({
-          aggregate,
-          conditions: conditions.map(() => combine(conditions)),
-        })),
+      [definition.match(plan, context) ?? []].flat().map(({ aggregate, conditions }): FilteredAggregate => ({
+        aggregate,
+        conditions: conditions.map(() => combine(conditions)),
+      })),
   });
 }
 

@@ -73,6 +73,13 @@ describe("order", () => {
       ],
     ]));
 
+  it("is not kept through a subquery where the engine drops it", () =>
+    expectVerdicts(
+      "refuted",
+      [["SELECT a FROM t ORDER BY a", "SELECT a FROM (SELECT a FROM t ORDER BY a) s"]],
+      { dialect: "calcite" },
+    ));
+
   it("refutes an order that is lost, reversed or too coarse", async () => {
     for (const right of ["", "ORDER BY a DESC", "ORDER BY a", "ORDER BY a NULLS FIRST, b"]) {
       const { verdict, witness } = await check(

@@ -46,10 +46,8 @@ describe("the shape of a bound plan", () => {
     );
   });
 
-  it("keeps only the outermost order", () => {
-    const { plan, ordered } = bind("SELECT * FROM (SELECT a FROM t ORDER BY a) x");
-    assert.equal(ordered, false);
-    assert.ok(nodesOf(plan).every((node) => node.kind !== "sort"));
+  it("promises only the outermost order", () => {
+    assert.equal(bind("SELECT * FROM (SELECT a FROM t ORDER BY a) x").ordered, false);
     assert.equal(bind("(SELECT a FROM t ORDER BY a)").ordered, true);
   });
 

@@ -3,7 +3,7 @@ import type { Alias, Node, RangeVar } from "libpg-query";
 import { findTables, tableKey, type Table } from "../../model/catalog.js";
 import { UnsupportedError } from "../../model/errors.js";
 import { ref, subexpressions, TRUE } from "../../model/expr.js";
-import { outputOf, scanOf, type Plan } from "../../model/plan.js";
+import { hasLimit, outputOf, scanOf, type Plan } from "../../model/plan.js";
 import { nodesOf, exprsOf, withFreshColumns } from "../../model/traverse.js";
 import { hintsAfter, tableHintToken } from "../text/hints.js";
 import type { Name } from "../text/parser.js";
@@ -69,7 +69,7 @@ function tableFields(table: Table, plan: Plan): Field[] {
 
 function hasSeveralAnswers(plan: Plan): boolean {
   return nodesOf(plan).some((node) => {
-    if (node.kind === "sort") return true;
+    if (node.kind === "sort") return hasLimit(node);
     if (node.kind === "aggregate" && node.calls.some((call) => call.fn === "any_value")) return true;
     if (node.kind === "window") {
       const { unit, start, end } = node.frame;
