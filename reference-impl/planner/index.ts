@@ -2,6 +2,7 @@
 import { printPlan, type PlanStyle } from "../../spec/explain/index.js";
 import type { Catalog } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
+import { withoutIdleLookups } from "../../spec/model/hints/facts.js";
 import type { Statement } from "../../spec/model/query.js";
 import { distribute } from "../distribution/index.js";
 import { rewriteOntoView } from "../views/index.js";
@@ -36,7 +37,7 @@ export function planQuery(
   const planning = new Planning(catalog, dialect, statement.options, { ...options, disabled });
 
   const rewrite = rewriteOntoView(statement.plan, planning);
-  let logical = rewrite?.plan ?? statement.plan;
+  let logical = rewrite?.plan ?? withoutIdleLookups(statement.plan);
   for (const phase of logicalPhases(added, disabled)) logical = runToFixpoint(logical, phase, planning);
   if (rewrite) logical = withResultNames(logical, statement.plan);
 

@@ -1,9 +1,9 @@
 /** What a statement's hints assert about the data. The planner relies on it, and generated data satisfies it. */
 import { tableKey, type Placement, type Table } from "../catalog.js";
 import { hintedPlacements, isReplicated } from "../placement.js";
-import type { Join, Plan } from "../plan.js";
+import type { Join, Plan, Scan } from "../plan.js";
 import type { Statement } from "../query.js";
-import { nodesOf } from "../traverse.js";
+import { nodesOf, transformUp } from "../traverse.js";
 import { claimsOf, type Claim } from "./claims.js";
 import { allStored, columnName, equatedColumns, isLookup, storedColumns } from "./stored-columns.js";
 
@@ -51,11 +51,26 @@ export function hintedFacts(plan: Plan, statementHints: Statement["hints"]): Hin
   return { ...facts, assumptions: [...new Set(facts.assumptions)] };
 }
 
-function assumeLookup(facts: HintedFacts, join: Join): void {
+/** A lookup hint says something of a table only if the join's right input is that table alone. */
+function lookedUpScan(join: Join): Scan | undefined {
   const below = nodesOf(join.right);
   const scan = below.at(-1);
-  if (scan?.kind !== "scan" || !below.every(({ kind }) => ["scan", "filter", "project"].includes(kind)))
-    return;
+  const bare = below.every(({ kind }) => ["scan", "filter", "project"].includes(kind));
+  return bare && scan?.kind === "scan" ? scan : undefined;
+}
+
+/** Drops the lookup hints that assert nothing, before a rewrite can leave a bare table beneath one. */
+export function withoutIdleLookups(plan: Plan): Plan {
+  return transformUp(plan, (node) => {
+    if (node.kind !== "join" || !isLookup(node) || lookedUpScan(node)) return node;
+    const kept = Object.entries(node.hints?.joinoptions ?? {}).filter(([key]) => key !== "join_strategy");
+    return { ...node, hints: { ...node.hints, joinoptions: Object.fromEntries(kept) } };
+  });
+}
+
+function assumeLookup(facts: HintedFacts, join: Join): void {
+  const scan = lookedUpScan(join);
+  if (!scan) return;
   const table = tableKey(scan.table);
   facts.replicated.add(table);
   const key = allStored(equatedColumns(join).map(([, id]) => storedColumns(join.right, id))) ?? [];
