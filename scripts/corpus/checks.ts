@@ -1,5 +1,7 @@
 /** What is measured on each file of the corpus. */
+import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { VERDICTS, type CaseResult, type Verdict } from "../../spec/model/verdict.js";
 import { relcheck, type Folders } from "./run.js";
@@ -154,12 +156,33 @@ const update: Check = (folders) => {
   ];
 };
 
+const ELISION_TESTS = ["colocation", "rows-shuffled"].map((name) => `test/distribution/${name}.test.ts`);
+
+/** Shuffle counts and rows shuffled need no upstream file, so tests hold them. */
+const elision: Check = () => {
+  const mocha = createRequire(import.meta.url).resolve("mocha/bin/mocha.js");
+  const { stdout } = spawnSync(process.execPath, [mocha, "--reporter", "json", ...ELISION_TESTS], {
+    encoding: "utf8",
+  });
+  const { passes, failures } = JSON.parse(stdout) as Record<"passes" | "failures", { fullTitle: string }[]>;
+  const summary = `of ${passes.length + failures.length} tests of shuffle counts and rows shuffled`;
+  return [
+    {
+      name: "exchange elision",
+      count: passes.length,
+      summary,
+      problems: failures.map((test) => test.fullTitle),
+    },
+  ];
+};
+
 export const CHECKS: Readonly<Record<string, Check>> = {
   "set-ops": (folders) => [verified("SetOpPlans.json", folders, () => true)],
   update,
   physical: (folders) => [
     verified("PhysicalOptimizerPlans.json", folders, ({ description }) => description === IDENTITY_CASE),
   ],
+  elision,
   reports: pairs("pairs/reports.jsonl", MAX_MEDIAN_WITNESS_ROWS),
   hard: pairs("pairs/hard.jsonl"),
   placement: pairs("pairs/placement.jsonl"),
