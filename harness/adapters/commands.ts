@@ -1,6 +1,7 @@
 /** The commands that start adapters. */
+import { createRequire } from "node:module";
 import { extname } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { InputError } from "../../spec/model/errors.js";
 import { calciteCommand } from "./calcite-build.js";
 import type { Command } from "./child.js";
@@ -15,8 +16,10 @@ async function calcite(flags: readonly string[]): Promise<Launch> {
 function duckdb(): Launch {
   const extension = extname(import.meta.url);
   const main = fileURLToPath(new URL(`../../adapters/duckdb/main${extension}`, import.meta.url));
-  // Where this file runs from its source, the adapter needs the same loader.
-  return { run: [process.execPath, ...(extension === ".ts" ? ["--import", "tsx"] : []), main] };
+  if (extension !== ".ts") return { run: [process.execPath, main] };
+  // Where this file runs from its source, the adapter needs the same loader, whatever the current folder.
+  const loader = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
+  return { run: [process.execPath, "--import", loader, main] };
 }
 
 function sqlglot(): Launch {
