@@ -6,6 +6,7 @@ import { isDeepStrictEqual } from "node:util";
 import { readCalciteXml } from "../harness/cases/calcite-xml.js";
 import type { PairCase } from "../harness/cases/case.js";
 import { loadPair } from "../harness/cases/load-pair.js";
+import { tuneCompiler } from "../harness/run/compiler.js";
 import { LocatedError } from "../spec/model/errors.js";
 import type { Report } from "../spec/model/verdict.js";
 import { loadSqlParser } from "../spec/sql/index.js";
@@ -58,6 +59,8 @@ function reportThroughput(label: string, measured: readonly Throughput[]): void 
 }
 
 async function throughput(): Promise<void> {
+  // As on a worker thread. `npm run bench` passes the one flag that a running thread cannot take.
+  tuneCompiler();
   await loadSqlParser();
   const [xml, schema] = ["RelOptRulesTest.xml", "catalog.sql"].map((name) => ({
     text: readFileSync(join(corpus, "calcite", name), "utf8"),

@@ -86,19 +86,9 @@ export async function* runTasks<Input, Output>(
   }
 }
 
-/**
- * Every case compiles new code. With a thread on each core, V8's background compiler would wait for one
- * while that code runs unoptimised, so threads that start from now on compile for themselves.
- */
-async function compileOnOwnThreads(): Promise<void> {
-  // Measured on Node 20's V8 only. Later ones have a quick middle tier.
-  if (!process.versions.v8.startsWith("11.")) return;
-  (await import("node:v8")).setFlagsFromString("--no-concurrent-recompilation");
-}
-
 async function startThreads(count: number): Promise<Piscina> {
   const { Piscina } = await import("piscina");
-  await compileOnOwnThreads();
+  (await import("./compiler.js")).tuneCompiler();
   // Node does not pass a loader on to worker threads, so the sources have an entry that registers one.
   const entry = import.meta.url.endsWith(".ts") ? "./source-worker.mjs" : "./worker.js";
   const threads = new Piscina({
