@@ -65,9 +65,9 @@ async function throughput(): Promise<void> {
   const [xml, schema] = ["RelOptRulesTest.xml", "catalog.sql"].map((name) => ({
     text: readFileSync(join(corpus, "calcite", name), "utf8"),
   }));
-  const measure = async (testCase: PairCase): Promise<Throughput[]> => {
+  const measure = async (testCase: PairCase, databases?: number): Promise<Throughput[]> => {
     try {
-      return [(await throughputOf(loadPair(testCase))) ?? []].flat();
+      return [(await throughputOf(loadPair(testCase), databases)) ?? []].flat();
     } catch (error) {
       if (error instanceof LocatedError) return [];
       throw error;
@@ -79,10 +79,10 @@ async function throughput(): Promise<void> {
   }
   reportThroughput(`Search against sql.js, ${measured.length} passing Calcite pairs`, measured);
   const [left, right] = [{ text: JOIN_PAIR.left }, { text: JOIN_PAIR.right }];
-  reportThroughput(
-    "Search against sql.js, three-table join",
-    await measure({ kind: "pair", id: "join", schema: { text: SCHEMA }, left, right }),
-  );
+  const joined: PairCase = { kind: "pair", id: "join", schema: { text: SCHEMA }, left, right };
+  // One case at the default budget is short enough for compiling it to dominate.
+  reportThroughput("Three-table join, default budget", await measure(joined));
+  reportThroughput("Three-table join, 1,000,000 databases", await measure(joined, 1_000_000));
 }
 
 function jobs(): void {
