@@ -1,19 +1,10 @@
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import tseslint from "typescript-eslint";
+import { importOrder } from "./scripts/import-order.mjs";
 
-const FOLDERS = ["spec", "reference-impl", "oracle", "reports", "harness", "adapters"];
 const IO_MODULES = ["node:fs", "node:fs/*", "node:child_process", "node:net", "node:http"];
-
-/** Lets a core folder import only itself and `allowed`, and keeps I/O out of it. */
-function importsOnly(folder, allowed) {
-  const forbidden = FOLDERS.filter((other) => other !== folder && !allowed.includes(other));
-  const patterns = [
-    { regex: `^(\\.\\./)+(${forbidden.join("|")})/`, message: `${folder}/ may not import this folder.` },
-    { group: IO_MODULES, message: "Only the harness performs I/O." },
-  ];
-  return { files: [`${folder}/**/*.ts`], rules: { "no-restricted-imports": ["error", { patterns }] } };
-}
+const WITHOUT_IO = ["spec", "reference-impl", "oracle", "prover", "reports", "harness/verifier"];
 
 export default defineConfig(
   { ignores: ["dist/", "build/", "coverage/", "relcheck-out/", ".venv/"] },
@@ -23,10 +14,19 @@ export default defineConfig(
   {
     files: ["**/*.ts"],
     ignores: ["test/**"],
-    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+    plugins: { relcheck: { rules: { "import-order": importOrder } } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "relcheck/import-order": "error",
+    },
   },
-  importsOnly("spec", []),
-  importsOnly("reference-impl", ["spec"]),
-  importsOnly("oracle", ["spec"]),
-  importsOnly("reports", ["spec"]),
+  {
+    files: WITHOUT_IO.map((folder) => `${folder}/**/*.ts`),
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        { patterns: [{ group: IO_MODULES, message: "This folder performs no I/O." }] },
+      ],
+    },
+  },
 );

@@ -6,10 +6,10 @@ import { isDeepStrictEqual } from "node:util";
 import { readCalciteXml } from "../harness/cases/calcite-xml.js";
 import type { PairCase } from "../harness/cases/case.js";
 import { loadPair } from "../harness/cases/load-pair.js";
-import { tuneCompiler } from "../harness/run/compiler.js";
+import { tuneCompiler } from "../harness/app/run/compiler.js";
 import { LocatedError } from "../spec/model/errors.js";
 import type { Report } from "../spec/model/verdict.js";
-import { loadSqlParser } from "../spec/sql/index.js";
+import { loadSqlParser } from "../spec/readers/sql/index.js";
 import { geometricMean, measureNode, median, type Measured } from "./measure.js";
 import { throughputOf, type Throughput } from "./throughput.js";
 

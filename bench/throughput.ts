@@ -1,11 +1,14 @@
 /** Databases per CPU-second: the search as it ships, against the same search with both sides on sql.js. */
-import { Contest, type Pair } from "../harness/check/contest.js";
-import { search } from "../harness/check/search.js";
-import { Tally } from "../harness/check/tally.js";
+import { Contest } from "../harness/verifier/contest.js";
+import { decide } from "../harness/verifier/decide.js";
+import type { Pair } from "../harness/verifier/pair.js";
+import { search } from "../harness/verifier/pair-search.js";
+import { Tally } from "../harness/verifier/tally.js";
 import { openOracle } from "../oracle/index.js";
-import { Rows } from "../reference-impl/executor/runtime/rows.js";
-import type { Trial } from "../spec/model/choices.js";
-import type { Database } from "../spec/model/program.js";
+import { executor } from "../reference-impl/executor/index.js";
+import { Rows } from "../spec/program/rows.js";
+import type { Trial } from "../spec/program/choices.js";
+import type { Database } from "../spec/program/program.js";
 import { cpuSecondsOf } from "./measure.js";
 
 const SEED = 1;
@@ -25,7 +28,7 @@ interface Recorded {
 
 /** Repeats the search outside any timing, to keep the databases that it compared. */
 function record(pair: Pair, attempts: number): { samples: Recorded[]; meanRows: number } {
-  const contest = new Contest(pair, SEED);
+  const contest = new Contest(executor, pair, { seed: SEED });
   const tally = new Tally(contest);
   const samples: Recorded[] = [];
   const every = Math.ceil(attempts / BASELINE_DATABASES);
@@ -51,11 +54,11 @@ export async function throughputOf(pair: Pair, databases?: number): Promise<Thro
   let contest!: Contest;
   let differs = false;
   const executorSeconds = cpuSecondsOf(() => {
-    contest = new Contest(pair, SEED);
+    contest = new Contest(executor, pair, { seed: SEED });
     tally = new Tally(contest);
     differs = search(contest, tally, databases, () => undefined);
   });
-  if (differs || tally.withoutDifference().verdict !== "passed") return undefined;
+  if (differs || decide(tally, { kind: "searched" }).verdict !== "passed") return undefined;
 
   const { samples, meanRows } = record(pair, tally.attempts);
   const session = (await openOracle()).session(contest.programs);

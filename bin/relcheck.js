@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import module from "node:module";
 
-const entry = new URL("../dist/harness/cli/bin.js", import.meta.url);
+const entry = new URL("../dist/harness/app/cli/bin.js", import.meta.url);
 if (existsSync(entry)) {
   // Node 22 and later can keep compiled code between runs.
   module.enableCompileCache?.();

@@ -1,10 +1,10 @@
 /** Each aggregate function of the model, for groups and for window frames. */
 import { UnsupportedError } from "../spec/model/errors.js";
 import type { AggregateCall } from "../spec/model/plan.js";
-import { buildSketch, type SketchKind } from "../spec/model/sketches.js";
+import { buildSketch, type SketchKind } from "../spec/program/sketches/index.js";
 import { Bindings } from "./bindings.js";
 import type { Operand } from "./numbers.js";
-import type { Relation, Site } from "./relation.js";
+import type { PrintedRows, Site } from "./relation.js";
 import { clause, conjunction, over, selectList, textLiteral } from "./sql-text.js";
 import { average, sum, variance, type Accumulator } from "./sums.js";
 
@@ -117,7 +117,7 @@ export function summarise(
   keys: readonly string[],
   isReal: readonly string[],
   results: (groups: Groups) => readonly string[],
-): Pick<Relation, "step"> & { readonly values: readonly string[] } {
+): Pick<PrintedRows, "step"> & { readonly values: readonly string[] } {
   const { chain, program } = site.printer;
   const aggregates = new Map<string, string>();
   const aggregate = (sql: string): string => {

@@ -3,12 +3,16 @@ import { columnsOf, exprsOf } from "../spec/model/traverse.js";
 import { aggregateCall, countedValue, summarise, type Groups } from "./aggregate-calls.js";
 import { hashedColumns, rowHash, workerOf } from "./choices.js";
 import { linkedTo } from "./joins.js";
-import { columnOf, copiesOf, Site, want, type Printer, type Relation, type Scope } from "./relation.js";
+import { columnOf, copiesOf, Site, want, type Printer, type PrintedRows, type Scope } from "./relation.js";
 import { compound } from "./set-operations.js";
 import { over, selectList } from "./sql-text.js";
 
 /** The input, with a row of NULLs for each evaluation that has none, since a grand total always yields a row. */
-function padded(printer: Printer, node: Aggregate, input: Relation): { rows: Relation; isReal: string[] } {
+function padded(
+  printer: Printer,
+  node: Aggregate,
+  input: PrintedRows,
+): { rows: PrintedRows; isReal: string[] } {
   const { chain, program } = printer;
   const { context, worker, evaluations } = input.scope;
   if (evaluations === undefined) return { rows: input, isReal: [] };
@@ -45,7 +49,7 @@ function result(node: Aggregate, call: AggregateCall, set: readonly ColumnId[], 
   );
 }
 
-export function printAggregate(printer: Printer, node: Aggregate, scope: Scope): Relation {
+export function printAggregate(printer: Printer, node: Aggregate, scope: Scope): PrintedRows {
   const calls = node.calls.filter((call) => printer.wanted.has(call.column.id));
   want(printer, [...node.keys, ...exprsOf({ ...node, calls }).flatMap(columnsOf)]);
   const input = printer.print(node.input, scope);

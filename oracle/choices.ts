@@ -1,6 +1,6 @@
 /** The arbitrary choices of spec/model/program.ts, repeated from the trial. */
 import { outputOf, type ColumnId, type Plan } from "../spec/model/plan.js";
-import type { Choice } from "../spec/model/program.js";
+import type { Choice } from "../spec/program/program.js";
 import { DOUBLE } from "../spec/model/types.js";
 import type { HostArgument } from "./host-functions.js";
 import type { Site } from "./relation.js";

@@ -2,12 +2,12 @@
 import { outputOf, type Frame, type Window } from "../spec/model/plan.js";
 import type { Bindings } from "./bindings.js";
 import { exactSum } from "./numbers.js";
-import { allSame, columnOf, type Relation } from "./relation.js";
+import { allSame, columnOf, type PrintedRows } from "./relation.js";
 import { conjunction, valueLiteral } from "./sql-text.js";
 
 /** A window's input, with each row's place in its partition. */
 export interface NumberedRows {
-  readonly rows: Relation;
+  readonly rows: PrintedRows;
   readonly partition: readonly string[];
   /** Counts rows from 1, with ties settled. */
   readonly position: string;

@@ -1,12 +1,12 @@
 /** The few functions that SQLite asks JavaScript for: arbitrary choices, sketches and Unicode case. */
-import { extendHash, shuffleWorker, tieRank, type Trial } from "../spec/model/choices.js";
+import { extendHash, shuffleWorker, tieRank, type Trial } from "../spec/program/choices.js";
 import {
   buildSketch,
   estimateSketch,
   mergeSketches,
   sketchPercentile,
   type SketchKind,
-} from "../spec/model/sketches.js";
+} from "../spec/program/sketches/index.js";
 import type { SqlType } from "../spec/model/types.js";
 import { conjunction } from "./sql-text.js";
 

@@ -1,20 +1,20 @@
 import type { Expr } from "../spec/model/expr.js";
 import type { Join } from "../spec/model/plan.js";
 import { columnsOf, freeColumnsOf } from "../spec/model/traverse.js";
-import { allSame, copiesOf, Site, want, type Printer, type Relation, type Scope } from "./relation.js";
+import { allSame, copiesOf, Site, want, type Printer, type PrintedRows, type Scope } from "./relation.js";
 import { conjunction, selectList } from "./sql-text.js";
 import { anyRow, printNested, where } from "./subqueries.js";
 
 /** The right input, and the conditions that keep a pair within one evaluation. */
 interface RightSide {
-  readonly rows: Relation;
+  readonly rows: PrintedRows;
   readonly links: readonly string[];
 }
 
 /** The relation with second names for its context, which the other side of a join has too. */
 export function linkedTo(
   printer: Printer,
-  relation: Relation,
+  relation: PrintedRows,
   extraItems: readonly string[] = [],
 ): RightSide {
   const { context } = relation.scope;
@@ -32,10 +32,10 @@ export function linkedTo(
 function pairCondition(
   printer: Printer,
   condition: Expr,
-  left: Relation,
+  left: PrintedRows,
   { rows, links }: RightSide,
 ): string {
-  const both: Relation = { ...left, columns: new Map([...left.columns, ...rows.columns]) };
+  const both: PrintedRows = { ...left, columns: new Map([...left.columns, ...rows.columns]) };
   const pairs = printer.chain.add("pairs", `SELECT * FROM ${left.step}, ${rows.step}${where(links)}`);
   const site = new Site(printer, { ...both, step: pairs });
   const sql = site.express(condition);
@@ -53,10 +53,10 @@ function pairCondition(
 function joinRows(
   printer: Printer,
   join: Join,
-  left: Relation,
+  left: PrintedRows,
   right: RightSide,
   condition: string,
-): Relation {
+): PrintedRows {
   const { chain } = printer;
   const { rows, links } = right;
   const columns = new Map([...left.columns, ...rows.columns]);
@@ -79,7 +79,7 @@ function joinRows(
   return { step: keepsRight ? chain.materialize(step) : step, columns, scope: left.scope };
 }
 
-export function printJoin(printer: Printer, join: Join, scope: Scope): Relation {
+export function printJoin(printer: Printer, join: Join, scope: Scope): PrintedRows {
   const { chain } = printer;
   want(printer, [...columnsOf(join.condition), ...(join.lateral ? freeColumnsOf(join.right) : [])]);
   const left = printer.print(join.left, scope);

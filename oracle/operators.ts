@@ -21,7 +21,7 @@ import {
   Site,
   want,
   type Printer,
-  type Relation,
+  type PrintedRows,
   type Scope,
 } from "./relation.js";
 import { printSetOp } from "./set-operations.js";
@@ -36,7 +36,7 @@ function printLeaf(
   scope: Scope,
   source: (position: number) => string,
   rest: { readonly worker: string; readonly from: string },
-): Relation {
+): PrintedRows {
   const columns = new Map<ColumnId, string>();
   const items = scope.worker === undefined ? [] : [`${rest.worker} AS ${scope.worker}`];
   node.columns.forEach(({ id, name }, position) => {
@@ -47,7 +47,7 @@ function printLeaf(
   return { step: printer.chain.add(node.kind, `SELECT ${selectList(items)} ${rest.from}`), columns, scope };
 }
 
-function printScan(printer: Printer, node: Scan, scope: Scope): Relation {
+function printScan(printer: Printer, node: Scan, scope: Scope): PrintedRows {
   const stored = printer.tables.of(node.table);
   const read = (position: number): string => {
     stored.read.add(position);
@@ -57,7 +57,7 @@ function printScan(printer: Printer, node: Scan, scope: Scope): Relation {
   return printLeaf(printer, node, scope, read, { worker: stored.worker, from: `FROM ${stored.name}` });
 }
 
-function printValues(printer: Printer, node: Values, scope: Scope): Relation {
+function printValues(printer: Printer, node: Values, scope: Scope): PrintedRows {
   if (node.rows.length === 0)
     return printLeaf(printer, node, scope, () => "NULL", { worker: "0", from: "WHERE 0" });
   const rows = node.rows.map((row) => `(${row.map(valueLiteral).join(", ") || "NULL"})`);
@@ -70,7 +70,7 @@ function printValues(printer: Printer, node: Values, scope: Scope): Relation {
   return relation;
 }
 
-function printFilter(printer: Printer, node: Filter, scope: Scope): Relation {
+function printFilter(printer: Printer, node: Filter, scope: Scope): PrintedRows {
   want(printer, columnsOf(node.predicate));
   const site = new Site(printer, printer.print(node.input, scope));
   const predicate = site.express(node.predicate);
@@ -83,7 +83,7 @@ function printFilter(printer: Printer, node: Filter, scope: Scope): Relation {
   };
 }
 
-function printProject(printer: Printer, node: Project, scope: Scope): Relation {
+function printProject(printer: Printer, node: Project, scope: Scope): PrintedRows {
   const wanted = node.items.filter(({ column }) => printer.wanted.has(column.id));
   want(
     printer,
@@ -109,7 +109,7 @@ function printProject(printer: Printer, node: Project, scope: Scope): Relation {
   };
 }
 
-function printSort(printer: Printer, node: Sort, scope: Scope): Relation {
+function printSort(printer: Printer, node: Sort, scope: Scope): PrintedRows {
   if (!hasLimit(node)) return printer.print(node.input, scope);
   want(printer, keyColumnsOf(node));
   const input = printer.print(node.input, scope);
@@ -142,7 +142,7 @@ function receiverOf(node: Exchange, site: Site): string {
   return `CAST(${tieRankOf(site, choice.salt, hash, [])} AS INTEGER) % CAST(${callHost("worker_count")} AS INTEGER)`;
 }
 
-function printExchange(printer: Printer, node: Exchange, scope: Scope): Relation {
+function printExchange(printer: Printer, node: Exchange, scope: Scope): PrintedRows {
   const { chain, program } = printer;
   want(printer, node.keys);
   const input = printer.print(node.input, scope);
@@ -158,7 +158,7 @@ function printExchange(printer: Printer, node: Exchange, scope: Scope): Relation
   return { ...input, step: chain.compute(hint, `SELECT ${list} FROM ${site.source()}`) };
 }
 
-export function printPlan(printer: Printer, plan: Plan, scope: Scope): Relation {
+export function printPlan(printer: Printer, plan: Plan, scope: Scope): PrintedRows {
   const { correlated } = scope;
   if (correlated.size > 0 && outerColumnsOf(printer, plan, (id) => correlated.has(id)).length === 0) {
     const rows = printer.print(plan, ONE_EVALUATION);

@@ -1,6 +1,6 @@
 /** A whole program as SQLite SQL. */
 import { outputOf } from "../spec/model/plan.js";
-import type { Program } from "../spec/model/program.js";
+import type { Program } from "../spec/program/program.js";
 import { INTEGER, type SqlType } from "../spec/model/types.js";
 import { Chain, type Names } from "./chain.js";
 import { express } from "./expressions.js";

@@ -2,7 +2,7 @@
 import { InvalidPlanError } from "../spec/model/errors.js";
 import type { Expr } from "../spec/model/expr.js";
 import type { ColumnId, Plan, SortKey } from "../spec/model/plan.js";
-import type { Program } from "../spec/model/program.js";
+import type { Program } from "../spec/program/program.js";
 import { Bindings } from "./bindings.js";
 import type { Chain } from "./chain.js";
 import type { CallHost } from "./host-functions.js";
@@ -24,7 +24,7 @@ export interface Scope {
 
 export const ONE_EVALUATION: Scope = { context: [], correlated: new Map() };
 
-export interface Relation {
+export interface PrintedRows {
   readonly step: string;
   /** Those that are read further up. Two ids may share a name. */
   readonly columns: ReadonlyMap<ColumnId, string>;
@@ -38,7 +38,7 @@ export interface Printer {
   readonly callHost: CallHost;
   /** The columns read so far. An operator adds its own before it prints its inputs. */
   readonly wanted: Set<ColumnId>;
-  print(plan: Plan, scope: Scope): Relation;
+  print(plan: Plan, scope: Scope): PrintedRows;
   /** The SQL for an expression: an atom, a call, or a formula in parentheses. */
   express(expr: Expr, site: Site): string;
 }
@@ -49,7 +49,7 @@ export class Site {
 
   constructor(
     readonly printer: Printer,
-    readonly relation: Relation,
+    readonly relation: PrintedRows,
   ) {
     this.bindings = new Bindings(printer.chain);
   }
@@ -68,7 +68,7 @@ export class Site {
   }
 }
 
-export function columnOf(relation: Relation, id: ColumnId): string {
+export function columnOf(relation: PrintedRows, id: ColumnId): string {
   const name = relation.columns.get(id) ?? relation.scope.correlated.get(id);
   if (name === undefined)
     throw new InvalidPlanError("an operator reads a column that its input does not have");
@@ -79,7 +79,7 @@ export function want(printer: Printer, ids: Iterable<ColumnId>): void {
   for (const id of ids) printer.wanted.add(id);
 }
 
-export function orderTerms(relation: Relation, keys: readonly SortKey[]): string[] {
+export function orderTerms(relation: PrintedRows, keys: readonly SortKey[]): string[] {
   return keys.map(
     ({ column, descending, nullsFirst }) =>
       `${columnOf(relation, column)}${descending ? " DESC" : ""} NULLS ${nullsFirst ? "FIRST" : "LAST"}`,

@@ -1,6 +1,6 @@
 /** A witness as a stand-alone script for the sqlite3 shell, 3.39 or later with the math functions. */
 import { tableKey } from "../spec/model/catalog.js";
-import type { Database, Program } from "../spec/model/program.js";
+import type { Database, Program } from "../spec/program/program.js";
 import { typeName, type SqlType } from "../spec/model/types.js";
 import { valueText, type Value } from "../spec/model/values.js";
 import { Names } from "./chain.js";

@@ -1,12 +1,13 @@
 /** Some programs, prepared once in a database of their own and run on many sets of rows. */
 import { tableKey } from "../spec/model/catalog.js";
-import type { Trial } from "../spec/model/choices.js";
+import type { OracleSession, ScriptRun } from "../spec/program/backend.js";
+import type { Trial } from "../spec/program/choices.js";
 import { UnsupportedError } from "../spec/model/errors.js";
-import type { Database, Program } from "../spec/model/program.js";
+import type { Database, Program } from "../spec/program/program.js";
 import type { SqlType } from "../spec/model/types.js";
 import { exactInteger, type Row, type Value } from "../spec/model/values.js";
 import { Names } from "./chain.js";
-import type { Engine, SqliteDatabase, SqliteStatement, SqliteValue } from "./engine.js";
+import type { Sqlite, SqliteDatabase, SqliteStatement, SqliteValue } from "./sqlite.js";
 import {
   directCall,
   evaluateHost,
@@ -17,21 +18,6 @@ import {
 import { printProgram, type PrintedProgram } from "./print-program.js";
 import { scriptText, type RecordedCall } from "./script.js";
 import { StoredTables, type StoredTable } from "./tables.js";
-
-export interface ScriptRun {
-  readonly title: string;
-  readonly program: number;
-  readonly trial: Trial;
-}
-
-export interface OracleSession {
-  load(database: Database): void;
-  /** The answer of the program at this index, on the rows loaded last. */
-  run(program: number, trial: Trial): Row[];
-  /** Loads `database`, and gives a script for the sqlite3 shell that repeats these runs on it. */
-  script(database: Database, runs: readonly ScriptRun[]): string;
-  close(): void;
-}
 
 interface Loader {
   readonly key: string;
@@ -79,7 +65,7 @@ export class Session implements OracleSession {
   private closed = false;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly sqlite: Sqlite,
     private readonly programs: readonly Program[],
   ) {
     this.tables = new StoredTables(programs);
@@ -90,7 +76,7 @@ export class Session implements OracleSession {
       return directCall(fn, ...args);
     };
     const printed = programs.map((program) => printProgram(program, this.tables, names, callHost));
-    this.database = engine.open();
+    this.database = sqlite.open();
     try {
       this.database.run(SETTINGS);
       for (const fn of called) this.register(fn);
@@ -140,7 +126,7 @@ export class Session implements OracleSession {
   }
 
   close(): void {
-    if (!this.closed && !this.engine.discarded) this.database.close();
+    if (!this.closed && !this.sqlite.discarded) this.database.close();
     this.closed = true;
   }
 

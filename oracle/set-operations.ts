@@ -1,6 +1,6 @@
 import { outputOf, type Plan, type SetOp } from "../spec/model/plan.js";
 import type { Chain } from "./chain.js";
-import { columnOf, want, type Printer, type Relation, type Scope } from "./relation.js";
+import { columnOf, want, type Printer, type PrintedRows, type Scope } from "./relation.js";
 import { chunks, over, selectList } from "./sql-text.js";
 
 /** SQLite allows 500, but recurses on each. */
@@ -16,7 +16,7 @@ export function compound(chain: Chain, operator: string, selects: readonly strin
   return compound(chain, operator, parts);
 }
 
-export function printSetOp(printer: Printer, node: SetOp, scope: Scope): Relation {
+export function printSetOp(printer: Printer, node: SetOp, scope: Scope): PrintedRows {
   const { chain, wanted } = printer;
   const keepsAll = node.op === "union" && node.all;
   const positions = [...node.columns.keys()].filter((i) => !keepsAll || wanted.has(node.columns[i].id));

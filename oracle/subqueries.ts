@@ -12,7 +12,7 @@ import {
   ONE_EVALUATION,
   want,
   type Printer,
-  type Relation,
+  type PrintedRows,
   type Site,
 } from "./relation.js";
 import { COMPARISON_OPERATORS } from "./scalar-functions.js";
@@ -29,8 +29,8 @@ export function outerColumnsOf(printer: Printer, plan: Plan, isOuter: (id: Colum
 export function printNested(
   printer: Printer,
   plan: Plan,
-  outer: Relation,
-): { rows: Relation; links: string[] } {
+  outer: PrintedRows,
+): { rows: PrintedRows; links: string[] } {
   const ids = outerColumnsOf(printer, plan, (id) => outer.columns.has(id) || outer.scope.correlated.has(id));
   if (ids.length === 0) return { rows: printer.print(plan, ONE_EVALUATION), links: [] };
   const columns = ids.map((id) => columnOf(outer, id));

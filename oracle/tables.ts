@@ -1,6 +1,6 @@
 /** The user's tables as SQLite holds them. Columns have no declared type, so that SQLite converts no value. */
 import { tableKey, type Table } from "../spec/model/catalog.js";
-import type { Program } from "../spec/model/program.js";
+import type { Program } from "../spec/program/program.js";
 import { nodesOf } from "../spec/model/traverse.js";
 import { oneLine, quoteName } from "./sql-text.js";
 

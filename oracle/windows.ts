@@ -5,7 +5,7 @@ import { columnsOf, exprsOf, keyColumnsOf } from "../spec/model/traverse.js";
 import { aggregateCall, summarise } from "./aggregate-calls.js";
 import { tieBreak } from "./choices.js";
 import { frameCondition, nativeFrame, type NumberedRows } from "./frames.js";
-import { copiesOf, orderTerms, Site, want, type Printer, type Relation, type Scope } from "./relation.js";
+import { copiesOf, orderTerms, Site, want, type Printer, type PrintedRows, type Scope } from "./relation.js";
 import { over, selectList, valueLiteral } from "./sql-text.js";
 
 /** The aggregates that are formulas over SQLite's own window aggregates. */
@@ -145,7 +145,7 @@ function windowCall(call: WindowCall, windowing: Windowing): string {
   }
 }
 
-export function printWindow(printer: Printer, node: Window, scope: Scope): Relation {
+export function printWindow(printer: Printer, node: Window, scope: Scope): PrintedRows {
   const { chain } = printer;
   const calls = node.calls.filter((call) => printer.wanted.has(call.column.id));
   want(printer, [...keyColumnsOf(node), ...exprsOf({ ...node, calls }).flatMap(columnsOf)]);
@@ -160,7 +160,7 @@ export function printWindow(printer: Printer, node: Window, scope: Scope): Relat
   );
   const peerGroup = numbering.bindings.define(`dense_rank() ${over(partition, order)}`, "peer_group");
 
-  const rows: Relation = { ...input, step: chain.materialize(numbering.source()) };
+  const rows: PrintedRows = { ...input, step: chain.materialize(numbering.source()) };
   const site = new Site(printer, rows);
   const windowing: Windowing = { node, site, rows, partition, order, position, peerGroup };
   const { names } = copiesOf(

@@ -1,8 +1,8 @@
 /** Annotations and the job summary of GitHub Actions. */
 import { caseStatus, type CaseResult, type Report } from "../spec/model/verdict.js";
-import { caseRemarks, countsByVerdict, staleText, summaryLine, titleOf } from "./summary.js";
+import { caseRemarks, countsByVerdict, staleText, summaryLine, titleOf } from "./parts/summary.js";
 import { detailLines } from "./terminal.js";
-import { counted, escapeMarkup, oneLine, shorten } from "./text.js";
+import { counted, escapeMarkup, oneLine, shorten } from "./parts/text.js";
 
 /** GitHub shows ten annotations of each level for a step, and drops the rest without a word. */
 const MAX_ANNOTATIONS = 10;

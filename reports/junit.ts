@@ -1,8 +1,8 @@
 /** JUnit XML, in the form that CI servers read. */
 import { caseStatus, type CaseResult, type Report } from "../spec/model/verdict.js";
-import { caseRemarks, staleText } from "./summary.js";
+import { caseRemarks, staleText } from "./parts/summary.js";
 import { detailLines } from "./terminal.js";
-import { escapeMarkup, oneLine } from "./text.js";
+import { escapeMarkup, oneLine } from "./parts/text.js";
 
 interface TestCase {
   readonly name: string;

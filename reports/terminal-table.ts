@@ -1,6 +1,6 @@
 /** Colours, and tables drawn with box characters. */
-import { abridge, type Grid, type GridRow } from "./grids.js";
-import { cellText, counted, shorten, widthOf } from "./text.js";
+import { abridge, type Grid, type GridRow } from "./parts/grids.js";
+import { cellText, counted, shorten, widthOf } from "./parts/text.js";
 
 export interface TerminalStyle {
   readonly colour: boolean;

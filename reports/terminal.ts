@@ -6,11 +6,11 @@ import {
   type Verdict,
   type Witness,
 } from "../spec/model/verdict.js";
-import { emptyTablesText, resultGrids, tableGrids } from "./grids.js";
-import { lineDiff, type DiffLine } from "./line-diff.js";
-import { caseRemarks, caveats, placeOf, staleText, summaryLine } from "./summary.js";
+import { emptyTablesText, resultGrids, tableGrids } from "./parts/grids.js";
+import { lineDiff, type DiffLine } from "./parts/line-diff.js";
+import { caseRemarks, caveats, placeOf, staleText, summaryLine } from "./parts/summary.js";
 import { gridLines, paint, sideBySide, type Colour, type TerminalStyle } from "./terminal-table.js";
-import { counted, linesOf, oneLine, shorten, widthOf } from "./text.js";
+import { counted, linesOf, oneLine, shorten, widthOf } from "./parts/text.js";
 
 const VERDICT_COLOURS: Readonly<Record<Verdict, Colour>> = {
   passed: "green",

@@ -6,8 +6,8 @@ import { build } from "esbuild";
 const OWN_URL = "import.meta.url";
 const ENTRIES = [
   "harness/index.ts",
-  "harness/cli/bin.ts",
-  "harness/run/worker.ts",
+  "harness/app/cli/bin.ts",
+  "harness/app/run/worker.ts",
   "adapters/duckdb/main.ts",
 ];
 
@@ -18,16 +18,13 @@ const taskModules = readdirSync("harness", { recursive: true })
     (file) => file.endsWith(".ts") && /\bmodule(:| =) import\.meta\.url/.test(readFileSync(file, "utf8")),
   );
 
-/**
- * Gives each module the address that it would have unbundled. Whichever file its code lands in is two
- * folders below dist/.
- */
+/** Gives each module the address that it would have unbundled, whichever file of dist/ its code lands in. */
 const ownAddresses = {
   name: "own-addresses",
   setup(bundler) {
     bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
       const output = relative(".", path).replaceAll(sep, "/").replace(/\.ts$/, ".js");
-      const address = `new URL(${JSON.stringify(`../../${output}`)}, ${OWN_URL}).href`;
+      const address = `(${OWN_URL}.slice(0, ${OWN_URL}.lastIndexOf("/dist/")) + ${JSON.stringify(`/dist/${output}`)})`;
       return { contents: readFileSync(path, "utf8").replaceAll(OWN_URL, address), loader: "ts" };
     });
   },

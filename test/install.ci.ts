@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeF
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { packageFile } from "../harness/adapters/package-root.js";
+import { packageFile } from "../harness/io/package-root.js";
 
 const ROOT = packageFile(".");
 const env = { ...process.env, GITHUB_ACTIONS: "" };

@@ -5,8 +5,8 @@ import {
   type Hello,
   type Request,
   type Response,
-} from "../../harness/adapters/protocol.js";
-import { loadSqlParser } from "../../spec/sql/index.js";
+} from "../../harness/optimizers/protocol.js";
+import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { Session, type DuckDb } from "./session.js";
 
 async function loadDuckDb(): Promise<DuckDb> {

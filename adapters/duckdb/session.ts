@@ -1,12 +1,12 @@
 /** One in-memory DuckDB database, and the requests that it answers. */
 import type { DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
-import type { Request, Response } from "../../harness/adapters/protocol.js";
+import type { Request, Response } from "../../harness/optimizers/protocol.js";
 import { tableKey } from "../../spec/model/catalog.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { LocatedError, UnsupportedError } from "../../spec/model/errors.js";
 import { nodesOf } from "../../spec/model/traverse.js";
 import { quoteText } from "../../spec/model/values.js";
-import { parseCatalog, parseStatement } from "../../spec/sql/index.js";
+import { parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 import { comparesRows, planDifference } from "./differences.js";
 import { loadTableSql, protocolValue, quoteName } from "./tables.js";
 

@@ -1,5 +1,5 @@
 /** Tables and values, between the protocol and DuckDB. */
-import type { WireTable } from "../../harness/adapters/protocol.js";
+import type { WireTable } from "../../harness/optimizers/protocol.js";
 import { MS_PER_DAY, quoteText, type JsonValue } from "../../spec/model/values.js";
 import type { JsonRow } from "../../spec/model/verdict.js";
 

@@ -1,9 +1,10 @@
 /** Calcite's golden files: `<TestCase>` elements whose `<Resource>`s hold SQL and plans. */
 import { parseXml, XmlElement, XmlError } from "@rgrove/parse-xml";
-import { looksLikePlan } from "../../spec/explain/index.js";
 import { InputError } from "../../spec/model/errors.js";
+import { readerOf } from "../../spec/readers/index.js";
 import { Lines } from "../io/json.js";
-import type { Case, CaseHead, Source } from "./case.js";
+import type { Source } from "../io/source.js";
+import type { Case, CaseHead } from "./case.js";
 
 function rootOf({ text, file }: Source): XmlElement | null {
   try {
@@ -45,7 +46,7 @@ function casesOf(test: XmlElement, head: CaseHead, { schema, withSql, usualSchem
     (name) => resources.find(({ attributes }) => attributes.name === name)?.text.trim() ?? "",
   );
   const pair = (id: string, left: string, right: string, plans: readonly string[]): Case => {
-    if (!plans.every(looksLikePlan)) {
+    if (!plans.every((plan) => readerOf(plan).source === "plan")) {
       return {
         kind: "settled",
         ...head,

@@ -1,13 +1,7 @@
 /** Cases are plain data that hold text, so that they cross to worker threads and into witness files. */
 import type { DialectName } from "../../spec/model/dialect.js";
 import type { CaseResult, Verdict } from "../../spec/model/verdict.js";
-
-/** A user's text, and what to call it in an error. */
-export interface Source {
-  readonly text: string;
-  /** Set only when `text` is a whole file, so that a position in one is a position in the other. */
-  readonly file?: string;
-}
+import type { Source } from "../io/source.js";
 
 export interface CaseHead {
   readonly id: string;

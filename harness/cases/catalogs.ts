@@ -1,8 +1,8 @@
 import type { Catalog } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import { located } from "../../spec/model/errors.js";
-import { parseCatalog } from "../../spec/sql/index.js";
-import type { Source } from "./case.js";
+import { parseCatalog } from "../../spec/readers/sql/index.js";
+import type { Source } from "../io/source.js";
 
 /** Cases of one schema come together, so a few are enough, and memory does not grow with a run. */
 const KEPT = 16;

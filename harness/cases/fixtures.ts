@@ -1,11 +1,12 @@
 /** Reads fixture files, which are in the format of Pinot's planner goldens. */
 import type { DialectName } from "../../spec/model/dialect.js";
 import { InputError } from "../../spec/model/errors.js";
-import { packageFile } from "../adapters/package-root.js";
+import { packageFile } from "../io/package-root.js";
 import { expandFolders, readFile, relativeTo, type FileSource } from "../io/files.js";
 import { validated } from "../io/formats.js";
 import { parseJson, type JsonDocument } from "../io/json.js";
-import type { Case, FixtureCase, SettledCase, Source } from "./case.js";
+import type { Source } from "../io/source.js";
+import type { Case, FixtureCase, SettledCase } from "./case.js";
 
 interface FixtureQuery {
   readonly sql: string;

@@ -1,11 +1,11 @@
 /** From a pair's text to its plans. The SQL parser must be loaded. */
-import { hidesWidth, looksLikePlan, parsePlan, planDialect } from "../../spec/explain/index.js";
 import { DIALECTS, type Dialect } from "../../spec/model/dialect.js";
 import { InputError, LocatedError, UnsupportedError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
-import { parseStatement } from "../../spec/sql/index.js";
-import type { Pair } from "../check/index.js";
-import type { PairCase, Source } from "./case.js";
+import { readerOf } from "../../spec/readers/index.js";
+import type { Source } from "../io/source.js";
+import type { Pair } from "../verifier/index.js";
+import type { PairCase } from "./case.js";
 import { catalogOf } from "./catalogs.js";
 
 /** Says which text an error's position is in: a file's name does, and else its message must. */
@@ -22,7 +22,7 @@ export function within<T>(name: string, { file }: Source, read: () => T): T {
 
 /** Pinot's plans hold Calcite's operators too, so any other dialect is the more telling. */
 export function pairDialect({ dialect, left, right }: PairCase): Dialect {
-  const planned = [left.text, right.text].filter(looksLikePlan).map(planDialect);
+  const planned = [left.text, right.text].flatMap((text) => readerOf(text).dialectOf?.(text) ?? []);
   return DIALECTS[dialect ?? planned.find((name) => name !== "calcite") ?? planned[0] ?? "standard"];
 }
 
@@ -33,11 +33,14 @@ export function loadPair(testCase: PairCase): Pair {
     within(`${side} side`, testCase[side], () => {
       const { text } = testCase[side];
       if (text.trim() === "") throw new InputError("there is no query or plan");
-      if (looksLikePlan(text)) return parsePlan(text, catalog, dialect, { other: other?.plan });
+      const reader = readerOf(text);
       try {
-        return parseStatement(text, catalog, dialect, { defaultSchema: testCase.defaultSchema });
+        return reader.read(text, catalog, dialect, {
+          other: other?.plan,
+          defaultSchema: testCase.defaultSchema,
+        });
       } catch (error) {
-        if (!testCase.foreignSql || !(error instanceof InputError)) throw error;
+        if (!testCase.foreignSql || reader.source !== "sql" || !(error instanceof InputError)) throw error;
         throw new UnsupportedError(`SQL that relcheck cannot read (${error.message})`, error.position);
       }
     });
@@ -45,9 +48,8 @@ export function loadPair(testCase: PairCase): Pair {
   // A plan that hides its width takes it from the other side, which is therefore read first.
   const isOpen = (side: "left" | "right"): boolean => {
     const { text } = testCase[side];
-    return (
-      looksLikePlan(text) && within(`${side} side`, testCase[side], () => hidesWidth(text, catalog, dialect))
-    );
+    const hides = (): boolean => readerOf(text).hidesWidth?.(text, catalog, dialect) === true;
+    return within(`${side} side`, testCase[side], hides);
   };
   if (isOpen("left") && !isOpen("right")) {
     const right = read("right");

@@ -4,7 +4,8 @@ import { InputError } from "../../spec/model/errors.js";
 import type { Verdict } from "../../spec/model/verdict.js";
 import { validated } from "../io/formats.js";
 import { parseJsonLines, type JsonDocument, type JsonPath } from "../io/json.js";
-import type { PairCase, Source } from "./case.js";
+import type { Source } from "../io/source.js";
+import type { PairCase } from "./case.js";
 
 interface PairLine {
   readonly id: string | number;

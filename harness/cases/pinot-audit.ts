@@ -1,10 +1,10 @@
 /** A case of Pinot's golden files as `audit` runs it: the SQL against the plan that Pinot printed. */
-import { parsePlan } from "../../spec/explain/index.js";
 import type { Catalog } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import type { Outcome } from "../../spec/model/verdict.js";
-import { parseStatement } from "../../spec/sql/index.js";
-import type { Pair } from "../check/index.js";
+import { planReaderOf } from "../../spec/readers/index.js";
+import { parseStatement } from "../../spec/readers/sql/index.js";
+import type { Pair } from "../verifier/index.js";
 import type { PinotAuditCase } from "./case.js";
 
 /** `EXPLAIN IMPLEMENTATION PLAN` prints a tree of mailboxes, as in `[0]@localhost:3|[0] MAIL_RECEIVE(…)`. */
@@ -16,6 +16,6 @@ export function pinotAuditPair(testCase: PinotAuditCase, catalog: Catalog, diale
     return { verdict: "skipped", reason, databases: 0 };
   }
   const left = parseStatement(testCase.sql, catalog, dialect);
-  const right = parsePlan(testCase.plan, catalog, dialect, { other: left.plan });
+  const right = planReaderOf(testCase.plan).read(testCase.plan, catalog, dialect, { other: left.plan });
   return { catalog, dialect, left, right };
 }

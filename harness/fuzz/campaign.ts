@@ -4,23 +4,29 @@
  */
 import { InputError } from "../../spec/model/errors.js";
 import type { Finding } from "../cases/case.js";
-import type { CheckOptions } from "../check/index.js";
-import type { Optimizer } from "../optimizer.js";
+import type { CheckOptions } from "../verifier/index.js";
+import type { Optimizer } from "../optimizers/index.js";
 import { Draw } from "./generate/draw.js";
 import { randomOf, type GeneratorOptions } from "./generate/index.js";
-import { failureKey, suspectsOf, type Failure, type Probe, type Probed } from "./probe.js";
+import {
+  failureKey,
+  suspectsOf,
+  type Failure,
+  type Experiment,
+  type ExperimentResult,
+} from "./experiment.js";
 import { resultsOf, summaryOf, type Merged } from "./results.js";
 import { drawAim, type RuleUse } from "./strategy.js";
-import { Tally } from "./tally.js";
+import { Ledger } from "./ledger.js";
 
 export interface Reduction {
-  readonly probe: Probe;
+  readonly experiment: Experiment;
   readonly failure: Failure;
 }
 
 /** Where the work is done. Both give their results in order, and stop early once the run is aborted. */
 export interface Workers {
-  probe(probes: readonly Probe[]): AsyncIterable<Probed>;
+  experiment(experiments: readonly Experiment[]): AsyncIterable<ExperimentResult>;
   reduce(reductions: readonly Reduction[]): AsyncIterable<Failure>;
 }
 
@@ -61,7 +67,7 @@ function checkRuleName(optimizer: Optimizer, rule: string): void {
 
 class Campaign {
   private readonly draw: Draw;
-  private readonly tally: Tally;
+  private readonly ledger: Ledger;
   private readonly failures = new Map<string, Merged>();
   private readonly faulty = new Set<string>();
 
@@ -71,26 +77,26 @@ class Campaign {
     private readonly options: CampaignOptions,
   ) {
     this.draw = new Draw(randomOf(options.seed));
-    this.tally = new Tally(rules);
+    this.ledger = new Ledger(rules);
   }
 
   async run(): Promise<CampaignResults> {
     const { queries, signal, rule, selected } = this.options;
     let working = true;
-    for (let size = FIRST_ROUND; working && !signal?.aborted && this.tally.queries < queries; size *= 2) {
-      working = await this.round(Math.min(size, LARGEST_ROUND, queries - this.tally.queries));
+    for (let size = FIRST_ROUND; working && !signal?.aborted && this.ledger.queries < queries; size *= 2) {
+      working = await this.round(Math.min(size, LARGEST_ROUND, queries - this.ledger.queries));
     }
-    const reported = rule === undefined ? (selected ?? [...this.tally.rules.keys()]) : [rule];
+    const reported = rule === undefined ? (selected ?? [...this.ledger.rules.keys()]) : [rule];
     const failures = [...this.failures.values()].filter(({ failure }) => this.concerns(failure));
     const leftOut = [...this.faulty].filter((name) => !reported.includes(name) && this.rules.includes(name));
     const notes = [
-      ...summaryOf(this.tally),
+      ...summaryOf(this.ledger),
       ...(working ? [] : ["stopped early: the optimizer failed on every query of a round"]),
       ...(leftOut.length > 0
         ? [`other rules gave wrong plans, to be fuzzed on their own: ${leftOut.join(", ")}`]
         : []),
     ];
-    return { results: resultsOf(this.tally, failures, reported), notes };
+    return { results: resultsOf(this.ledger, failures, reported), notes };
   }
 
   /** A failure concerns the run unless it is plainly that of a rule outside it. */
@@ -103,12 +109,12 @@ class Campaign {
     return suspects.length === 0 || !suspects.every(elsewhere);
   }
 
-  private drawProbes(count: number): Probe[] {
+  private drawProbes(count: number): Experiment[] {
     const { use, generator, rule: only, selected, seed, databases, timeoutSeconds } = this.options;
-    const { tally, faulty, rules } = this;
-    const avoid = tally.hopelessOptions();
+    const { ledger, faulty, rules } = this;
+    const avoid = ledger.hopelessOptions();
     return Array.from({ length: count }, () => {
-      const aim = drawAim(this.draw, { use, rules, targets: selected ?? rules, only, faulty, tally });
+      const aim = drawAim(this.draw, { use, rules, targets: selected ?? rules, only, faulty, ledger });
       return {
         seed: this.draw.integer(0, MAX_SEED),
         generator: { ...generator, avoid, rule: aim.rule, recipe: aim.recipe },
@@ -121,29 +127,29 @@ class Campaign {
   }
 
   private showProgress(activity = ""): void {
-    const fired = [...this.tally.rules.values()].filter((record) => record.firings > 0).length;
-    const detail = `${fired} of ${this.tally.rules.size} rules fired, ${this.failures.size} found${activity}`;
-    this.options.progress?.(this.tally.queries, this.options.queries, detail);
+    const fired = [...this.ledger.rules.values()].filter((record) => record.firings > 0).length;
+    const detail = `${fired} of ${this.ledger.rules.size} rules fired, ${this.failures.size} found${activity}`;
+    this.options.progress?.(this.ledger.queries, this.options.queries, detail);
   }
 
   /** False when the optimizer gave no answer at all. */
   private async round(count: number): Promise<boolean> {
     const { signal } = this.options;
-    const probes = this.drawProbes(count);
+    const experiments = this.drawProbes(count);
     const fresh: (Reduction & { readonly merged: Merged })[] = [];
     let position = 0;
     let answered = false;
-    for await (const probed of this.workers.probe(probes)) {
+    for await (const finished of this.workers.experiment(experiments)) {
       // Ctrl-C may have reached the adapter too, so what arrives after it says nothing of the optimizer.
       if (signal?.aborted) return true;
-      const probe = probes[position++];
-      const { failure } = probed;
-      this.tally.record(probe, probed);
+      const experiment = experiments[position++];
+      const { failure } = finished;
+      this.ledger.record(experiment, finished);
       answered ||=
-        probed.verdict !== "error" || probed.fired.length > 0 || failure?.checked.rule !== undefined;
+        finished.verdict !== "error" || finished.fired.length > 0 || failure?.checked.rule !== undefined;
       const merged = failure && this.merge(failure);
       if (merged?.count === 1 && this.concerns(merged.failure))
-        fresh.push({ probe, failure: merged.failure, merged });
+        fresh.push({ experiment, failure: merged.failure, merged });
       this.showProgress();
     }
     await this.reduce(fresh);
@@ -166,7 +172,7 @@ class Campaign {
     let position = 0;
     let started = performance.now();
     for await (const failure of this.workers.reduce(
-      fresh.map(({ probe, failure }) => ({ probe, failure })),
+      fresh.map(({ experiment, failure }) => ({ experiment, failure })),
     )) {
       Object.assign(fresh[position++].merged, { failure, ms: performance.now() - started });
       started = performance.now();

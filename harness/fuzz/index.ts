@@ -2,14 +2,14 @@
 import { setImmediate } from "node:timers/promises";
 import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
 import { located } from "../../spec/model/errors.js";
-import { loadSqlParser } from "../../spec/sql/index.js";
-import type { Source } from "../cases/case.js";
+import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { catalogOf } from "../cases/catalogs.js";
-import { DEFAULT_SEED } from "../commands/command.js";
-import type { Optimizer } from "../optimizer.js";
+import type { Source } from "../io/source.js";
+import type { Optimizer } from "../optimizers/index.js";
+import { DEFAULT_SEED } from "../verifier/options.js";
 import { runCampaign, type CampaignOptions, type CampaignResults, type Workers } from "./campaign.js";
 import { schemaOfCatalog } from "./generate/index.js";
-import { runProbe } from "./probe.js";
+import { runExperiment } from "./experiment.js";
 import { reduceFailure } from "./reduce.js";
 import { adapterRuleUse } from "./strategy.js";
 
@@ -52,9 +52,9 @@ function onThisThread(optimizer: Optimizer, signal?: AbortSignal): Workers {
     }
   }
   return {
-    probe: (probes) => each(probes, (probe) => runProbe(optimizer, probe)),
+    experiment: (experiments) => each(experiments, (experiment) => runExperiment(optimizer, experiment)),
     reduce: (reductions) =>
-      each(reductions, ({ probe, failure }) => reduceFailure(optimizer, probe, failure, signal)),
+      each(reductions, ({ experiment, failure }) => reduceFailure(optimizer, experiment, failure, signal)),
   };
 }
 

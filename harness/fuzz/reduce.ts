@@ -1,8 +1,15 @@
 /** Shrinks a failure while it stands: first its rules, then its query and schema, and last its data. */
-import type { Optimized, Optimizer } from "../optimizer.js";
+import type { Optimized, Optimizer } from "../optimizers/index.js";
 import { smallerCases } from "./generate/index.js";
 import { withoutEach } from "./generate/smaller.js";
-import { checkAttempt, failureKey, suspectsOf, type Attempt, type Failure, type Probe } from "./probe.js";
+import {
+  checkAttempt,
+  failureKey,
+  suspectsOf,
+  type Attempt,
+  type Failure,
+  type Experiment,
+} from "./experiment.js";
 
 /** Attempts that one reduction may spend. They are counts, so the result does not depend on the machine. */
 const BUDGET = { wrongResult: 250, other: 40 };
@@ -31,7 +38,7 @@ function* smallerAttempts({ generated, rules }: Attempt, separable: boolean): Ge
 
 export async function reduceFailure(
   optimizer: Optimizer,
-  probe: Probe,
+  experiment: Experiment,
   failure: Failure,
   signal?: AbortSignal,
 ): Promise<Failure> {
@@ -47,21 +54,22 @@ export async function reduceFailure(
   let budget = verdict === "refuted" ? BUDGET.wrongResult : BUDGET.other;
   const adopt = async ({ generated, rules }: Attempt, shrink = false): Promise<boolean> => {
     budget--;
-    const checked = await checkAttempt(optimizer, { generated, rules }, probe, { skipIf, shrink });
+    const checked = await checkAttempt(optimizer, { generated, rules }, experiment, { skipIf, shrink });
     if (failureKey(checked) === key) best = { generated, rules, checked };
     return best.checked === checked;
   };
   /** Adopts the first smaller attempt from position `start` on, and gives its position. */
   const advance = async (start: number): Promise<number | undefined> => {
     let position = -1;
-    for (const attempt of smallerAttempts(best, probe.separable ?? false)) {
+    for (const attempt of smallerAttempts(best, experiment.separable ?? false)) {
       if (budget <= 0 || signal?.aborted) return undefined;
       if (++position >= start && (await adopt(attempt))) return position;
     }
     return undefined;
   };
 
-  for (const rules of probe.separable ? likelyRules(failure) : []) if (await adopt({ ...best, rules })) break;
+  for (const rules of experiment.separable ? likelyRules(failure) : [])
+    if (await adopt({ ...best, rules })) break;
   // Resuming where the last cut succeeded saves trying the earlier cuts again until the next sweep.
   for (let swept: Failure | undefined; swept !== best;) {
     swept = best;

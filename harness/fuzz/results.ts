@@ -1,8 +1,8 @@
 /** A campaign's results: one for each finding, and one for each rule that has none. */
 import type { Finding } from "../cases/case.js";
 import { digest } from "../cases/key.js";
-import { suspectsOf, type Failure } from "./probe.js";
-import type { RuleRecord, Tally } from "./tally.js";
+import { suspectsOf, type Failure } from "./experiment.js";
+import type { RuleRecord, Ledger } from "./ledger.js";
 
 /** A failure, reduced as far as time allowed, and how many queries failed in its way. */
 export interface Merged {
@@ -19,7 +19,7 @@ function counted(count: number, singular: string, plural = `${singular}s`): stri
 
 const queries = (count: number): string => counted(count, "query", "queries");
 
-function findingOf({ failure, count, ms }: Merged, id: string, tally: Tally): Finding {
+function findingOf({ failure, count, ms }: Merged, id: string, ledger: Ledger): Finding {
   const { generated, rules, checked } = failure;
   const { verdict, reason, databases, assumptions, witness, script, rule, rulesFired, plans } = checked;
   const { sql, schema, dialect, outline } = generated;
@@ -28,7 +28,7 @@ function findingOf({ failure, count, ms }: Merged, id: string, tally: Tally): Fi
     ...(outline?.schema.ddl === undefined ? [`schema: ${schema.replaceAll("\n", " ")}`] : []),
     ...(count > 1 ? [`${queries(count)} failed in this way; one is shown`] : []),
   ];
-  const fired = rule === undefined ? undefined : tally.rules.get(rule)?.firings;
+  const fired = rule === undefined ? undefined : ledger.rules.get(rule)?.firings;
   const replayed = { kind: "fixture" as const, id, sql, schema: { text: schema }, dialect, rules };
   const evidence = { databases, assumptions, witness, script, plans };
   // A baseline knows a finding by its rule, since the query that shows it changes with the seed.
@@ -36,11 +36,11 @@ function findingOf({ failure, count, ms }: Merged, id: string, tally: Tally): Fi
   return { ...head, sql, notes, ms: Math.round(ms), ...evidence, case: replayed };
 }
 
-function ruleResult(rule: string, record: RuleRecord, tally: Tally): Finding {
+function ruleResult(rule: string, record: RuleRecord, ledger: Ledger): Finding {
   const { firings: fired, passed, databases, undecided } = record;
   const head = { id: rule, rule, fired, databases, ms: 0 };
   if (fired === 0) {
-    return { ...head, verdict: "inconclusive", reason: `never fired in ${queries(tally.queries)}` };
+    return { ...head, verdict: "inconclusive", reason: `never fired in ${queries(ledger.queries)}` };
   }
   const firings = `fired ${counted(fired, "time")} in ${queries(record.queries)}`;
   if (passed === 0) {
@@ -54,19 +54,19 @@ function ruleResult(rule: string, record: RuleRecord, tally: Tally): Finding {
 }
 
 /** For an optimizer that names no rules. */
-function overallResult(tally: Tally): Finding {
-  const passed = tally.verdicts.get("passed") ?? 0;
-  const reason = `${passed} of ${queries(tally.queries)} passed`;
+function overallResult(ledger: Ledger): Finding {
+  const passed = ledger.verdicts.get("passed") ?? 0;
+  const reason = `${passed} of ${queries(ledger.queries)} passed`;
   return {
     id: "queries",
     verdict: passed > 0 ? "passed" : "inconclusive",
     reason,
-    databases: tally.databases,
+    databases: ledger.databases,
     ms: 0,
   };
 }
 
-export function resultsOf(tally: Tally, failures: readonly Merged[], rules: readonly string[]): Finding[] {
+export function resultsOf(ledger: Ledger, failures: readonly Merged[], rules: readonly string[]): Finding[] {
   const ids = new Set<string>();
   const findings = failures.map((merged) => {
     const { rule, verdict } = merged.failure.checked;
@@ -74,25 +74,25 @@ export function resultsOf(tally: Tally, failures: readonly Merged[], rules: read
     let id = name;
     for (let n = 2; ids.has(id); n++) id = `${name}:${n}`;
     ids.add(id);
-    return findingOf(merged, id, tally);
+    return findingOf(merged, id, ledger);
   });
-  if (rules.length === 0) return findings.length > 0 ? findings : [overallResult(tally)];
+  if (rules.length === 0) return findings.length > 0 ? findings : [overallResult(ledger)];
   const blamed = new Set(failures.flatMap(({ failure }) => suspectsOf(failure)));
   const others = rules.filter((rule) => !blamed.has(rule));
-  return [...findings, ...others.map((rule) => ruleResult(rule, tally.of(rule), tally))];
+  return [...findings, ...others.map((rule) => ruleResult(rule, ledger.of(rule), ledger))];
 }
 
 /** What became of the queries, in a line or two. */
-export function summaryOf(tally: Tally): string[] {
-  const outcomes = [...tally.verdicts]
+export function summaryOf(ledger: Ledger): string[] {
+  const outcomes = [...ledger.verdicts]
     .toSorted(([, a], [, b]) => b - a)
     .map(([verdict, count]) => `${count} ${verdict === "skipped" ? "not rewritten" : verdict}`);
-  const constructs = [...tally.unsupported]
+  const constructs = [...ledger.unsupported]
     .toSorted(([, a], [, b]) => b - a)
     .slice(0, CONSTRUCTS_LISTED)
     .map(([construct, count]) => `${construct} (${count})`);
   return [
-    `${queries(tally.queries)} generated${outcomes.length > 0 ? `: ${outcomes.join(", ")}` : ""}`,
+    `${queries(ledger.queries)} generated${outcomes.length > 0 ? `: ${outcomes.join(", ")}` : ""}`,
     ...(constructs.length > 0 ? [`most often unsupported: ${constructs.join("; ")}`] : []),
   ];
 }

@@ -3,7 +3,7 @@ import type { Draw } from "./generate/draw.js";
 import { shapeSuggestedBy, wordsOf } from "./generate/shapes.js";
 import { hasCombinedTwist } from "./generate/twists.js";
 import type { Recipe } from "./generate/index.js";
-import type { Example, Tally } from "./tally.js";
+import type { Example, Ledger } from "./ledger.js";
 
 export interface Aim {
   readonly rule?: string;
@@ -28,7 +28,7 @@ export interface Situation {
   readonly only?: string;
   /** Rules already shown to be wrong. Left in, they would hide the failures of others. */
   readonly faulty: ReadonlySet<string>;
-  readonly tally: Tally;
+  readonly ledger: Ledger;
 }
 
 const MOST_PIPELINE_RULES = 60;
@@ -44,18 +44,18 @@ export function adapterRuleUse(rules: readonly string[]): RuleUse {
 }
 
 /** It fires, but gives plans that cannot be checked. */
-function isOpaque({ tally }: Situation, rule: string): boolean {
-  const { queries, passed } = tally.of(rule);
+function isOpaque({ ledger }: Situation, rule: string): boolean {
+  const { queries, passed } = ledger.of(rule);
   return queries >= 4 && passed === 0;
 }
 
 function drawTarget(draw: Draw, situation: Situation): string | undefined {
-  const { targets, faulty, tally, use, only } = situation;
+  const { targets, faulty, ledger, use, only } = situation;
   if (only !== undefined) return only;
   const open = targets.filter((rule) => !faulty.has(rule));
   if (open.length === 0 || (use !== "library" && draw.chance(UNAIMED_SHARE))) return undefined;
   return draw.weighted(open, (rule) => {
-    const { passed, aimedAt } = tally.of(rule);
+    const { passed, aimedAt } = ledger.of(rule);
     if (passed === 0)
       return (aimedAt < PATIENCE ? 1 : PATIENCE / aimedAt) ** 2 / (isOpaque(situation, rule) ? 4 : 1);
     // A pattern of two operators has more combinations of features to get wrong.
@@ -87,15 +87,15 @@ function projectionClearers(target: string): string[] {
 
 /** A rule that does not fire costs little, so a query also goes to others, above all to rare ones. */
 function drawBystanders(draw: Draw, situation: Situation): string[] {
-  const { rules, faulty, tally } = situation;
+  const { rules, faulty, ledger } = situation;
   const usable = rules.filter((rule) => !faulty.has(rule) && !isOpaque(situation, rule));
   const elusive = new Set(
-    usable.filter((rule) => tally.of(rule).offered > OFFERS_TO_FIRE * (1 + tally.of(rule).queries)),
+    usable.filter((rule) => ledger.of(rule).offered > OFFERS_TO_FIRE * (1 + ledger.of(rule).queries)),
   );
   const others = usable.filter((rule) => !elusive.has(rule));
   return [
     ...elusive,
-    ...draw.sample(others, BYSTANDERS, (rule) => 1 / (1 + tally.of(rule).queries / PATIENCE)),
+    ...draw.sample(others, BYSTANDERS, (rule) => 1 / (1 + ledger.of(rule).queries / PATIENCE)),
   ];
 }
 
@@ -115,9 +115,9 @@ function drawRules(draw: Draw, situation: Situation, target: string, example?: E
 }
 
 export function drawAim(draw: Draw, situation: Situation): Aim {
-  const { use, rules, faulty, tally, only } = situation;
+  const { use, rules, faulty, ledger, only } = situation;
   const rule = drawTarget(draw, situation);
-  const examples = rule === undefined ? [] : tally.of(rule).examples;
+  const examples = rule === undefined ? [] : ledger.of(rule).examples;
   const example = examples.length > 0 && draw.chance(0.65) ? draw.pick(examples) : undefined;
   const aim = { rule, recipe: example?.recipe };
   if (use === "planner") return { ...aim, rules: only === undefined ? undefined : [only] };

@@ -3,8 +3,8 @@ import * as fs from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { InputError, located } from "../../spec/model/errors.js";
 import { MAX_FILE_BYTES } from "../../spec/model/limits.js";
-import type { Source } from "../cases/case.js";
 import { decode, withPlainLines } from "./encoding.js";
+import type { Source } from "./source.js";
 
 export const STANDARD_INPUT = "-";
 export const STANDARD_INPUT_NAME = "<stdin>";

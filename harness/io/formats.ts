@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { Ajv, ErrorObject, ValidateFunction } from "ajv";
 import { InputError } from "../../spec/model/errors.js";
-import { packageFile } from "../adapters/package-root.js";
+import { packageFile } from "./package-root.js";
 import type { JsonDocument, JsonPath } from "./json.js";
 
 export type Format = "fixture" | "pair" | "baseline" | "config" | "witness" | "report";

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import type { Node, ParseError } from "jsonc-parser";
 import { InputError, type Position } from "../../spec/model/errors.js";
 import { MAX_JSON_DEPTH } from "../../spec/model/limits.js";
-import type { Source } from "../cases/case.js";
+import type { Source } from "./source.js";
 
 // Required rather than imported: Node would otherwise scan the package for its exports at every start.
 const jsonc = createRequire(import.meta.url)("jsonc-parser") as typeof import("jsonc-parser");

@@ -1,13 +1,13 @@
 /** Wrong replacements for the rules of the physical optimizer. Dropped guards are derived elsewhere. */
-import { partitioningsIn } from "../../reference-impl/distribution/derive.js";
-import { exchanged, hashed } from "../../reference-impl/planner/exchanges.js";
-import { broadcastJoin } from "../../reference-impl/distribution/rules/broadcast-join.js";
-import { colocatedAggregate } from "../../reference-impl/distribution/rules/colocated-aggregate.js";
-import { colocatedSetOp } from "../../reference-impl/distribution/rules/colocated-set-op.js";
-import { localLimit } from "../../reference-impl/distribution/rules/local-limit.js";
-import { shuffleOneSide } from "../../reference-impl/distribution/rules/shuffle-one-side.js";
-import { keyPositions } from "../../reference-impl/distribution/colocation.js";
-import { defineRule } from "../../reference-impl/planner/rule.js";
+import { partitioningsIn } from "../../reference-impl/planner/distribution/layout/derive.js";
+import { exchanged, hashed } from "../../reference-impl/planner/support/exchanges.js";
+import { broadcastJoin } from "../../reference-impl/planner/distribution/rules/broadcast-join.js";
+import { colocatedAggregate } from "../../reference-impl/planner/distribution/rules/colocated-aggregate.js";
+import { colocatedSetOp } from "../../reference-impl/planner/distribution/rules/colocated-set-op.js";
+import { localLimit } from "../../reference-impl/planner/distribution/rules/local-limit.js";
+import { shuffleOneSide } from "../../reference-impl/planner/distribution/rules/shuffle-one-side.js";
+import { keyPositions } from "../../reference-impl/planner/distribution/layout/colocation.js";
+import { defineRule } from "../../reference-impl/planner/driver/rule.js";
 import type { Plan, Sort } from "../../spec/model/plan.js";
 import type { Mutant, UntestableGuards } from "./mutant.js";
 

@@ -1,10 +1,10 @@
 /** Wrong replacements for AggregateExtractFilter, and for the pushdown that follows it. */
-import { defineRule } from "../../reference-impl/planner/rule.js";
+import { defineRule } from "../../reference-impl/planner/driver/rule.js";
 import {
   aggregateExtractFilter,
   type FilteredAggregate,
-} from "../../reference-impl/rules/aggregate-extract-filter.js";
-import { filtered } from "../../reference-impl/rules/support/build.js";
+} from "../../reference-impl/planner/rules/aggregate-extract-filter.js";
+import { filtered } from "../../reference-impl/planner/support/build.js";
 import { allOf, anyOf, type Expr } from "../../spec/model/expr.js";
 import type { Plan } from "../../spec/model/plan.js";
 import { mapInputs } from "../../spec/model/traverse.js";

@@ -1,7 +1,7 @@
 /** Orders the built-in fixtures so that those that concern a mutant come first. */
 import { planQuery, type TraceEvent } from "../../reference-impl/planner/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
-import { parseStatement } from "../../spec/sql/index.js";
+import { parseStatement } from "../../spec/readers/sql/index.js";
 import type { FixtureCase } from "../cases/case.js";
 import { catalogOf } from "../cases/catalogs.js";
 import { builtInFixtures } from "../cases/fixtures.js";

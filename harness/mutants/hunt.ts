@@ -2,12 +2,12 @@
 import { planQuery, type AnyRule } from "../../reference-impl/planner/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { InvalidPlanError, LocatedError } from "../../spec/model/errors.js";
-import { parseStatement } from "../../spec/sql/index.js";
-import { referenceOptimizer } from "../adapters/reference.js";
+import { parseStatement } from "../../spec/readers/sql/index.js";
+import { referenceOptimizer } from "../optimizers/reference.js";
 import type { FixtureCase } from "../cases/case.js";
 import { catalogOf } from "../cases/catalogs.js";
-import type { CheckOptions } from "../check/index.js";
-import { checkOptimized, type OptimizedCheck } from "../optimizer.js";
+import type { CheckOptions } from "../verifier/index.js";
+import { checkOptimized, type OptimizedCheck } from "../optimizers/index.js";
 import type { Mutant } from "./mutant.js";
 
 export interface Catch {

@@ -1,4 +1,4 @@
-import type { AnyRule } from "../../reference-impl/planner/rule.js";
+import type { AnyRule } from "../../reference-impl/planner/driver/rule.js";
 
 /** The reference planner, broken in one way. */
 export interface Mutant {

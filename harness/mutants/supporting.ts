@@ -1,18 +1,18 @@
 /** Wrong replacements for the supporting rules and for exchange insertion. */
-import { defineRule } from "../../reference-impl/planner/rule.js";
+import { defineRule } from "../../reference-impl/planner/driver/rule.js";
 import {
   aggregateReduceFunctions,
   reduceCalls,
-} from "../../reference-impl/rules/aggregate-reduce-functions.js";
-import { aggregateSplit } from "../../reference-impl/rules/aggregate-split.js";
-import { aggregateTrim } from "../../reference-impl/rules/aggregate-trim.js";
-import { filterToAntiJoin } from "../../reference-impl/rules/filter-to-anti-join.js";
-import { joinExchange } from "../../reference-impl/rules/join-exchange.js";
-import { reduced, reduceExpressions } from "../../reference-impl/rules/reduce-expressions.js";
-import { setOpExchange } from "../../reference-impl/rules/set-op-exchange.js";
-import { sortExchange } from "../../reference-impl/rules/sort-exchange.js";
-import { windowExchange } from "../../reference-impl/rules/window-exchange.js";
-import { splitAggregate } from "../../reference-impl/planner/aggregate-split.js";
+} from "../../reference-impl/planner/rules/aggregate-reduce-functions.js";
+import { aggregateSplit } from "../../reference-impl/planner/rules/aggregate-split.js";
+import { aggregateTrim } from "../../reference-impl/planner/rules/aggregate-trim.js";
+import { filterToAntiJoin } from "../../reference-impl/planner/rules/filter-to-anti-join.js";
+import { joinExchange } from "../../reference-impl/planner/rules/join-exchange.js";
+import { reduced, reduceExpressions } from "../../reference-impl/planner/rules/reduce-expressions.js";
+import { setOpExchange } from "../../reference-impl/planner/rules/set-op-exchange.js";
+import { sortExchange } from "../../reference-impl/planner/rules/sort-exchange.js";
+import { windowExchange } from "../../reference-impl/planner/rules/window-exchange.js";
+import { splitAggregate } from "../../reference-impl/planner/support/aggregate-split.js";
 import { predicate } from "../../spec/model/expr.js";
 import type { Plan } from "../../spec/model/plan.js";
 import type { Mutant, UntestableGuards } from "./mutant.js";

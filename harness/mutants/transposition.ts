@@ -1,11 +1,11 @@
 /** Wrong replacements for AggregateUnionTranspose. */
-import { defineRule } from "../../reference-impl/planner/rule.js";
+import { defineRule } from "../../reference-impl/planner/driver/rule.js";
 import {
   aggregateUnionTranspose,
   type AggregateOverUnion,
-} from "../../reference-impl/rules/aggregate-union-transpose.js";
-import { projected } from "../../reference-impl/rules/support/build.js";
-import { isUniqueOn } from "../../reference-impl/rules/support/uniqueness.js";
+} from "../../reference-impl/planner/rules/aggregate-union-transpose.js";
+import { projected } from "../../reference-impl/planner/support/build.js";
+import { isUniqueOn } from "../../reference-impl/planner/support/uniqueness.js";
 import type { AggregateFunction } from "../../spec/model/aggregate-functions.js";
 import { literal, ref } from "../../spec/model/expr.js";
 import { mayBeNull, nullableColumns } from "../../spec/model/nullability.js";

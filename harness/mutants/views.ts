@@ -1,13 +1,13 @@
 /** Wrong replacements for the materialized-view rules. Dropped guards are derived elsewhere. */
-import { defineRule } from "../../reference-impl/planner/rule.js";
+import { defineRule } from "../../reference-impl/planner/driver/rule.js";
 import {
   mergedGroups,
   viewAggregation,
   type AggregationMatch,
   type RollUp,
-} from "../../reference-impl/views/aggregation.js";
-import { overView, viewCanCompute } from "../../reference-impl/views/candidate.js";
-import { filtered } from "../../reference-impl/views/clauses.js";
+} from "../../reference-impl/planner/views/aggregation.js";
+import { overView, viewCanCompute } from "../../reference-impl/planner/views/candidate.js";
+import { filtered } from "../../reference-impl/planner/views/clauses.js";
 import {
   halvesOf,
   unionAll,
@@ -15,9 +15,9 @@ import {
   viewSplitRewrite,
   windowIsCovered,
   type Split,
-} from "../../reference-impl/views/modes.js";
-import { rowForRow, type Rewriting } from "../../reference-impl/views/rewriting.js";
-import { viewScan } from "../../reference-impl/views/scan.js";
+} from "../../reference-impl/planner/views/modes.js";
+import { rowForRow, type Rewriting } from "../../reference-impl/planner/views/rewriting.js";
+import { viewScan } from "../../reference-impl/planner/views/scan.js";
 import { predicate, ref, TRUE, type Expr } from "../../spec/model/expr.js";
 import type { ColumnId, Plan } from "../../spec/model/plan.js";
 import { keyExpression } from "../../spec/model/select-block.js";

@@ -1,5 +1,5 @@
 /** Aggregates. A group is one buffer row: its keys, its grouping set if there are several, and a state for each call. */
-import { extendHash } from "../../spec/model/choices.js";
+import { extendHash } from "../../spec/program/choices.js";
 import {
   groupingSetsOf,
   outputOf,
@@ -7,6 +7,7 @@ import {
   type AggregateCall,
   type WindowCall,
 } from "../../spec/model/plan.js";
+import { tupleKey } from "../../spec/program/rows.js";
 import {
   bind,
   KeyedBuffer,
@@ -18,7 +19,7 @@ import {
   type Place,
 } from "./context.js";
 import type { ExprCompiler } from "./expressions.js";
-import { accumulatorOf, append, finishWithinDistinct, tupleKey } from "./runtime/accumulators.js";
+import { accumulatorOf, append, finishWithinDistinct } from "./runtime/accumulators.js";
 import { pickValue } from "./runtime/ties.js";
 import { expressionsOf } from "./subqueries.js";
 

@@ -1,10 +1,10 @@
 /** The simulated cluster. A stage is the operators between exchanges, and runs once for each worker. */
-import { shuffleWorker } from "../../spec/model/choices.js";
+import { shuffleWorker } from "../../spec/program/choices.js";
 import type { Exchange, Plan } from "../../spec/model/plan.js";
-import { clusterInputsOf } from "../../spec/model/prepare/workers.js";
+import { clusterInputsOf } from "../../spec/program/prepare/workers.js";
 import { bind, Buffer, variableOf, type Consumer, type Context, type Env, type Place } from "./context.js";
 import { bufferLayout } from "./ordering.js";
-import { anyCells } from "./runtime/rows.js";
+import { anyCells } from "../../spec/program/rows.js";
 import { scatter } from "./runtime/ties.js";
 
 function exchangesFeeding(plan: Plan): Exchange[] {

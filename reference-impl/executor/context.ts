@@ -2,13 +2,13 @@
 import type { Dialect } from "../../spec/model/dialect.js";
 import { InvalidPlanError } from "../../spec/model/errors.js";
 import { outputOf, type Column, type ColumnId, type Plan } from "../../spec/model/plan.js";
-import type { Liveness } from "../../spec/model/prepare/liveness.js";
-import type { Program } from "../../spec/model/program.js";
+import type { Liveness } from "../../spec/program/prepare/liveness.js";
+import type { Program } from "../../spec/program/program.js";
 import type { Table } from "../../spec/model/catalog.js";
 import type { Code } from "./code.js";
-import type { Probes } from "./probes.js";
-import { TOO_MUCH_WORK } from "./runtime/aborts.js";
-import { RowIndex, Rows } from "./runtime/rows.js";
+import type { Probes } from "../../spec/program/probes.js";
+import { TOO_MUCH_WORK } from "../../spec/program/aborts.js";
+import { RowIndex, Rows } from "../../spec/program/rows.js";
 import { NO_WORKER } from "./runtime/ties.js";
 
 /** The variable that holds each column of the current row, and of the rows that it is correlated with. */

@@ -4,10 +4,11 @@ import type { Bound, Call, Expr, Search, Subquery } from "../../spec/model/expr.
 import type { Plan } from "../../spec/model/plan.js";
 import { isComparison, type ComparisonFunction } from "../../spec/model/scalar-functions.js";
 import type { SqlType } from "../../spec/model/types.js";
+import { clearOf } from "../../spec/program/tolerance.js";
 import { variableOf, type Env, type ExprContext } from "./context.js";
-import { SAW_EQUAL, SAW_FALSE, SAW_NULL, SAW_TRUE } from "./probes.js";
+import { SAW_EQUAL, SAW_FALSE, SAW_NULL, SAW_TRUE } from "../../spec/program/probes.js";
 import { conversion } from "./runtime/conversions.js";
-import { clearOf, type Numeric } from "./runtime/numbers.js";
+import { type Numeric } from "./runtime/numbers.js";
 import { SCALARS, SEES_NULLS } from "./runtime/scalars.js";
 
 const OPERATORS: Readonly<Record<ComparisonFunction, string>> = {

@@ -1,42 +1,34 @@
 /** The executor: compiles a program to JavaScript once, to run it on thousands of small databases. */
 import type { Table } from "../../spec/model/catalog.js";
-import type { Trial } from "../../spec/model/choices.js";
+import type { Compiled, CompileOptions, Executor, RowTest } from "../../spec/program/backend.js";
+import type { Chooser, Trial } from "../../spec/program/choices.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import { allOf, predicate } from "../../spec/model/expr.js";
 import { outputIds, type Plan } from "../../spec/model/plan.js";
-import { liveColumns, type Liveness } from "../../spec/model/prepare/liveness.js";
-import type { Program } from "../../spec/model/program.js";
+import { answerIds, livenessOf } from "../../spec/program/prepare/liveness.js";
+import type { Program } from "../../spec/program/program.js";
 import { columnsOf, nodesOf } from "../../spec/model/traverse.js";
-import type { Value } from "../../spec/model/values.js";
 import { produceStage } from "./cluster.js";
 import { Code } from "./code.js";
 import { bind, Buffer, variableOf, workerOf, type Context, type Env } from "./context.js";
 import { ExprCompiler } from "./expressions.js";
 import { produceOperator } from "./operators.js";
 import { cellKeys } from "./ordering.js";
-import type { Probes } from "./probes.js";
-import { Rows } from "./runtime/rows.js";
-import { ascending, copySorted } from "./runtime/sorting.js";
-import type { Chooser, Run } from "./runtime/ties.js";
+import { Rows } from "../../spec/program/rows.js";
+import { ascending, copySorted } from "../../spec/program/sorting.js";
+import { NO_DOUBTS, takeDoubts } from "./runtime/doubts.js";
+import type { Run } from "./runtime/ties.js";
 
 /** The most rows that one run may scan, probe or pass to a window. */
 export const WORK_LIMIT = 2_000_000;
 
-export interface CompileOptions {
-  /** The buffer that a table is read from: its columns, and then the row's worker. */
-  readonly tableRows: (table: Table) => Rows;
-  readonly probes?: Probes;
-  /** Receives every row of every operator, with all its columns. */
-  readonly trace?: (node: Plan, row: Value[], worker: number) => void;
-  readonly workLimit?: number;
-}
-
-export class Executable implements Run {
+class Executable implements Compiled, Run {
   trial: Trial = { seed: 0, workers: 1 };
   chooser: Chooser | undefined = undefined;
   chose = false;
   workLeft = 0;
   rowsShuffled = 0;
+  doubts = NO_DOUBTS;
   /** Tells a cached subquery whether it was filled in this run. */
   serial = 0;
   private readonly workLimit: number;
@@ -47,12 +39,10 @@ export class Executable implements Run {
     this.entry = compile(program, options, this);
   }
 
-  /** The steps that the latest run took. */
   get work(): number {
     return this.workLimit - this.workLeft;
   }
 
-  /** The program's answer, in a buffer that the next run overwrites. Throws RunAborted. */
   run(trial: Trial, chooser?: Chooser): Rows {
     this.trial = trial;
     this.chooser = chooser;
@@ -60,16 +50,13 @@ export class Executable implements Run {
     this.workLeft = this.workLimit;
     this.rowsShuffled = 0;
     this.serial++;
-    return this.entry();
+    takeDoubts();
+    try {
+      return this.entry();
+    } finally {
+      this.doubts = takeDoubts();
+    }
   }
-}
-
-function answerIds({ output, order }: Program): number[] {
-  return [...output.map(({ id }) => id), ...order.map((key) => key.column)];
-}
-
-export function livenessOf(program: Program): Liveness {
-  return liveColumns(program.plan, answerIds(program));
 }
 
 function compile(
@@ -129,11 +116,7 @@ function changesRowCount(plan: Plan): boolean {
   return plan.kind !== "project" && plan.kind !== "window" && plan.kind !== "exchange";
 }
 
-/** Whether the row whose cells start at `at` passes the table's CHECK constraints. Throws RunAborted. */
-export function compileChecks(
-  table: Table,
-  dialect: Dialect,
-): (cells: readonly Value[], at: number) => boolean {
+function compileChecks(table: Table, dialect: Dialect): RowTest {
   const code = new Code();
   const passes = allOf(table.checks.map((check) => predicate("is_not_false", check)));
   const ids = columnsOf(passes);
@@ -145,3 +128,8 @@ export function compileChecks(
   });
   return code.instantiate(entry);
 }
+
+export const executor: Executor = {
+  compile: (program, options) => new Executable(program, options),
+  compileChecks,
+};

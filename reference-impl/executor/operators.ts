@@ -8,7 +8,7 @@ import { produceExchange } from "./cluster.js";
 import { bind, Buffer, liveOutput, spend, type Consumer, type Context, type Place } from "./context.js";
 import { produceJoin } from "./joins.js";
 import { produceSort, produceWindow } from "./ordering.js";
-import { Rows } from "./runtime/rows.js";
+import { Rows } from "../../spec/program/rows.js";
 import { produceSetOp } from "./set-operations.js";
 import { expressionsOf } from "./subqueries.js";
 

@@ -23,11 +23,11 @@ import {
   type Context,
   type Place,
 } from "./context.js";
-import { SAW_FALSE, SAW_TRUE } from "./probes.js";
+import { SAW_FALSE, SAW_TRUE } from "../../spec/program/probes.js";
 import { accumulatorOf } from "./runtime/accumulators.js";
 import { applyLimit, type Limit } from "./runtime/limit.js";
 import { arithmeticOf } from "./runtime/numbers.js";
-import type { CellKey } from "./runtime/sorting.js";
+import type { CellKey } from "../../spec/program/sorting.js";
 import type { ChoicePoint } from "./runtime/ties.js";
 import { WindowOperator, type WindowFunctionSpec, type WindowSpec } from "./runtime/window.js";
 import { expressionsOf } from "./subqueries.js";

@@ -4,7 +4,7 @@ import { outputOf, type Plan } from "../../spec/model/plan.js";
 import { freeColumnsOf } from "../../spec/model/traverse.js";
 import { bind, Buffer, KeyedBuffer, spend, variableOf, type Context, type Env } from "./context.js";
 import { compareCode, ExprCompiler } from "./expressions.js";
-import { SEVERAL_ROWS } from "./runtime/aborts.js";
+import { SEVERAL_ROWS } from "../../spec/program/aborts.js";
 
 /** Compiles the expressions of `node` over the row in `env`. */
 export function expressionsOf(context: Context, node: Plan, env: Env): ExprCompiler {

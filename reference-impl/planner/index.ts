@@ -1,24 +1,24 @@
 /** The reference planner: logical phases, then exchanges. */
-import { printPlan, type PlanStyle } from "../../spec/explain/index.js";
+import { printPlan, type PlanStyle } from "../../spec/readers/explain/index.js";
 import type { Catalog } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
-import { withoutIdleLookups } from "../../spec/model/hints/facts.js";
+import { withoutIdleLookups } from "../../spec/program/hints/facts.js";
 import type { Statement } from "../../spec/model/query.js";
-import { distribute } from "../distribution/index.js";
-import { rewriteOntoView } from "../views/index.js";
-import { withResultNames } from "../views/result-names.js";
-import { runToFixpoint } from "./driver.js";
-import { countShuffles } from "./exchanges.js";
+import { distribute } from "./distribution/index.js";
+import { rewriteOntoView } from "./views/index.js";
+import { withResultNames } from "./views/result-names.js";
+import { runToFixpoint } from "./driver/driver.js";
+import { countShuffles } from "./support/exchanges.js";
 import { insertExchanges } from "./insert-exchanges.js";
 import { logicalPhases } from "./phases.js";
-import type { Planned } from "./planned.js";
-import { isOn, Planning } from "./planning.js";
+import type { Planned } from "./driver/planned.js";
+import { isOn, Planning } from "./driver/planning.js";
 import { disabledRules, RULE_NAMES } from "./registry.js";
-import type { AnyRule, Rule } from "./rule.js";
+import type { AnyRule, Rule } from "./driver/rule.js";
 
-export type { Planned, Step, TraceEvent, ViewUse } from "./planned.js";
+export type { Planned, Step, TraceEvent, ViewUse } from "./driver/planned.js";
 export { REFERENCE_RULES, REQUIRED_RULE_NAMES, RULE_NAMES } from "./registry.js";
-export { defineRule, withoutGuard, type AnyRule, type Rule, type RuleContext } from "./rule.js";
+export { defineRule, withoutGuard, type AnyRule, type Rule, type RuleContext } from "./driver/rule.js";
 
 export interface PlanOptions {
   /** Each replaces the reference rule of its name. Any other is added, and must rewrite plan nodes. */

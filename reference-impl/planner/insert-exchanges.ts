@@ -1,10 +1,10 @@
 /** Gives each operator the exchanges that it needs, as Pinot's logical planner does. */
 import type { Plan } from "../../spec/model/plan.js";
 import { mapInputs } from "../../spec/model/traverse.js";
-import { fireAt, plannedInputs } from "./driver.js";
-import { exchanged } from "./exchanges.js";
+import { fireAt, plannedInputs } from "./driver/driver.js";
+import { exchanged } from "./support/exchanges.js";
 import { EXCHANGE_PHASE } from "./phases.js";
-import type { Planning } from "./planning.js";
+import type { Planning } from "./driver/planning.js";
 
 /** Visits each operator once, after its inputs. */
 export function insertExchanges(logical: Plan, planning: Planning): Plan {

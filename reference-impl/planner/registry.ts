@@ -1,9 +1,9 @@
 /** Every rule of the reference planner, and the options that switch them. */
 import { InputError } from "../../spec/model/errors.js";
-import { DISTRIBUTION_RULES } from "../distribution/index.js";
-import { VIEW_RULES } from "../views/index.js";
+import { DISTRIBUTION_RULES } from "./distribution/index.js";
+import { VIEW_RULES } from "./views/index.js";
 import { EXCHANGE_PHASE, logicalPhases, OPT_IN_RULES, REQUIRED_RULES } from "./phases.js";
-import type { AnyRule } from "./rule.js";
+import type { AnyRule } from "./driver/rule.js";
 
 export const REFERENCE_RULES: readonly AnyRule[] = [
   ...new Set<AnyRule>([...logicalPhases([], new Set()), EXCHANGE_PHASE].flatMap((phase) => phase.rules)),

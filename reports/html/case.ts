@@ -1,8 +1,8 @@
 import { caseStatus, type CaseResult, type Witness } from "../../spec/model/verdict.js";
-import { emptyTablesText, resultGrids, tableGrids } from "../grids.js";
-import { lineDiff, type DiffLine } from "../line-diff.js";
-import { caseRemarks, caveats, placeOf } from "../summary.js";
-import { counted, linesOf, oneLine } from "../text.js";
+import { emptyTablesText, resultGrids, tableGrids } from "../parts/grids.js";
+import { lineDiff, type DiffLine } from "../parts/line-diff.js";
+import { caseRemarks, caveats, placeOf } from "../parts/summary.js";
+import { counted, linesOf, oneLine } from "../parts/text.js";
 import { markup, type Content, type Markup } from "./markup.js";
 import { gridMarkup } from "./tables.js";
 import { plansMarkup } from "./trees.js";

@@ -1,5 +1,5 @@
 /** HTML built so that text stays text: whatever is interpolated is escaped, unless `markup` made it. */
-import { escapeMarkup } from "../text.js";
+import { escapeMarkup } from "../parts/text.js";
 
 export class Markup {
   constructor(readonly source: string) {}

@@ -1,8 +1,8 @@
 /** The report as one page that loads nothing. */
 import { createHash } from "node:crypto";
 import { caseStatus, type Report } from "../../spec/model/verdict.js";
-import { countsByVerdict, staleText, summaryRemarks, titleOf } from "../summary.js";
-import { counted, oneLine } from "../text.js";
+import { countsByVerdict, staleText, summaryRemarks, titleOf } from "../parts/summary.js";
+import { counted, oneLine } from "../parts/text.js";
 import { caseMarkup } from "./case.js";
 import { Markup, markup } from "./markup.js";
 import { SCRIPT } from "./script.js";

@@ -1,6 +1,6 @@
 import type { JsonValue } from "../../spec/model/values.js";
-import { abridge, type Grid, type GridRow } from "../grids.js";
-import { cellText, counted } from "../text.js";
+import { abridge, type Grid, type GridRow } from "../parts/grids.js";
+import { cellText, counted } from "../parts/text.js";
 import { markup, type Markup } from "./markup.js";
 
 const MAX_ROWS = 200;

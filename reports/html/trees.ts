@@ -1,8 +1,8 @@
 /** Two plans drawn as trees, with the operators that only one of them has marked. */
 import type { OperatorTrace } from "../../spec/model/verdict.js";
-import { operatorGrid } from "../grids.js";
-import { unmatched } from "../line-diff.js";
-import { linesOf } from "../text.js";
+import { operatorGrid } from "../parts/grids.js";
+import { unmatched } from "../parts/line-diff.js";
+import { linesOf } from "../parts/text.js";
 import { markup, type Markup } from "./markup.js";
 import { tableMarkup } from "./tables.js";
 

@@ -1,8 +1,30 @@
-export type DialectName = "standard" | "calcite" | "pinot" | "doris";
+/** Everything that differs between engines, as data. No other file names a dialect to decide what it does. */
 
-/** Everything that differs between engines, as data. */
-export interface Dialect {
-  readonly name: DialectName;
+/** How an engine reads SQL text. */
+export interface Conventions {
+  /** The case that an unquoted name stands for. With `none`, quoting does not make case matter. */
+  readonly folding: "lower" | "upper" | "none";
+  /** Backslash escapes in strings, `#` comments, comments that do not nest, and "text" as a string. */
+  readonly mysqlText: boolean;
+  /** A select alias may stand in HAVING and inside the expressions of GROUP BY and ORDER BY. */
+  readonly aliasesInExpressions: boolean;
+  /** In GROUP BY, a select alias hides an input column of the same name. */
+  readonly groupByAliasFirst: boolean;
+  /** An integer in GROUP BY that cannot be a position is a constant. */
+  readonly groupByConstants: boolean;
+  /** A string literal is a CHAR of its own length, and ROW_NUMBER has a ROWS frame. */
+  readonly calciteShapes: boolean;
+  /** `1e3` is exact, `f(x)` makes a column named `f`, and `(… LIMIT 1) ORDER BY x` sorts first. */
+  readonly postgresRules: boolean;
+  /** NOW() and FROMDATETIME give epoch milliseconds, and STRPOS counts from zero. */
+  readonly pinotFunctions: boolean;
+  /** The precision of a DECIMAL that states none, whose scale is then 0. Absent if it is unconstrained. */
+  readonly decimalPrecision?: number;
+}
+
+/** What a dialect's SQL and plans mean. */
+interface Traits {
+  readonly conventions: Conventions;
   /** NULL sorts last ascending and first descending. */
   readonly nullsSortHigh: boolean;
   /** Whether `7 / 2` is 3 or 3.5. */
@@ -36,10 +58,29 @@ export interface Dialect {
   readonly uniqueNullsCollide: boolean;
   /** A shuffle can use a table's storage hash, and multi-column hashes ignore key order. */
   readonly sharedHash: boolean;
+  /** Its plans run on a cluster, so an exchange in their text moves rows between workers. */
+  readonly hasCluster: boolean;
+  /** Its planner skips a shuffle for rows that are hashed on only some of an operator's keys. */
+  readonly colocatesOnKeySubset: boolean;
+  /** The number of Sunday in a plan's EXTRACT(DOW). Absent where relcheck does not know it. */
+  readonly sundayInPlans?: 1;
 }
 
-const standard: Dialect = {
-  name: "standard",
+export interface Dialect extends Traits {
+  readonly name: DialectName;
+}
+
+const standard: Traits = {
+  conventions: {
+    folding: "lower",
+    mysqlText: false,
+    aliasesInExpressions: false,
+    groupByAliasFirst: false,
+    groupByConstants: false,
+    calciteShapes: false,
+    postgresRules: true,
+    pinotFunctions: false,
+  },
   nullsSortHigh: true,
   integerDivision: "truncate",
   divisionByZero: "error",
@@ -57,21 +98,31 @@ const standard: Dialect = {
   timestampDigits: 3,
   uniqueNullsCollide: false,
   sharedHash: false,
+  hasCluster: false,
+  colocatesOnKeySubset: true,
+  sundayInPlans: 1,
 };
 
-const nonPostgres: Dialect = {
+const nonPostgres: Traits = {
   ...standard,
+  conventions: { ...standard.conventions, folding: "none", aliasesInExpressions: true, postgresRules: false },
   bigintSumIsDecimal: false,
   integerCast: "truncate",
   implicitTextCasts: true,
   variadicsSkipNulls: false,
 };
 
-export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
+const TRAITS = {
   standard,
   calcite: {
     ...nonPostgres,
-    name: "calcite",
+    conventions: {
+      ...nonPostgres.conventions,
+      folding: "upper",
+      groupByConstants: true,
+      calciteShapes: true,
+      decimalPrecision: 19,
+    },
     averageKeepsType: true,
     coarseQuotients: true,
     decimalCast: "truncate",
@@ -82,15 +133,24 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
   },
   pinot: {
     ...nonPostgres,
-    name: "pinot",
+    conventions: {
+      ...nonPostgres.conventions,
+      groupByAliasFirst: true,
+      calciteShapes: true,
+      pinotFunctions: true,
+    },
     integerDivision: "real",
     decimalCast: "keep",
     substrBase: 0,
     sharedHash: true,
+    hasCluster: true,
+    colocatesOnKeySubset: false,
+    sundayInPlans: undefined,
   },
   doris: {
     ...nonPostgres,
-    name: "doris",
+    conventions: { ...nonPostgres.conventions, mysqlText: true },
+    hasCluster: true,
     nullsSortHigh: false,
     booleanIsInteger: true,
     integerDivision: "real",
@@ -98,7 +158,13 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     timestampDigits: 0,
     coarseQuotients: true,
   },
-};
+} satisfies Record<string, Traits>;
+
+export type DialectName = keyof typeof TRAITS;
+
+export const DIALECTS = Object.fromEntries(
+  Object.entries(TRAITS).map(([name, traits]) => [name, { ...traits, name }]),
+) as Readonly<Record<DialectName, Dialect>>;
 
 export function isDialectName(name: string): name is DialectName {
   return Object.hasOwn(DIALECTS, name);

@@ -1,4 +1,10 @@
+import type { Doubt } from "./doubt.js";
 import type { Hints, Plan } from "./plan.js";
+
+export interface QueryDoubt extends Doubt {
+  /** The other plans that the text may stand for. Without them, the doubt could explain any difference. */
+  readonly readings?: readonly Plan[];
+}
 
 /** One side of a check: a plan, and how to read it. */
 export interface Query {
@@ -13,6 +19,10 @@ export interface Query {
   readonly sharesChoices?: boolean;
   /** What a `passed` verdict takes for granted, in words. */
   readonly assumptions?: readonly string[];
+  /** The values of its session that it reads, such as the time. A planner may have folded in its own. */
+  readonly sessionValues?: readonly Doubt[];
+  /** What its text hides or leaves open. */
+  readonly doubts?: readonly QueryDoubt[];
 }
 
 /** A bound SQL statement. */

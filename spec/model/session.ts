@@ -1,19 +1,23 @@
 /** Values that an engine fixes for one statement. Both sides of a check see the same ones. */
+import { doubtThat, type Doubt } from "./doubt.js";
 import { literal, type Literal } from "./expr.js";
 import { DATE, TEXT, TIME, TIMESTAMP } from "./types.js";
 import { MS_PER_DAY, sqlLiteral } from "./values.js";
 
 export interface SessionValue {
   readonly value: Literal;
-  /** For `Query.assumptions`. */
-  readonly assumption: string;
+  /** For `Query.sessionValues`. */
+  readonly doubt: Doubt;
 }
 
 const NOW = Date.UTC(2024, 5, 15, 12, 30);
 
 const fixed = (what: string, value: Literal): SessionValue => ({
   value,
-  assumption: `${what} is ${sqlLiteral(value.value, value.type)}`,
+  doubt: doubtThat(
+    `${what} is ${sqlLiteral(value.value, value.type)}`,
+    "the right side may hold its own session's value",
+  ),
 });
 
 const timestamp = fixed("the current time", literal(NOW, TIMESTAMP));
@@ -35,8 +39,4 @@ const VALUES: ReadonlyMap<string, SessionValue> = new Map([
 /** The value of CURRENT_TIMESTAMP, CURRENT_DATE, USER or one of their like, by its name in any case. */
 export function sessionValue(name: string): SessionValue | undefined {
   return VALUES.get(name.toLowerCase());
-}
-
-export function isSessionAssumption(text: string): boolean {
-  return text === timestamp.assumption || text === user.assumption;
 }

@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { calciteClasspath } from "../../harness/adapters/calcite-build.js";
-import { checkOptimized, openOptimizer, readCase, type Optimizer } from "../../harness/optimizer.js";
+import { calciteClasspath } from "../../harness/optimizers/calcite-build.js";
+import { checkOptimized, openOptimizer, readCase, type Optimizer } from "../../harness/optimizers/index.js";
 import { OPTIONS, withEnv } from "./support.js";
 
 const schema = `

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packageFile } from "../../harness/adapters/package-root.js";
+import { packageFile } from "../../harness/io/package-root.js";
 import type { Report } from "../../spec/model/verdict.js";
 
 /** Runs the command from its source, and reads its JSON report. */
@@ -11,7 +11,7 @@ export function relcheck(...args: string[]): Report & { status: number | null } 
   const argv = [
     "--import",
     "tsx",
-    packageFile("harness/cli/bin.ts"),
+    packageFile("harness/app/cli/bin.ts"),
     ...args,
     "--format",
     "json",

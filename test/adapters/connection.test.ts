@@ -4,8 +4,8 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import { shellCommand } from "../../harness/adapters/commands.js";
-import { Connection } from "../../harness/adapters/connection.js";
+import { shellCommand } from "../../harness/optimizers/commands.js";
+import { Connection } from "../../harness/optimizers/connection.js";
 import { fakeCommand } from "./support.js";
 
 const request = (fake: string, answer?: object) => ({
@@ -96,7 +96,7 @@ describe("the connection to an adapter", () => {
 });
 
 describe("an adapter that is never closed", () => {
-  const module = new URL("../../harness/adapters/child.ts", import.meta.url).href;
+  const module = new URL("../../harness/optimizers/child.ts", import.meta.url).href;
   const owner = (then: string) => `(async () => {
     const { tsImport } = await import("tsx/esm/api");
     const { AdapterProcess } = await tsImport(${JSON.stringify(module)}, ${JSON.stringify(module)});

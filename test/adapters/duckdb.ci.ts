@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { checkOptimized, openOptimizer, type Optimizer } from "../../harness/optimizer.js";
+import { checkOptimized, openOptimizer, type Optimizer } from "../../harness/optimizers/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { relcheck } from "./command-line.js";
 import { withEnv } from "./support.js";

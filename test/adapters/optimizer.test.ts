@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { referenceOptimizer } from "../../harness/adapters/reference.js";
+import { referenceOptimizer } from "../../harness/optimizers/reference.js";
 import {
   checkOptimized,
   EXECUTION,
   openOptimizer,
   TRANSLATION,
   type Optimizer,
-} from "../../harness/optimizer.js";
+} from "../../harness/optimizers/index.js";
 import { defineRule } from "../../reference-impl/planner/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { InputError } from "../../spec/model/errors.js";

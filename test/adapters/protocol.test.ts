@@ -1,11 +1,11 @@
 import { Ajv } from "ajv";
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { packageFile } from "../../harness/adapters/package-root.js";
-import { bareQuery } from "../../harness/adapters/bare-query.js";
-import { wireData, wireTables } from "../../harness/adapters/protocol.js";
+import { packageFile } from "../../harness/io/package-root.js";
+import { bareQuery } from "../../harness/optimizers/bare-query.js";
+import { wireData, wireTables } from "../../harness/optimizers/protocol.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
-import { loadSqlParser, parseCatalog } from "../../spec/sql/index.js";
+import { loadSqlParser, parseCatalog } from "../../spec/readers/sql/index.js";
 
 describe("the query sent to an adapter", () => {
   const cases = [

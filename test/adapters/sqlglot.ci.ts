@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packageFile } from "../../harness/adapters/package-root.js";
-import { checkOptimized, openOptimizer, type Optimizer } from "../../harness/optimizer.js";
+import { packageFile } from "../../harness/io/package-root.js";
+import { checkOptimized, openOptimizer, type Optimizer } from "../../harness/optimizers/index.js";
 import { relcheck } from "./command-line.js";
 import { OPTIONS, SCHEMA as schema } from "./support.js";
 

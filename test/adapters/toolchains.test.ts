@@ -10,8 +10,8 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { calciteClasspath, calciteCommand } from "../../harness/adapters/calcite-build.js";
-import { openOptimizer } from "../../harness/optimizer.js";
+import { calciteClasspath, calciteCommand } from "../../harness/optimizers/calcite-build.js";
+import { openOptimizer } from "../../harness/optimizers/index.js";
 import { InputError } from "../../spec/model/errors.js";
 import { withEnv } from "./support.js";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readCalciteXml } from "../../harness/cases/calcite-xml.js";
 import { loadPair } from "../../harness/cases/load-pair.js";
 import { InputError } from "../../spec/model/errors.js";
-import { loadSqlParser } from "../../spec/sql/index.js";
+import { loadSqlParser } from "../../spec/readers/sql/index.js";
 
 const SCAN = "LogicalTableScan(table=[[CATALOG, SHOP, T]])";
 const resource = (name: string, text: string): string =>

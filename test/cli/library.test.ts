@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { packageFile } from "../../harness/adapters/package-root.js";
-import { readBaseline } from "../../harness/run/baseline.js";
+import { packageFile } from "../../harness/io/package-root.js";
+import { readBaseline } from "../../harness/app/run/baseline.js";
 import {
   checkRewrite,
   defineRule,

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { BackstopError, Pool, runTasks } from "../../harness/run/pool.js";
+import { BackstopError, Pool, runTasks } from "../../harness/app/run/pool.js";
 import { act, MODULE } from "./tasks.js";
 
 const task = { module: MODULE, run: act };

@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { readFixtures } from "../../harness/cases/fixtures.js";
 import { readPairs } from "../../harness/cases/pairs.js";
-import { mergeReports } from "../../harness/commands/merge.js";
+import { mergeReports } from "../../harness/app/commands/merge.js";
 import { decode } from "../../harness/io/encoding.js";
 import { validated } from "../../harness/io/formats.js";
 import { parseJson } from "../../harness/io/json.js";
-import { readBaseline } from "../../harness/run/baseline.js";
+import { readBaseline } from "../../harness/app/run/baseline.js";
 import { InputError, located } from "../../spec/model/errors.js";
 
 const schema = { text: "ddl" };

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { main } from "../../harness/cli/main.js";
+import { main } from "../../harness/app/cli/main.js";
 import type { Report } from "../../spec/model/verdict.js";
 
 export const SCHEMA =

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import type { FixtureCase } from "../../harness/cases/case.js";
 import { encode } from "../../harness/io/encoding.js";
-import { judgeFixture } from "../../harness/run/golden.js";
+import { judgeFixture } from "../../harness/app/run/golden.js";
 import type { Verdict } from "../../spec/model/verdict.js";
 import { check, inScratchFolder, QUICK, read, relcheck, SCHEMA, write } from "./support.js";
 

@@ -7,7 +7,7 @@ import {
   type GeneratedCase,
   type GeneratorOptions,
 } from "../../harness/fuzz/generate/index.js";
-import { loadSqlParser } from "../../spec/sql/index.js";
+import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { onCluster, onOneNode, withPostgres, type Agreement } from "./agreement.js";
 
 /** For a longer run: RELCHECK_TEST_SCALE=50 RELCHECK_TEST_SEED=7 npx mocha --timeout 0 test/differential/*.test.ts */

@@ -1,18 +1,18 @@
 /** Runs one generated case on two or three implementations, and says how they differ. */
 import type { PGlite } from "@electric-sql/pglite";
-import { runOnExecutor, runOnOracle, sampleDatabases } from "../../harness/check/run-once.js";
+import { runOnExecutor, runOnOracle, sampleDatabases } from "../../harness/backends/run-once.js";
 import type { GeneratedCase } from "../../harness/fuzz/generate/index.js";
-import { RunAborted } from "../../reference-impl/executor/runtime/aborts.js";
+import { RunAborted } from "../../spec/program/aborts.js";
 import { planQuery } from "../../reference-impl/planner/index.js";
 import { tableKey, type Catalog } from "../../spec/model/catalog.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { LocatedError } from "../../spec/model/errors.js";
 import { outputOf } from "../../spec/model/plan.js";
-import type { Database } from "../../spec/model/program.js";
+import type { Database } from "../../spec/program/program.js";
 import type { Query } from "../../spec/model/query.js";
 import type { SqlType } from "../../spec/model/types.js";
 import { parseValue, sqlLiteral, type Row, type Value } from "../../spec/model/values.js";
-import { parseCatalog, parseStatement } from "../../spec/sql/index.js";
+import { parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 
 export interface Agreement {
   /** Databases on which every implementation ran and the query returned a row. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Plan } from "../../spec/model/plan.js";
 import { nodesOf } from "../../spec/model/traverse.js";
-import { loadSqlParser } from "../../spec/sql/index.js";
+import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { BOTH_BY_ID, ONE_BY_VAL, planPhysical, SCHEMA, sumOver } from "./support.js";
 
 const moves = (plan: Plan) => nodesOf(plan).filter((n) => n.kind === "exchange" && n.strategy !== "identity");

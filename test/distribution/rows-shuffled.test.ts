@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { runOnExecutor } from "../../harness/check/run-once.js";
+import { runOnExecutor } from "../../harness/backends/run-once.js";
 import { planQuery } from "../../reference-impl/planner/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
-import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/sql/index.js";
+import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 
 const DDL =
   "CREATE TABLE east (k INT NOT NULL, v INT NOT NULL); CREATE TABLE west (k INT NOT NULL, v INT NOT NULL);";

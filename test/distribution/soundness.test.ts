@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { checkPair } from "../../harness/check/index.js";
+import { checkPair } from "../../harness/backends/index.js";
 import { generateCases } from "../../harness/fuzz/generate/index.js";
-import { DISTRIBUTION_RULES } from "../../reference-impl/distribution/index.js";
-import { loadSqlParser } from "../../spec/sql/index.js";
+import { DISTRIBUTION_RULES } from "../../reference-impl/planner/distribution/index.js";
+import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { planPhysical } from "./support.js";
 
 const FIRINGS = 2;

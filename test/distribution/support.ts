@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { planQuery } from "../../reference-impl/planner/index.js";
 import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
-import { parseCatalog, parseStatement } from "../../spec/sql/index.js";
+import { parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 
 export const SCHEMA = readFileSync(new URL("../../spec/fixtures/physical.sql", import.meta.url), "utf8");
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { runOnExecutor, runOnOracle } from "../../harness/check/run-once.js";
-import { RunAborted } from "../../reference-impl/executor/runtime/aborts.js";
+import { runOnExecutor, runOnOracle } from "../../harness/backends/run-once.js";
+import { RunAborted } from "../../spec/program/aborts.js";
 import { outputOf } from "../../spec/model/plan.js";
 import { toJson } from "../../spec/model/values.js";
-import { pairOf } from "../check/pairs.js";
+import { pairOf } from "../verifier/pairs.js";
 
 const ROWS = [
   [1, 1, 10],

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { printFragments } from "../../spec/explain/fragments.js";
-import { loadSqlParser } from "../../spec/sql/index.js";
+import { printFragments } from "../../spec/readers/explain/fragments.js";
+import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { BOTH_BY_ID, ONE_BY_VAL, planPhysical } from "../distribution/support.js";
 
 function headers(sql: string) {

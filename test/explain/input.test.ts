@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { looksLikePlan, operatorLabels, planDialect, printPlan } from "../../spec/explain/index.js";
+import { looksLikePlan, operatorLabels, planDialect, printPlan } from "../../spec/readers/explain/index.js";
 import { LocatedError } from "../../spec/model/errors.js";
 import { MAX_PLAN_DEPTH, MAX_PLAN_EXPRESSION_DEPTH } from "../../spec/model/limits.js";
 import { SAMPLES } from "./samples.js";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { exprText, operatorLabels, printPlan } from "../../spec/explain/index.js";
+import { exprText, operatorLabels, printPlan } from "../../spec/readers/explain/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { outputOf, type Plan } from "../../spec/model/plan.js";
 import { exprsOf, nodesOf } from "../../spec/model/traverse.js";
-import { parseStatement } from "../../spec/sql/index.js";
+import { parseStatement } from "../../spec/readers/sql/index.js";
 import { SAMPLES } from "./samples.js";
 import { catalog, DEPT, EMP, over, read, reprinted } from "./support.js";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { hidesWidth, parsePlan, printPlan } from "../../spec/explain/index.js";
+import { hidesWidth, parsePlan, printPlan } from "../../spec/readers/explain/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { outputOf } from "../../spec/model/plan.js";
 import { typeName } from "../../spec/model/types.js";
@@ -71,7 +71,7 @@ describe("reading expressions", () => {
 
   it("fixes CURRENT_TIMESTAMP, and says so", () => {
     assert.match(
-      read(project("FLOOR(CURRENT_TIMESTAMP, FLAG(DAY))")).assumptions?.join() ?? "",
+      read(project("FLOOR(CURRENT_TIMESTAMP, FLAG(DAY))")).sessionValues?.[0].assumption ?? "",
       /current time/,
     );
   });

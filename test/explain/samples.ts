@@ -1,5 +1,5 @@
 /** Plans that print exactly as they are written. */
-import type { PlanStyle } from "../../spec/explain/index.js";
+import type { PlanStyle } from "../../spec/readers/explain/index.js";
 import { DEPT, EMP, LOG, over } from "./support.js";
 
 const project = (input: string, ...exprs: string[]): string =>

@@ -1,8 +1,8 @@
-import { parsePlan, printPlan, type PlanStyle } from "../../spec/explain/index.js";
+import { parsePlan, printPlan, type PlanStyle } from "../../spec/readers/explain/index.js";
 import type { Catalog } from "../../spec/model/catalog.js";
 import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
 import { LocatedError } from "../../spec/model/errors.js";
-import { loadSqlParser, parseCatalog } from "../../spec/sql/index.js";
+import { loadSqlParser, parseCatalog } from "../../spec/readers/sql/index.js";
 
 export const SCHEMA = `
   CREATE TABLE emp (id INT NOT NULL PRIMARY KEY, name VARCHAR(10) NOT NULL, dept INT, pay DECIMAL(7, 2), hired DATE);

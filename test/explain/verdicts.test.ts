@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
+import { checkPair } from "../../harness/backends/index.js";
 import { loadPair } from "../../harness/cases/load-pair.js";
-import { checkPair } from "../../harness/check/index.js";
 import { DEPT, EMP, EMPTY, over, SCHEMA } from "./support.js";
 
 async function verdict(left: string, right: string): Promise<string> {

@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
 import { fuzzOptimizer, type CampaignResults, type FuzzOptions } from "../../harness/fuzz/index.js";
-import { checkOptimized, OptimizerError, TRANSLATION, type Optimizer } from "../../harness/optimizer.js";
+import {
+  checkOptimized,
+  OptimizerError,
+  TRANSLATION,
+  type Optimizer,
+} from "../../harness/optimizers/index.js";
 import { InputError, InvalidPlanError, UnsupportedError } from "../../spec/model/errors.js";
 import { replacing, textOptimizer, type TextRule } from "./text-optimizer.js";
 

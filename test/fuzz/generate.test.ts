@@ -15,7 +15,7 @@ import { shapeSuggestedBy } from "../../harness/fuzz/generate/shapes.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { InputError, LocatedError } from "../../spec/model/errors.js";
 import { nodesOf } from "../../spec/model/traverse.js";
-import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/sql/index.js";
+import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 
 function take(count: number, options: GeneratorOptions = {}, seed = 1): DrawnCase[] {
   const stream = generateCases({ ...options, seed });

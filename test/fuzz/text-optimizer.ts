@@ -1,7 +1,7 @@
 /** An optimizer whose rules edit the query's text, so that a test decides what each gets wrong. */
-import { OptimizerError, type Optimizer, type Step } from "../../harness/optimizer.js";
+import { OptimizerError, type Optimizer, type Step } from "../../harness/optimizers/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
-import { parseStatement } from "../../spec/sql/index.js";
+import { parseStatement } from "../../spec/readers/sql/index.js";
 
 /** Gives undefined where it does not fire. */
 export type TextRule = (sql: string) => string | undefined;

@@ -8,7 +8,7 @@ import {
   mergeSketches,
   sketchOf,
   sketchPercentile,
-} from "../../spec/model/sketches.js";
+} from "../../spec/program/sketches/index.js";
 import { INTEGER, TEXT } from "../../spec/model/types.js";
 
 const SHAPES = [

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { packageFile } from "../../harness/adapters/package-root.js";
+import { packageFile } from "../../harness/io/package-root.js";
 import { builtInFixtures } from "../../harness/cases/fixtures.js";
 import { hunt } from "../../harness/mutants/hunt.js";
 import { MUTANTS, UNTESTABLE_GUARDS } from "../../harness/mutants/index.js";
 import { REFERENCE_RULES } from "../../reference-impl/planner/index.js";
-import { filterMerge } from "../../reference-impl/rules/filter-merge.js";
-import { loadSqlParser } from "../../spec/sql/index.js";
+import { filterMerge } from "../../reference-impl/planner/rules/filter-merge.js";
+import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { check, inScratchFolder, write } from "../cli/support.js";
 
 const GUARDS = REFERENCE_RULES.flatMap((rule) => rule.guards.map((guard) => `${rule.name}/${guard}`));

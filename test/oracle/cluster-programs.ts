@@ -1,6 +1,6 @@
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { outputIds, type ExchangeStrategy, type Plan } from "../../spec/model/plan.js";
-import { prepare } from "../../spec/model/prepare/index.js";
+import { prepare } from "../../spec/program/prepare/index.js";
 import { transformUp } from "../../spec/model/traverse.js";
 import { statementOf } from "./support.js";
 

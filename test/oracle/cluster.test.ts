@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { extendHash, rankKey, shuffleWorker, tieRank } from "../../spec/model/choices.js";
+import { extendHash, rankKey, shuffleWorker, tieRank } from "../../spec/program/choices.js";
 import type { Value } from "../../spec/model/values.js";
 import { clusterPrograms } from "./cluster-programs.js";
 import { ask, programOf, sorted, TRIAL } from "./support.js";

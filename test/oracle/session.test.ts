@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { runInNewContext } from "node:vm";
-import { discardOracle, openOracle } from "../../oracle/index.js";
+import { openOracle } from "../../oracle/index.js";
 import { UnsupportedError } from "../../spec/model/errors.js";
 import { literal, predicate, ref } from "../../spec/model/expr.js";
 import { newColumn, outputOf, type Plan } from "../../spec/model/plan.js";
-import type { Program } from "../../spec/model/program.js";
+import type { Program } from "../../spec/program/program.js";
 import { BOOLEAN, TEXT } from "../../spec/model/types.js";
 import { ask, DATABASE, programOf, sorted, TRIAL } from "./support.js";
 
@@ -38,7 +38,7 @@ describe("oracle sessions", () => {
       () => runInNewContext("run()", { run: () => endless.run(0, TRIAL) }, { timeout: 50 }),
       /timed out/,
     );
-    discardOracle();
+    (await openOracle()).discard();
     endless.close();
     assert.deepEqual((await ask(await programOf("SELECT COUNT(*) FROM emp"))).rows, [[5]]);
   });

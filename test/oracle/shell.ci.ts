@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import type { Program } from "../../spec/model/program.js";
+import type { Program } from "../../spec/program/program.js";
 import { clusterPrograms } from "./cluster-programs.js";
 import { EXAMPLES } from "./examples.js";
 import { ask, printed, programOf, rounded } from "./support.js";

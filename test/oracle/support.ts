@@ -1,9 +1,9 @@
 import { openOracle } from "../../oracle/index.js";
 import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
-import { prepare } from "../../spec/model/prepare/index.js";
-import type { Database, Program } from "../../spec/model/program.js";
+import { prepare } from "../../spec/program/prepare/index.js";
+import type { Database, Program } from "../../spec/program/program.js";
 import { valueText, type Row } from "../../spec/model/values.js";
-import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/sql/index.js";
+import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 
 export const SCHEMA = `
   CREATE TABLE emp (id INT, name VARCHAR(9), dept INT, pay DECIMAL(7, 2), hired DATE);

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { checkPair } from "../../harness/check/index.js";
+import { checkPair } from "../../harness/backends/index.js";
 import { defineRule, RULE_NAMES, withoutGuard } from "../../reference-impl/planner/index.js";
-import { aggregateExtractFilter } from "../../reference-impl/rules/aggregate-extract-filter.js";
+import { aggregateExtractFilter } from "../../reference-impl/planner/rules/aggregate-extract-filter.js";
 import { InputError, InvalidPlanError } from "../../spec/model/errors.js";
 import { FALSE, predicate, ref } from "../../spec/model/expr.js";
 import { newColumn, type Plan } from "../../spec/model/plan.js";
 import { BOOLEAN } from "../../spec/model/types.js";
-import { parseStatement } from "../../spec/sql/index.js";
+import { parseStatement } from "../../spec/readers/sql/index.js";
 import { catalog, dialect, outline, plan } from "./planning.js";
 
 const FILTERED = "SELECT a FROM t WHERE b > 1";

@@ -1,9 +1,9 @@
 /** Shared by the tests of the planner and of each rule. */
 import assert from "node:assert/strict";
-import { checkPair } from "../../harness/check/index.js";
+import { checkPair } from "../../harness/backends/index.js";
 import { planQuery, type PlanOptions } from "../../reference-impl/planner/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
-import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/sql/index.js";
+import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 
 await loadSqlParser();
 

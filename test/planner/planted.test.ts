@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
-import { packageFile } from "../../harness/adapters/package-root.js";
-import { verifyCommand } from "../../harness/commands/verify.js";
+import { packageFile } from "../../harness/io/package-root.js";
+import { verifyCommand } from "../../harness/app/commands/verify.js";
 import { readFile } from "../../harness/io/files.js";
-import { runOf } from "../../harness/library/options.js";
+import { runOf } from "../../harness/app/library/options.js";
 import { mutantRules } from "../../harness/mutants/index.js";
 import type { Rule } from "../../reference-impl/planner/index.js";
 import { inScratchFolder } from "../cli/support.js";

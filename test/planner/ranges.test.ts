@@ -7,7 +7,7 @@ import {
   intersectionOf,
   rangeTestExpr,
   unionOf,
-} from "../../reference-impl/rules/support/ranges.js";
+} from "../../reference-impl/planner/support/ranges.js";
 import { literal, predicate, ref, type Range } from "../../spec/model/expr.js";
 import { newColumn } from "../../spec/model/plan.js";
 import { COMPARISONS } from "../../spec/model/scalar-functions.js";

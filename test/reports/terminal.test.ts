@@ -2,7 +2,7 @@ import fc from "fast-check";
 import assert from "node:assert/strict";
 import { stripVTControlCharacters } from "node:util";
 import { renderCase, renderPretty, renderSummary } from "../../reports/index.js";
-import { lineDiff } from "../../reports/line-diff.js";
+import { lineDiff } from "../../reports/parts/line-diff.js";
 import type { CaseResult, Witness } from "../../spec/model/verdict.js";
 import {
   HOSTILE,

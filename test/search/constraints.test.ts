@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import initSqlJs from "sql.js";
-import { Contest } from "../../harness/check/contest.js";
-import { insertsOf } from "../../harness/check/witness-data.js";
-import { pairOf } from "../check/pairs.js";
+import { Contest } from "../../harness/verifier/contest.js";
+import { insertsOf } from "../../harness/verifier/witness-data.js";
+import { executor } from "../../reference-impl/executor/index.js";
+import { pairOf } from "../verifier/pairs.js";
 
 const SCHEMA = `
   CREATE TABLE team (org SMALLINT NOT NULL, no INT NOT NULL, tag VARCHAR(2) UNIQUE CHECK (LENGTH(tag) <= 2), lead INT REFERENCES member (id), PRIMARY KEY (org, no));
@@ -22,7 +23,7 @@ describe("generated databases", () => {
     sqlite.exec(`PRAGMA foreign_keys = ON; ${SCHEMA}`);
     let rows = 0;
     const property = fc.asyncProperty(fc.nat(), fc.constantFrom(...QUERIES), async (seed, query) => {
-      const contest = new Contest(await pairOf(SCHEMA, query, query), seed);
+      const contest = new Contest(executor, await pairOf(SCHEMA, query, query), { seed: seed });
       for (let i = 0; i < 150; i++) {
         contest.explorer.next();
         contest.explorer.observe(contest.run() === "same", contest.productive, contest.work);
@@ -39,8 +40,9 @@ describe("generated databases", () => {
   it("hold at most one NULL in a UNIQUE key only where the dialect says so", async () => {
     const verdictOf = async (dialect) => {
       const contest = new Contest(
+        executor,
         await pairOf("CREATE TABLE t (a INT UNIQUE)", "SELECT DISTINCT a FROM t", "SELECT a FROM t", dialect),
-        1,
+        { seed: 1 },
       );
       return Array.from({ length: 500 }, () => (contest.explorer.next(), contest.run())).includes(
         "different",

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { check } from "../check/pairs.js";
+import { check } from "../verifier/pairs.js";
 import { HARD_PAIRS } from "./hard-pairs.js";
 
 describe("the search, on its default budget", () => {

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { exprText } from "../../spec/explain/index.js";
+import { exprText } from "../../spec/readers/explain/index.js";
 import type { Table } from "../../spec/model/catalog.js";
 import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
 import { InputError, UnsupportedError } from "../../spec/model/errors.js";
 import { MAX_SCHEMA_CHARACTERS } from "../../spec/model/limits.js";
 import { typeName } from "../../spec/model/types.js";
-import { loadSqlParser, parseCatalog } from "../../spec/sql/index.js";
+import { loadSqlParser, parseCatalog } from "../../spec/readers/sql/index.js";
 import { assertErrorAt } from "./support.js";
 
 const read = (ddl: string, dialect: DialectName = "standard") => parseCatalog(ddl, DIALECTS[dialect]);

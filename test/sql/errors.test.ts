@@ -7,7 +7,7 @@ import {
   MAX_SQL_NESTING,
   MAX_STATEMENT_CHARACTERS,
 } from "../../spec/model/limits.js";
-import { loadSqlParser } from "../../spec/sql/index.js";
+import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { answer, assertErrorAt, bind } from "./support.js";
 
 type Case = [marked: string, message: RegExp, dialect?: DialectName];

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { DialectName } from "../../spec/model/dialect.js";
-import { loadSqlParser } from "../../spec/sql/index.js";
+import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { POSTGRES_ANSWERS } from "./postgres-answers.js";
 import { answer } from "./support.js";
 

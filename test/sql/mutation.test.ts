@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { LocatedError } from "../../spec/model/errors.js";
 import { freeColumnsOf } from "../../spec/model/traverse.js";
-import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/sql/index.js";
+import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 import { POSTGRES_ANSWERS } from "./postgres-answers.js";
 import { SCHEMA } from "./support.js";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { outputOf } from "../../spec/model/plan.js";
 import { nodesOf } from "../../spec/model/traverse.js";
-import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/sql/index.js";
+import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 import { answer, bind, planText } from "./support.js";
 
 const operators = (sql: string) =>
@@ -77,7 +77,10 @@ describe("the shape of a bound plan", () => {
   it("fixes the time and the user, and says so", () => {
     const sql = "SELECT current_date = CAST(now() AS DATE), user = current_user";
     assert.equal(answer(sql), "true,true");
-    assert.match(String(bind(sql).assumptions), /^the current time is '.*',the current user is '.*'$/);
+    assert.match(
+      String(bind(sql).sessionValues?.map((doubt) => doubt.assumption)),
+      /^the current time is '.*',the current user is '.*'$/,
+    );
   });
 });
 

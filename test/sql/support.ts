@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { runOnExecutor } from "../../harness/check/run-once.js";
-import { printPlan } from "../../spec/explain/index.js";
+import { runOnExecutor } from "../../harness/backends/run-once.js";
+import { printPlan } from "../../spec/readers/explain/index.js";
 import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
 import { LocatedError } from "../../spec/model/errors.js";
 import { outputOf } from "../../spec/model/plan.js";
 import { fromJson, toJson, type JsonValue } from "../../spec/model/values.js";
-import { parseCatalog, parseStatement } from "../../spec/sql/index.js";
+import { parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 
 export const SCHEMA = `
   CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT, s VARCHAR(10), d DATE);

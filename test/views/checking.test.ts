@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { checkPair } from "../../harness/check/index.js";
-import { runOnExecutor, runOnOracle, sampleDatabases } from "../../harness/check/run-once.js";
+import { checkPair } from "../../harness/backends/index.js";
+import { runOnExecutor, runOnOracle, sampleDatabases } from "../../harness/backends/run-once.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
-import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/sql/index.js";
+import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 
 const SCHEMA = `CREATE TABLE t (day INT, k INT, x INT);
   CREATE MATERIALIZED VIEW v PROPERTIES("timeColumn"="day", "timeUnit"="DAYS", "watermarkMs"="1728000000000")

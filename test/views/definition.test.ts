@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { LocatedError } from "../../spec/model/errors.js";
-import { loadSqlParser, parseCatalog } from "../../spec/sql/index.js";
+import { loadSqlParser, parseCatalog } from "../../spec/readers/sql/index.js";
 
 const TABLE = "CREATE TABLE t (day INT, ms BIGINT, ts TIMESTAMP, d DATE, k VARCHAR NOT NULL, x INT);";
 const DAILY = '"timeColumn"="day", "timeUnit"="DAYS", "watermarkMs"="172800000"';

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { ViewUse } from "../../reference-impl/planner/index.js";
 import { nodesOf } from "../../spec/model/traverse.js";
-import { loadSqlParser } from "../../spec/sql/index.js";
+import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { fixtureText, planned } from "./support.js";
 
 interface Claim {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { checkPair } from "../../harness/check/index.js";
+import { checkPair } from "../../harness/backends/index.js";
 import { MUTANTS, mutantRules } from "../../harness/mutants/index.js";
-import { loadSqlParser } from "../../spec/sql/index.js";
+import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { fixtureText, planned } from "./support.js";
 
 const BY_SHOP = "SELECT shop, SUM(amount) FROM orders";

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { checkPair } from "../../harness/check/index.js";
+import { checkPair } from "../../harness/backends/index.js";
 import { Draw } from "../../harness/fuzz/generate/draw.js";
 import { randomOf } from "../../harness/fuzz/generate/index.js";
-import { drawViewCase } from "../../harness/fuzz/views.js";
-import { loadSqlParser } from "../../spec/sql/index.js";
+import { drawViewCase } from "../../harness/fuzz/generate/views.js";
+import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { planned } from "./support.js";
 
 describe("the view rewrite on generated views and queries", () => {

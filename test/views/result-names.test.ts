@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { outputOf } from "../../spec/model/plan.js";
-import { loadSqlParser } from "../../spec/sql/index.js";
+import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { planned } from "./support.js";
 
 const SCHEMA = `CREATE TABLE t (k INT, x INT);

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { catalogOf } from "../../harness/cases/catalogs.js";
 import { planQuery, type PlanOptions } from "../../reference-impl/planner/index.js";
 import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
-import { parseStatement } from "../../spec/sql/index.js";
+import { parseStatement } from "../../spec/readers/sql/index.js";
 
 export const fixtureText = (name: string) =>
   readFileSync(new URL(`../../spec/fixtures/${name}`, import.meta.url), "utf8");

@@ -14,7 +14,7 @@ import {
   type Item,
   type Kind,
   type Phrase,
-  type Relation,
+  type QueryNode,
   type Term,
 } from "./tree.js";
 
@@ -136,7 +136,7 @@ function drawHint({ draw }: Context): string | undefined {
   });
 }
 
-export function drawAggregate(context: Context, input: Relation): Relation {
+export function drawAggregate(context: Context, input: QueryNode): QueryNode {
   const { draw } = context;
   // A call that read only enclosing fields would belong to the enclosing query, so it sees none.
   const scope: Scope = { fields: fieldsOf(input), outer: [], depth: 1, subqueries: false };

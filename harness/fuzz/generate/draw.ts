@@ -7,7 +7,7 @@ import type { Random } from "fast-check";
 export type Recipe = Readonly<Record<string, readonly string[]>>;
 
 /** Options are named `label:option`, as in `join:full`. */
-export interface Steering {
+export interface Bias {
   readonly recipe?: Recipe;
   readonly avoid?: readonly string[];
 }
@@ -32,9 +32,9 @@ export class Draw {
 
   constructor(
     private readonly random: Random,
-    private readonly steering: Steering = {},
+    private readonly bias: Bias = {},
   ) {
-    this.avoided = new Set(steering.avoid);
+    this.avoided = new Set(bias.avoid);
   }
 
   prefer(options: readonly string[]): void {
@@ -95,7 +95,7 @@ export class Draw {
     };
     const options = Object.keys(weights) as Option[];
     const taken = (this.recipe[label] ??= []);
-    const earlier = this.unrecalled.has(label) ? undefined : this.steering.recipe?.[label]?.[taken.length];
+    const earlier = this.unrecalled.has(label) ? undefined : this.bias.recipe?.[label]?.[taken.length];
     const recalled = options.find((option) => option === earlier);
     const repeats = recalled !== undefined && weightOf(recalled) > 0 && this.chance(RECIPE_FIDELITY);
     const option = repeats ? recalled : this.weighted(options, weightOf);

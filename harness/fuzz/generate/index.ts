@@ -1,21 +1,21 @@
 /** Generated queries with their schemas: one at a time, as a seeded stream, or as a fast-check arbitrary. */
 import fc from "fast-check";
 import { DIALECTS, type DialectName } from "../../../spec/model/dialect.js";
-import { drawViewCase } from "../views.js";
+import { drawViewCase } from "./views.js";
 import { Context } from "./context.js";
-import { Draw, type Recipe, type Steering } from "./draw.js";
+import { Draw, type Recipe, type Bias } from "./draw.js";
 import { drawRelation, type Operator } from "./relations.js";
 import { drawSchema, type Schema } from "./schema.js";
 import { drawShape, drawSpine, shapeSuggestedBy, wordsOf } from "./shapes.js";
 import { caseOf, smallerCases, type GeneratedCase } from "./shrink.js";
-import { fieldsOf, passOn, type Relation } from "./tree.js";
+import { fieldsOf, passOn, type QueryNode } from "./tree.js";
 import { drawCombinedTwist, drawTwists } from "./twists.js";
 
 export { optionsOf, type Recipe } from "./draw.js";
 export { schemaOfCatalog, type Schema } from "./schema.js";
 export { smallerCases, type GeneratedCase } from "./shrink.js";
 
-export interface GeneratorOptions extends Steering {
+export interface GeneratorOptions extends Bias {
   /** Portable SQL alone: no `SET` options, placement, hints or functions of the reference planner's own. */
   readonly portable?: boolean;
   /** By default `standard` for portable SQL, and otherwise `pinot` or `doris`. */
@@ -64,7 +64,7 @@ function drawSettings(draw: Draw): string[] {
   ];
 }
 
-function drawQuery(context: Context, spine: readonly Operator[]): Relation {
+function drawQuery(context: Context, spine: readonly Operator[]): QueryNode {
   const { draw } = context;
   const above = draw.choose("above", { nothing: 14, project: 2, filter: 1.5, sort: 1.5, aggregate: 1 });
   const whole = above === "nothing" ? spine : [above, ...spine];

@@ -11,7 +11,7 @@ import {
   type Field,
   type OrderKey,
   type Phrase,
-  type Relation,
+  type QueryNode,
   type Term,
 } from "./tree.js";
 
@@ -31,7 +31,7 @@ const PEER_FRAMES = [
 ];
 
 /** At most `width` fields, none a float, so that rows can be compared and ordered completely. */
-export function narrowed(context: Context, input: Relation, width: number): Relation {
+export function narrowed(context: Context, input: QueryNode, width: number): QueryNode {
   const fields = fieldsOf(input);
   if (fields.length <= width && fields.every(isExact)) return input;
   const kept = context.someFields(fields.filter(isExact), context.draw.integer(1, width));
@@ -44,7 +44,7 @@ function orderKeys(context: Context, fields: readonly Field[], count: number): O
   return keys.map((field) => ({ field, direction: context.draw.pick(DIRECTIONS) }));
 }
 
-export function drawSort(context: Context, rows: Relation, isRoot: boolean): Relation {
+export function drawSort(context: Context, rows: QueryNode, isRoot: boolean): QueryNode {
   const { draw } = context;
   const cut = draw.choose("limit", { limit: 6, none: isRoot ? 4 : 0.7, both: 3, offset: 1, zero: 0.4 });
   const order = draw.choose("order", {
@@ -127,7 +127,7 @@ function drawWindowCall(context: Context, fields: readonly Field[], positional: 
   });
 }
 
-export function drawWindow(context: Context, rows: Relation): Relation {
+export function drawWindow(context: Context, rows: QueryNode): QueryNode {
   const input = narrowed(context, rows, 3);
   const fields = fieldsOf(input);
   const calls = [drawWindowCall(context, fields, true)];

@@ -8,8 +8,8 @@ import {
   type Field,
   type Item,
   type Part,
-  type Relation,
-  type RelationOf,
+  type QueryNode,
+  type QueryNodeOf,
   type Term,
 } from "./tree.js";
 
@@ -121,7 +121,7 @@ class Printer {
     return source(alias === table ? table : `${table} AS ${alias}`, alias, fields, columns);
   }
 
-  block(relation: Relation, outer: Names): Block {
+  block(relation: QueryNode, outer: Names): Block {
     const visible = (block: Block): Names => new Map([...outer, ...block.names]);
     switch (relation.form) {
       case "table":
@@ -177,7 +177,7 @@ class Printer {
     }
   }
 
-  private commonTable(input: Relation): Block {
+  private commonTable(input: QueryNode): Block {
     const key = JSON.stringify(input);
     const definition = this.common.get(key) ?? {
       sql: blockText(this.block(input, new Map())),
@@ -195,7 +195,7 @@ class Printer {
     return { ...input, ...selected, stage: Math.max(input.stage, STAGE.select) };
   }
 
-  private join({ word, left, right, on, lateral, hint }: RelationOf<"join">, outer: Names): Block {
+  private join({ word, left, right, on, lateral, hint }: QueryNodeOf<"join">, outer: Names): Block {
     const first = this.upTo(STAGE.from, this.block(left, outer));
     const second = lateral
       ? this.derived(this.block(right, new Map([...outer, ...first.names])))
@@ -214,7 +214,7 @@ class Printer {
     };
   }
 
-  private aggregate({ input, keys, calls, grouping, hint }: RelationOf<"aggregate">, outer: Names): Block {
+  private aggregate({ input, keys, calls, grouping, hint }: QueryNodeOf<"aggregate">, outer: Names): Block {
     const below = this.upTo(STAGE.where, this.block(input, outer));
     const names = new Map([...outer, ...below.names]);
     const texts = keys.map((key) => this.term(key.term, names).sql);
@@ -238,7 +238,7 @@ class Printer {
     return block.stage >= STAGE.compound ? `(${blockText(block)})` : blockText(block);
   }
 
-  private sort({ input, keys, limit, offset }: RelationOf<"sort">, outer: Names): Block {
+  private sort({ input, keys, limit, offset }: QueryNodeOf<"sort">, outer: Names): Block {
     const below = this.upTo(STAGE.compound, this.block(input, outer));
     const aliases = outputNames(below.fields);
     const byInput =
@@ -260,7 +260,7 @@ class Printer {
   }
 }
 
-export function printQuery(relation: Relation): string {
+export function printQuery(relation: QueryNode): string {
   const printer = new Printer();
   const sql = blockText(printer.block(relation, new Map()));
   const common = [...printer.common.values()].map(({ name, sql }) => `${name} AS (${sql})`);

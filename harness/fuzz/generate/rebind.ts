@@ -1,6 +1,6 @@
 /** Mends a query from which a part was cut, so that shrinking can remove any part without knowing who reads it. */
 import { simplestLiteral } from "./literals.js";
-import { fieldsOf, isTerm, type Field, type Item, type Relation, type Term } from "./tree.js";
+import { fieldsOf, isTerm, type Field, type Item, type QueryNode, type Term } from "./tree.js";
 
 /** The field itself if it is visible, else a namesake, else any of its kind. */
 function standIn(field: Field, visible: readonly Field[]): Field | undefined {
@@ -24,7 +24,7 @@ function rebindItems(items: readonly Item[], visible: readonly Field[]): Item[] 
   });
 }
 
-export function rebind(relation: Relation, outer: readonly Field[] = []): Relation {
+export function rebind(relation: QueryNode, outer: readonly Field[] = []): QueryNode {
   if (relation.form === "table" || relation.form === "values") return relation;
   if (relation.form === "join") {
     const left = rebind(relation.left, outer);

@@ -13,7 +13,7 @@ import {
   type Field,
   type JoinWord,
   type Kind,
-  type Relation,
+  type QueryNode,
   type Term,
 } from "./tree.js";
 
@@ -54,18 +54,18 @@ function drawOperator({ draw, tablesLeft }: Context, depth: number): Operator {
   return draw.choose("operator", tablesLeft > 1 ? OPERATOR_WEIGHTS : { ...OPERATOR_WEIGHTS, ...BRANCHING });
 }
 
-export function drawRelation(context: Context, request: Request): Relation {
+export function drawRelation(context: Context, request: Request): QueryNode {
   const { draw } = context;
   const { spine, depth, outer } = request;
   const operator = spine[0] ?? drawOperator(context, depth);
   const below: Request = { spine: spine.slice(1), depth: spine.length > 0 ? depth : depth - 1, outer };
-  const input = (): Relation => drawRelation(context, below);
+  const input = (): QueryNode => drawRelation(context, below);
   /** An input that the spine need not run through. */
-  const sibling = (): Relation =>
+  const sibling = (): QueryNode =>
     draw.decide("repeatSpine", context.tablesLeft > 1 ? 0.3 : 0)
       ? input()
       : drawRelation(context, { spine: [], depth: draw.integer(0, Math.min(below.depth, 1)), outer });
-  const branch = (first: boolean): Relation => (first ? input() : sibling());
+  const branch = (first: boolean): QueryNode => (first ? input() : sibling());
   switch (operator) {
     case "table":
       return drawTable(context);
@@ -112,7 +112,7 @@ function scopeOf(context: Context, fields: readonly Field[], outer: readonly Fie
   return { fields, outer, depth: 2, subqueries: context.tablesLeft > 0 };
 }
 
-function drawTable(context: Context): Relation {
+function drawTable(context: Context): QueryNode {
   // Two different tables can differ in nullability and placement, which a table and itself cannot.
   const table = context.draw.weighted(context.schema.tables, (other) =>
     other === context.lastTable ? 0.35 : 1,
@@ -123,7 +123,7 @@ function drawTable(context: Context): Relation {
   return { form: "table", name, fields: columns.map((column) => context.newField(column.kind, column.name)) };
 }
 
-function drawValues(context: Context): Relation {
+function drawValues(context: Context): QueryNode {
   const { draw } = context;
   const kinds: Kind[] = ["integer", ...draw.sample<Kind>(["integer", "text", "boolean"], draw.integer(0, 2))];
   const row = (): Term[] => kinds.map((kind) => (draw.chance(0.15) ? nullOf(kind) : drawLiteral(draw, kind)));
@@ -131,16 +131,16 @@ function drawValues(context: Context): Relation {
   return { form: "values", fields: kinds.map((kind) => context.newField(kind)), rows };
 }
 
-function drawEmpty(context: Context): Relation {
+function drawEmpty(context: Context): QueryNode {
   const input = drawTable(context);
-  return context.draw.build<Relation>("empty", {
+  return context.draw.build<QueryNode>("empty", {
     false: [3, () => ({ form: "filter", input, predicate: comparison`FALSE` })],
     contradiction: [2, () => ({ form: "filter", input, predicate: comparison`1 = 0` })],
     limit: [1, () => ({ form: "sort", input, keys: [], limit: 0 })],
   });
 }
 
-function drawFilter(context: Context, input: Relation, outer: readonly Field[]): Relation {
+function drawFilter(context: Context, input: QueryNode, outer: readonly Field[]): QueryNode {
   const scope = scopeOf(context, fieldsOf(input), outer);
   const predicate = context.draw.build("filter", {
     any: [12, () => drawPredicate(context, scope)],
@@ -153,7 +153,7 @@ function drawFilter(context: Context, input: Relation, outer: readonly Field[]):
   return { form: "filter", input, predicate };
 }
 
-function drawProject(context: Context, input: Relation, outer: readonly Field[]): Relation {
+function drawProject(context: Context, input: QueryNode, outer: readonly Field[]): QueryNode {
   const { draw } = context;
   const scope = scopeOf(context, fieldsOf(input), outer);
   const subqueries = scope.subqueries ? 1 : 0;
@@ -177,7 +177,7 @@ function drawProject(context: Context, input: Relation, outer: readonly Field[])
   return { form: "project", input, items: [...new Set(terms)].map((term) => context.itemOf(term)) };
 }
 
-function drawJoin(context: Context, left: Relation, right: Relation): Relation {
+function drawJoin(context: Context, left: QueryNode, right: QueryNode): QueryNode {
   const words = {
     inner: "JOIN",
     left: "LEFT JOIN",
@@ -203,7 +203,7 @@ function drawJoin(context: Context, left: Relation, right: Relation): Relation {
   return { form: "join", word, left, right, on, hint };
 }
 
-function drawLateral(context: Context, left: Relation): Relation {
+function drawLateral(context: Context, left: QueryNode): QueryNode {
   const rows = drawInnerRows(context, fieldsOf(left), 1);
   const right = context.draw.build("lateral", {
     rows: [3, () => narrowed(context, rows, 2)],

@@ -10,13 +10,13 @@ import {
   phrase,
   type Branch,
   type Field,
-  type Relation,
+  type QueryNode,
   type SetWord,
   type Term,
 } from "./tree.js";
 
 /** The first branch's columns: a few of its input's, perhaps with a constant. */
-function leadingTerms(context: Context, input: Relation): Term[] {
+function leadingTerms(context: Context, input: QueryNode): Term[] {
   const { draw } = context;
   const fields = fieldsOf(input).filter(isExact);
   const keys = context.favouredFields(fields);
@@ -33,7 +33,7 @@ function leadingTerms(context: Context, input: Relation): Term[] {
 /** Columns of `input` that line up with the first branch's: namesakes, but for an occasional twist. */
 function matchingTerms(
   context: Context,
-  input: Relation,
+  input: QueryNode,
   leading: readonly Term[],
   fields: readonly Field[],
 ): Term[] {
@@ -68,8 +68,8 @@ function matchingTerms(
 export function drawSetOperation(
   context: Context,
   word: SetWord,
-  drawInput: (first: boolean) => Relation,
-): Relation {
+  drawInput: (first: boolean) => QueryNode,
+): QueryNode {
   const { draw } = context;
   const input = drawInput(true);
   const terms = leadingTerms(context, input);

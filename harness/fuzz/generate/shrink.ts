@@ -4,13 +4,13 @@ import { printQuery } from "./print.js";
 import { rebind } from "./rebind.js";
 import { schemaText, type Schema, type SchemaTable } from "./schema.js";
 import { smallerRelations, withoutEach } from "./smaller.js";
-import { fieldsOf, passOn, type Relation } from "./tree.js";
+import { fieldsOf, passOn, type QueryNode } from "./tree.js";
 
 export interface Outline {
   readonly schema: Schema;
   /** As in `usePhysicalOptimizer=true`. */
   readonly settings: readonly string[];
-  readonly query: Relation;
+  readonly query: QueryNode;
 }
 
 export interface GeneratedCase {
@@ -29,15 +29,15 @@ export function caseOf(outline: Outline, dialect: DialectName): GeneratedCase {
 }
 
 /** A copy of the query in which every table has only the columns that the schema still gives it. */
-function restricted(query: Relation, { tables }: Schema): Relation {
-  return JSON.parse(JSON.stringify(query), (_, value: Relation | null) => {
+function restricted(query: QueryNode, { tables }: Schema): QueryNode {
+  return JSON.parse(JSON.stringify(query), (_, value: QueryNode | null) => {
     if (value?.form !== "table") return value;
     const columns = tables.find((table) => table.name === value.name)?.columns ?? [];
     return {
       ...value,
       fields: value.fields.filter((field) => columns.some(({ name }) => name === field.name)),
     };
-  }) as Relation;
+  }) as QueryNode;
 }
 
 function* smallerTables(table: SchemaTable): Generator<SchemaTable> {

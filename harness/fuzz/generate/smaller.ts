@@ -9,8 +9,8 @@ import {
   type Item,
   type Part,
   type Phrase,
-  type Relation,
-  type RelationOf,
+  type QueryNode,
+  type QueryNodeOf,
   type Term,
 } from "./tree.js";
 
@@ -37,7 +37,7 @@ function descendants(term: Phrase): Term[] {
     .flatMap((part) => [part, ...(part.form === "phrase" ? descendants(part) : [])]);
 }
 
-function subqueriesOf(part: Part): Relation[] {
+function subqueriesOf(part: Part): QueryNode[] {
   if (typeof part === "string" || part.form === "field") return [];
   return isTerm(part) ? part.parts.flatMap(subqueriesOf) : [part];
 }
@@ -73,7 +73,7 @@ function itemShrinker(shrinker: Shrinker<Term>): Shrinker<Item> {
   return (item) => mapped(shrinker(item.term), (term) => ({ ...item, term }));
 }
 
-function* smallerJoins(join: RelationOf<"join">): Generator<Relation> {
+function* smallerJoins(join: QueryNodeOf<"join">): Generator<QueryNode> {
   yield* [join.left, join.right];
   yield* mapped(smallerRelations(join.left), (left) => ({ ...join, left }));
   yield* mapped(smallerRelations(join.right), (right) => ({ ...join, right }));
@@ -89,7 +89,7 @@ function* smallerBranches(branch: Branch): Generator<Branch> {
   yield* mapped(withEachSmaller(branch.terms, smallerTerms), (terms) => ({ ...branch, terms }));
 }
 
-function* smallerSetOperations(operation: RelationOf<"setOp">): Generator<Relation> {
+function* smallerSetOperations(operation: QueryNodeOf<"setOp">): Generator<QueryNode> {
   const { fields, branches } = operation;
   for (const { input, terms } of branches) {
     yield input;
@@ -110,7 +110,7 @@ function* smallerSetOperations(operation: RelationOf<"setOp">): Generator<Relati
   }));
 }
 
-function* smallerAggregates(aggregate: RelationOf<"aggregate">): Generator<Relation> {
+function* smallerAggregates(aggregate: QueryNodeOf<"aggregate">): Generator<QueryNode> {
   const { keys, calls, grouping } = aggregate;
   yield { ...aggregate, hint: undefined };
   yield { ...aggregate, grouping: undefined };
@@ -137,7 +137,7 @@ function* smallerAggregates(aggregate: RelationOf<"aggregate">): Generator<Relat
   }));
 }
 
-function* smallerSorts(sort: RelationOf<"sort">): Generator<Relation> {
+function* smallerSorts(sort: QueryNodeOf<"sort">): Generator<QueryNode> {
   yield { ...sort, offset: undefined };
   yield { ...sort, limit: undefined };
   yield* mapped(withoutEach(sort.keys), (keys) => ({ ...sort, keys }));
@@ -147,14 +147,14 @@ function* smallerSorts(sort: RelationOf<"sort">): Generator<Relation> {
   );
 }
 
-function* smallerValues(values: RelationOf<"values">): Generator<Relation> {
+function* smallerValues(values: QueryNodeOf<"values">): Generator<QueryNode> {
   yield* mapped(withoutEach(values.rows, 1), (rows) => ({ ...values, rows }));
   for (const [position, fields] of withoutEach(values.fields, 1).entries()) {
     yield { ...values, fields, rows: values.rows.map((row) => row.toSpliced(position, 1)) };
   }
 }
 
-export function* smallerRelations(relation: Relation): Generator<Relation> {
+export function* smallerRelations(relation: QueryNode): Generator<QueryNode> {
   if (relation.form === "table") return;
   if (relation.form === "values") return yield* smallerValues(relation);
   if (relation.form === "join") return yield* smallerJoins(relation);

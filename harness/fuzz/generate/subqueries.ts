@@ -11,16 +11,16 @@ import {
   phrase,
   type Field,
   type Kind,
-  type Relation,
+  type QueryNode,
   type Term,
 } from "./tree.js";
 
-export function plainScope(relation: Relation, outer: readonly Field[] = []): Scope {
+export function plainScope(relation: QueryNode, outer: readonly Field[] = []): Scope {
   return { fields: fieldsOf(relation), outer, depth: 1, subqueries: false };
 }
 
 /** The rows that a subquery or a lateral join ranges over, usually tied to the enclosing row. */
-export function drawInnerRows(context: Context, enclosing: readonly Field[], correlation: number): Relation {
+export function drawInnerRows(context: Context, enclosing: readonly Field[], correlation: number): QueryNode {
   const correlated = context.draw.decide("correlated", correlation);
   const outer = correlated ? enclosing : [];
   const input = drawRelation(context, { spine: [], depth: context.draw.pick([0, 0, 1]), outer });
@@ -29,7 +29,7 @@ export function drawInnerRows(context: Context, enclosing: readonly Field[], cor
   return { form: "filter", input, predicate };
 }
 
-function select(context: Context, input: Relation, kinds: readonly Kind[]): Relation {
+function select(context: Context, input: QueryNode, kinds: readonly Kind[]): QueryNode {
   const items = kinds.map((kind) => ({
     field: context.newField(kind),
     term: drawTerm(context, plainScope(input), kind),
@@ -37,18 +37,18 @@ function select(context: Context, input: Relation, kinds: readonly Kind[]): Rela
   return { form: "project", input, items };
 }
 
-function total(context: Context, input: Relation, kind: Kind): Relation {
+function total(context: Context, input: QueryNode, kind: Kind): QueryNode {
   const call = drawCall(context, plainScope(input), kind);
   return { form: "aggregate", input, keys: [], calls: [context.itemOf(call)] };
 }
 
-function first(context: Context, input: Relation): Relation {
+function first(context: Context, input: QueryNode): QueryNode {
   const keys = fieldsOf(input).map((field) => ({ field, direction: context.draw.pick(["", " DESC"]) }));
   return { form: "sort", input, keys, limit: 1 };
 }
 
-function oneColumn(context: Context, input: Relation, kind: Kind): Relation {
-  return context.draw.build<Relation>("subqueryRows", {
+function oneColumn(context: Context, input: QueryNode, kind: Kind): QueryNode {
+  return context.draw.build<QueryNode>("subqueryRows", {
     plain: [10, () => select(context, input, [kind])],
     total: [1, () => total(context, input, kind)],
     distinct: [1, () => ({ form: "distinct", input: select(context, input, [kind]) })],
@@ -70,8 +70,8 @@ export function subqueryPredicate(context: Context, scope: Scope): Term {
   const { draw } = context;
   const kind = drawKind(context, scope);
   const subject = (): Term => drawLeaf(context, scope, kind);
-  const rows = (correlation: number): Relation => drawInnerRows(context, scope.fields, correlation);
-  const column = (): Relation => oneColumn(context, rows(0.3), kind);
+  const rows = (correlation: number): QueryNode => drawInnerRows(context, scope.fields, correlation);
+  const column = (): QueryNode => oneColumn(context, rows(0.3), kind);
   const exists = (): Term => phrase("boolean")`EXISTS (${oneColumn(context, rows(0.85), "integer")})`;
   const rowIn = (): Term => {
     const pair = [subject(), drawLeaf(context, scope, "integer")];

@@ -21,7 +21,7 @@ export interface Field {
 /** How tightly a phrase binds. An operand is parenthesised unless it binds tighter than its parent. */
 export const BINDING = { or: 1, and: 2, not: 3, comparison: 4, arithmetic: 5, atom: 6 } as const;
 
-export type Part = string | Term | Relation;
+export type Part = string | Term | QueryNode;
 
 export interface Phrase {
   readonly form: "phrase";
@@ -40,7 +40,7 @@ export interface Item {
 }
 
 export interface Branch {
-  readonly input: Relation;
+  readonly input: QueryNode;
   readonly terms: readonly Term[];
 }
 
@@ -56,30 +56,30 @@ export type SetWord = `${"UNION" | "INTERSECT" | "EXCEPT"}${"" | " ALL"}`;
 /** Grouping sets list positions among the keys. */
 export type Grouping = "ROLLUP" | "CUBE" | readonly (readonly number[])[];
 
-export type Relation =
+export type QueryNode =
   | { readonly form: "table"; readonly name: string; readonly fields: readonly Field[] }
   | {
       readonly form: "values";
       readonly fields: readonly Field[];
       readonly rows: readonly (readonly Term[])[];
     }
-  | { readonly form: "filter"; readonly input: Relation; readonly predicate: Term }
-  | { readonly form: "project"; readonly input: Relation; readonly items: readonly Item[] }
-  | { readonly form: "distinct"; readonly input: Relation }
+  | { readonly form: "filter"; readonly input: QueryNode; readonly predicate: Term }
+  | { readonly form: "project"; readonly input: QueryNode; readonly items: readonly Item[] }
+  | { readonly form: "distinct"; readonly input: QueryNode }
   /** A derived table, or a common table expression, where the printer would not need one. */
-  | { readonly form: "nested"; readonly input: Relation; readonly common: boolean }
+  | { readonly form: "nested"; readonly input: QueryNode; readonly common: boolean }
   | {
       readonly form: "join";
       readonly word: JoinWord;
-      readonly left: Relation;
-      readonly right: Relation;
+      readonly left: QueryNode;
+      readonly right: QueryNode;
       readonly on?: Term;
       readonly lateral?: boolean;
       readonly hint?: string;
     }
   | {
       readonly form: "aggregate";
-      readonly input: Relation;
+      readonly input: QueryNode;
       readonly keys: readonly Item[];
       readonly calls: readonly Item[];
       readonly grouping?: Grouping;
@@ -93,13 +93,13 @@ export type Relation =
     }
   | {
       readonly form: "sort";
-      readonly input: Relation;
+      readonly input: QueryNode;
       readonly keys: readonly OrderKey[];
       readonly limit?: number;
       readonly offset?: number;
     };
 
-export type RelationOf<Form extends Relation["form"]> = Extract<Relation, { form: Form }>;
+export type QueryNodeOf<Form extends QueryNode["form"]> = Extract<QueryNode, { form: Form }>;
 
 export function isTerm(part: Part): part is Term {
   return typeof part !== "string" && (part.form === "field" || part.form === "phrase");
@@ -113,7 +113,7 @@ export function passOn(field: Field): Item {
   return { field, term: field };
 }
 
-export function fieldsOf(relation: Relation): readonly Field[] {
+export function fieldsOf(relation: QueryNode): readonly Field[] {
   switch (relation.form) {
     case "table":
     case "values":

@@ -2,12 +2,13 @@
 import type { CoreAggregate } from "../../../spec/model/aggregate-functions.js";
 import type { Dialect } from "../../../spec/model/dialect.js";
 import type { AggregateCall, WindowCall } from "../../../spec/model/plan.js";
-import { buildSketch, mergeSketches, type SketchKind } from "../../../spec/model/sketches.js";
+import { buildSketch, mergeSketches, type SketchKind } from "../../../spec/program/sketches/index.js";
 import { BIGINT, DOUBLE } from "../../../spec/model/types.js";
 import { exactInteger, type Value } from "../../../spec/model/values.js";
-import { BAD_ARGUMENT, SEVERAL_ROWS, TOO_CLOSE } from "./aborts.js";
+import { BAD_ARGUMENT, SEVERAL_ROWS, TOO_CLOSE } from "../../../spec/program/aborts.js";
+import { clearOf } from "../../../spec/program/tolerance.js";
 import { conversion } from "./conversions.js";
-import { arithmeticOf, clearOf, fitInteger, type Numeric } from "./numbers.js";
+import { arithmeticOf, fitInteger, type Numeric } from "./numbers.js";
 
 /** The common functions keep a plain value, and so allocate nothing. The rest keep a list. */
 export type State = Value | Value[];
@@ -174,9 +175,4 @@ export function finishWithinDistinct(accumulator: Accumulator, state: State): Va
     accumulator,
     [...byKey.values()].filter((value) => value !== null),
   );
-}
-
-/** One value that is equal for equal lists. */
-export function tupleKey(...values: Value[]): string {
-  return values.map((value) => (typeof value === "string" ? JSON.stringify(value) : String(value))).join();
 }

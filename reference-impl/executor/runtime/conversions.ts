@@ -2,7 +2,7 @@
 import type { Dialect } from "../../../spec/model/dialect.js";
 import { DECIMAL, type SqlType } from "../../../spec/model/types.js";
 import { MS_PER_DAY, parseValue, valueText, type Value } from "../../../spec/model/values.js";
-import { BAD_CAST, OVERFLOW, TOO_MANY_DIGITS } from "./aborts.js";
+import { BAD_CAST, OVERFLOW, TOO_MANY_DIGITS } from "../../../spec/program/aborts.js";
 import { inCalendar } from "./datetime.js";
 import { fitDecimal, fitInteger, roundDecimal, roundDouble, type Numeric } from "./numbers.js";
 

@@ -1,6 +1,6 @@
 /** Calendar arithmetic on epoch milliseconds. */
 import { MS_PER_DAY } from "../../../spec/model/values.js";
-import { TOO_MANY_DIGITS } from "./aborts.js";
+import { TOO_MANY_DIGITS } from "../../../spec/program/aborts.js";
 
 const FIRST_INSTANT = Date.parse("1000-01-01T00:00:00Z");
 const LAST_INSTANT = Date.parse("9999-12-31T23:59:59.999Z");

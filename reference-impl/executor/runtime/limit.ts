@@ -1,5 +1,5 @@
-import type { Rows } from "./rows.js";
-import { sortRows, tieEnd, type CellKey } from "./sorting.js";
+import type { Rows } from "../../../spec/program/rows.js";
+import { sortRows, tieEnd, type CellKey } from "../../../spec/program/sorting.js";
 import { breakTie, type ChoicePoint, type Run } from "./ties.js";
 
 export interface Limit {

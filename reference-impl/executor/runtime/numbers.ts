@@ -1,7 +1,8 @@
 /** Exact integers, exact decimals, and doubles that refuse to decide a near tie. */
 import type { SqlType } from "../../../spec/model/types.js";
 import { DECIMAL_DIGITS, exactInteger } from "../../../spec/model/values.js";
-import { BAD_ARGUMENT, OVERFLOW, TOO_CLOSE, TOO_MANY_DIGITS } from "./aborts.js";
+import { BAD_ARGUMENT, OVERFLOW, TOO_CLOSE, TOO_MANY_DIGITS } from "../../../spec/program/aborts.js";
+import { clearOf, TOLERANCE } from "../../../spec/program/tolerance.js";
 
 export type Numeric = number | bigint;
 export type Binary = (a: Numeric, b: Numeric) => Numeric;
@@ -115,25 +116,6 @@ const INTEGERS = { 8: integers(8), 16: integers(16), 32: integers(32), 64: integ
 export function arithmeticOf(type: SqlType): Arithmetic {
   if (type.kind === "double") return DOUBLES;
   return type.kind === "decimal" ? DECIMALS : INTEGERS[type.bits ?? 64];
-}
-
-const TOLERANCE = 1e-9;
-
-/** Equal but for a double's rounding error. */
-export function nearlyEqual(a: number, b: number): boolean {
-  return Math.abs(a - b) <= TOLERANCE * Math.max(1, Math.abs(a), Math.abs(b));
-}
-
-/** Equal to four fraction digits or six significant ones, which is all that a `coarse` type promises. */
-export function roughlyEqual(a: number, b: number): boolean {
-  return Math.abs(a - b) <= 1e-6 * Math.max(100, Math.abs(a), Math.abs(b));
-}
-
-/** Returns `value`, unless rounding error alone could have put it on its side of `boundary`. */
-export function clearOf(boundary: number, value: number): number {
-  const bothWhole = Number.isInteger(value) && Number.isInteger(boundary);
-  if (value !== boundary && !bothWhole && nearlyEqual(value, boundary)) throw TOO_CLOSE;
-  return value;
 }
 
 function roundToWhole(value: number, rounding: Rounding): number {

@@ -2,19 +2,12 @@
 import type { Dialect } from "../../../spec/model/dialect.js";
 import type { Call } from "../../../spec/model/expr.js";
 import type { ComparisonFunction, ScalarFunction } from "../../../spec/model/scalar-functions.js";
-import { estimateSketch, sketchPercentile } from "../../../spec/model/sketches.js";
+import { estimateSketch, sketchPercentile } from "../../../spec/program/sketches/index.js";
 import { MS_PER_DAY, type Value } from "../../../spec/model/values.js";
-import { BAD_ARGUMENT, DIVISION_BY_ZERO, FAILED_ASSERTION } from "./aborts.js";
+import { BAD_ARGUMENT, DIVISION_BY_ZERO, FAILED_ASSERTION } from "../../../spec/program/aborts.js";
+import { clearOf } from "../../../spec/program/tolerance.js";
 import { addMonths, FIELDS, inCalendar, truncateInstant, UNIT_MS } from "./datetime.js";
-import {
-  arithmeticOf,
-  clearOf,
-  finite,
-  roundDecimal,
-  roundDouble,
-  type Numeric,
-  type Rounding,
-} from "./numbers.js";
+import { arithmeticOf, finite, roundDecimal, roundDouble, type Numeric, type Rounding } from "./numbers.js";
 import { lengthOf, likeMatcher, padded, repeated, sliceOf, trimmed } from "./text.js";
 
 /** The forms that expressions.ts spells out in the generated code. */

@@ -1,5 +1,5 @@
 /** Text functions. Positions count code points. */
-import { BAD_ARGUMENT, TOO_MUCH_WORK } from "./aborts.js";
+import { BAD_ARGUMENT, TOO_MUCH_WORK } from "../../../spec/program/aborts.js";
 
 const LONGEST_TEXT = 100_000;
 const SURROGATE = /[\ud800-\udfff]/;

@@ -1,15 +1,7 @@
 /** Arbitrary choices at run time: by the trial's seed, or dictated so as to list every answer. */
-import { extendHash, rankKey, tieRank, type Trial } from "../../../spec/model/choices.js";
+import { extendHash, rankKey, tieRank, type Chooser, type Trial } from "../../../spec/program/choices.js";
 import type { Value } from "../../../spec/model/values.js";
-import type { Rows } from "./rows.js";
-
-/** Decides choices one option at a time, and notes the ranks under which the oracle decides alike. */
-export interface Chooser {
-  pick(options: number): number;
-  readonly ranks: Map<string, number>;
-  /** One choice came up twice. Ranks cannot make the two differ, so some answers are out of reach. */
-  repeated: boolean;
-}
+import type { Rows } from "../../../spec/program/rows.js";
 
 /** The state of one run that its operators share. */
 export interface Run {

@@ -4,8 +4,8 @@ import type { Frame } from "../../../spec/model/plan.js";
 import type { Value } from "../../../spec/model/values.js";
 import type { Accumulator, State } from "./accumulators.js";
 import type { Arithmetic, Numeric } from "./numbers.js";
-import type { Rows } from "./rows.js";
-import { sortRows, tieEnd, type CellKey } from "./sorting.js";
+import type { Rows } from "../../../spec/program/rows.js";
+import { sortRows, tieEnd, type CellKey } from "../../../spec/program/sorting.js";
 import { breakTie, type ChoicePoint, type Run } from "./ties.js";
 
 export interface WindowFunctionSpec {

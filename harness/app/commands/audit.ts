@@ -1,0 +1,50 @@
+/** `relcheck audit`: runs another project's goldens as they stand. */
+import { InputError } from "../../../spec/model/errors.js";
+import { readCalciteXml } from "../../cases/calcite-xml.js";
+import type { Case } from "../../cases/case.js";
+import { readFixtures, type Fixture } from "../../cases/fixtures.js";
+import { expandFolders, type FileSource, type ReadFile } from "../../io/files.js";
+import type { Source } from "../../io/source.js";
+import { runCases } from "../run/run-cases.js";
+import type { Findings, Run } from "../run/command.js";
+
+export interface AuditOptions {
+  readonly files: readonly string[];
+  readonly schema?: Source;
+  /** Also check each Calcite test's SQL against its planBefore. */
+  readonly sql?: boolean;
+}
+
+function auditCase(fixture: Fixture): Case {
+  if (fixture.kind === "settled") return fixture;
+  const { id, description, file, line, schema, dialect, sql, output, expectedException } = fixture;
+  const head = { id, description, file, line };
+  if (expectedException === undefined && output !== undefined) {
+    return { kind: "pinot-audit", ...head, schema, dialect, sql, plan: output };
+  }
+  const reason =
+    expectedException === undefined ? "the case has no plan" : "the case expects an error, not a plan";
+  return { kind: "settled", ...head, verdict: "skipped", reason };
+}
+
+function isXml({ text }: Source): boolean {
+  return text.trimStart().startsWith("<");
+}
+
+function casesOf(source: FileSource, { schema, sql = false }: AuditOptions): Case[] {
+  if (!isXml(source)) return readFixtures(source, schema).map(auditCase);
+  if (schema === undefined) {
+    throw new InputError("Calcite's goldens hold no schema", { file: source.file }, "Pass --schema FILE");
+  }
+  return readCalciteXml(source, schema, { sql });
+}
+
+export async function auditCommand(options: AuditOptions, run: Run, read: ReadFile): Promise<Findings> {
+  const sources = expandFolders(options.files, [".json", ".xml"]).map(read);
+  const cases = sources.flatMap((source) => casesOf(source, options));
+  const projects = new Set(sources.map((source) => (isXml(source) ? "Calcite" : "Pinot")));
+  return {
+    optimizer: `${[...projects].join(" and ")} (recorded plans)`,
+    results: await runCases(cases, run),
+  };
+}

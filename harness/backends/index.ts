@@ -1,0 +1,9 @@
+/** The verifier over the backends that ship. Nothing else joins the two. */
+import { openOracle } from "../../oracle/index.js";
+import { executor } from "../../reference-impl/executor/index.js";
+import type { Backends } from "../../spec/program/backend.js";
+import { verifierOver } from "../verifier/index.js";
+
+export const BACKENDS: Backends = { executor, openOracle };
+
+export const { checkPair, checkEngine, replayPair, replayEngine } = verifierOver(BACKENDS);

@@ -1,0 +1,87 @@
+/** Names the rule behind a failure. */
+import { InvalidPlanError, LocatedError } from "../../spec/model/errors.js";
+import type { Query } from "../../spec/model/query.js";
+import type { Verdict, WitnessData } from "../../spec/model/verdict.js";
+import { checkPair, replayEngine, replayPair } from "../backends/index.js";
+import { type Pair } from "../verifier/index.js";
+import type { Execution, Rewrite, Stage, Step } from "./types.js";
+
+/** Stands for a rule when the plan is wrong before any has fired. */
+export const TRANSLATION = "(translation from SQL)";
+/** Stands for a rule when an engine is wrong with every optimizer disabled. */
+export const EXECUTION = "(execution)";
+
+export type LeftSide = Omit<Pair, "right">;
+
+export interface Blame {
+  readonly rule: string;
+  /** The plans on either side of the step at fault. */
+  readonly before?: Stage;
+  readonly after?: Stage;
+}
+
+type Judge = (right: Query) => Promise<Verdict>;
+
+async function verdictOf(stage: Stage, judge: Judge): Promise<Verdict> {
+  try {
+    return await judge(stage.query());
+  } catch (error) {
+    if (!(error instanceof LocatedError)) throw error;
+    return error instanceof InvalidPlanError ? "invalid" : "unsupported";
+  }
+}
+
+/** The first failing stage. If the stages just before it could not be judged, they share the blame. */
+async function firstFailing(rewrite: Rewrite, failing: Verdict, judge: Judge): Promise<Blame | undefined> {
+  const { initial } = rewrite;
+  const stages: Step[] = [...(initial ? [{ ...initial, rule: TRANSLATION }] : []), ...rewrite.steps];
+  let before: Stage | undefined;
+  let suspects = new Set<string>();
+  for (const stage of stages) {
+    suspects.add(stage.rule);
+    const verdict = await verdictOf(stage, judge);
+    if (verdict === failing) return { rule: [...suspects].join(" or "), before, after: stage };
+    if (verdict === "passed" || (failing === "invalid" && verdict !== "unsupported")) {
+      before = stage;
+      suspects = new Set();
+    }
+  }
+  return undefined;
+}
+
+/** The first step whose plan gives a wrong result on the witness. */
+export function blameStep(side: LeftSide, rewrite: Rewrite, data: WitnessData): Promise<Blame | undefined> {
+  const judge: Judge = async (right) => (await replayPair({ ...side, right }, data)).verdict;
+  return firstFailing(rewrite, "refuted", judge);
+}
+
+/** The first step whose plan is malformed. */
+export function blameInvalid(side: LeftSide, rewrite: Rewrite): Promise<Blame | undefined> {
+  const options = { seed: 1, databases: 1, shrink: false };
+  const judge: Judge = async (right) => (await checkPair({ ...side, right }, options)).verdict;
+  return firstFailing(rewrite, "invalid", judge);
+}
+
+/** The optimizer whose disabling cures the witness, or failing that a minimal set of them. */
+export async function blameEngine(
+  side: LeftSide,
+  engine: Execution,
+  offered: readonly string[],
+  data: WitnessData,
+): Promise<Blame | undefined> {
+  const cures = async (disabled: readonly string[]): Promise<boolean> =>
+    (await replayEngine(side, (database) => engine.run(database, disabled), data)).verdict === "passed";
+  if (offered.length === 0) return undefined;
+  // What fired on empty tables is the short list, but other data may wake other optimizers.
+  const fired = [...new Set(engine.rulesFired)];
+  const rules = (await cures(fired)) ? fired : offered;
+  if (rules === offered && !(await cures(rules))) return { rule: EXECUTION };
+  // The last one is likelier to be at fault than the earlier ones that only expose its pattern.
+  for (const rule of rules.toReversed()) if (await cures([rule])) return { rule };
+  let needed = rules;
+  for (const rule of rules) {
+    const fewer = needed.filter((other) => other !== rule);
+    if (await cures(fewer)) needed = fewer;
+  }
+  return needed.length === 0 ? undefined : { rule: needed.join(" and ") };
+}

@@ -1,0 +1,131 @@
+/** An adapter behind the `Optimizer` interface. */
+import { DIALECTS } from "../../spec/model/dialect.js";
+import { InputError, InvalidPlanError, UnsupportedError } from "../../spec/model/errors.js";
+import type { Query } from "../../spec/model/query.js";
+import { planReaderOf } from "../../spec/readers/index.js";
+import { parseStatement } from "../../spec/readers/sql/index.js";
+import { bareQuery, statementParts } from "./bare-query.js";
+import type { Command } from "./child.js";
+import { Connection } from "./connection.js";
+import { wireData, wireTables, type Hello, type Request, type Response, type WireStage } from "./protocol.js";
+import {
+  AdapterStartError,
+  OptimizerError,
+  Rejection,
+  type Execution,
+  type OptimizeRequest,
+  type Optimizer,
+  type Rewrite,
+  type Stage,
+} from "./types.js";
+
+type Ask = (changes: Partial<Request>) => Promise<Response>;
+
+function readStage(wire: WireStage, { catalog, dialect, statement }: OptimizeRequest): Query {
+  try {
+    return wire.plan === undefined
+      ? parseStatement(wire.sql ?? "", catalog, dialect)
+      : planReaderOf(wire.plan).read(wire.plan, catalog, dialect, { other: statement.plan });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (wire.plan !== undefined)
+      throw new InputError(`the adapter's plan cannot be read: ${error.message}`, error.position);
+    throw new InvalidPlanError(`the rewritten SQL is not valid: ${error.message}`, error.position);
+  }
+}
+
+function stageOf(wire: WireStage, request: OptimizeRequest): Stage {
+  let query: Query | undefined;
+  return { text: () => wire.plan ?? wire.sql ?? "", query: () => (query ??= readStage(wire, request)) };
+}
+
+async function rewriteOf(name: string, request: OptimizeRequest, ask: Ask): Promise<Rewrite> {
+  const response = await ask({});
+  if (response.plan === undefined && response.sql === undefined) {
+    throw new OptimizerError(`${name} answered with neither plan nor sql, and its hello lacks "executes"`);
+  }
+  const steps = (response.steps ?? []).map((step) => ({ ...stageOf(step, request), rule: step.rule }));
+  return {
+    kind: "rewrite",
+    ...stageOf(response, request),
+    initial: response.initial && stageOf(response.initial, request),
+    steps,
+    rulesFired: response.rulesFired ?? steps.map((step) => step.rule),
+  };
+}
+
+async function executionOf(name: string, request: OptimizeRequest, ask: Ask): Promise<Execution> {
+  const { catalog, skipRules = [] } = request;
+  // A first run, on empty tables, finds out whether the engine takes the query at all.
+  const first = await ask({ data: wireData(catalog, new Map()), steps: true });
+  const run: Execution["run"] = async (database, disabled = []) => {
+    const data = wireData(catalog, database);
+    const { rows, dataError } = await ask({ data, steps: false, skipRules: [...skipRules, ...disabled] });
+    if (dataError !== undefined) return { error: dataError };
+    if (rows === undefined) throw new OptimizerError(`${name} answered without rows`);
+    return rows;
+  };
+  const text = first.explain ?? bareQuery(request.sql, request.dialect);
+  return { kind: "engine", text: () => text, rulesFired: first.rulesFired ?? [], run };
+}
+
+type UnboundRequest = Omit<OptimizeRequest, "statement">;
+
+function messageOf(request: UnboundRequest): Omit<Request, "id"> {
+  return {
+    schema: request.schema,
+    tables: wireTables(request.catalog),
+    dialect: request.dialect.name,
+    ...statementParts(request.sql, request.dialect),
+    rules: request.rules,
+    skipRules: request.skipRules ?? [],
+    steps: request.steps ?? false,
+  };
+}
+
+function asker(connection: Connection, name: string, request: OptimizeRequest): Ask {
+  const message = messageOf(request);
+  return async (changes) => {
+    const response = await connection.ask({ ...message, ...changes }, request.timeoutSeconds);
+    const { unsupported, rejected, error, rule } = response;
+    if (unsupported !== undefined)
+      throw new UnsupportedError(`${name} does not support this: ${unsupported}`);
+    if (rejected !== undefined) throw new Rejection(rejected);
+    if (error === undefined) return response;
+    throw new OptimizerError(`${rule === undefined ? name : `rule ${rule}`} failed: ${error}`, rule);
+  };
+}
+
+/** Many optimizers cannot tell a wrong query from one that they lack or fail on, so each is a refusal. */
+async function refusalOf(
+  connection: Connection,
+  hello: Hello,
+  request: UnboundRequest,
+): Promise<string | undefined> {
+  const data = hello.executes ? wireData(request.catalog, new Map()) : undefined;
+  const response = await connection.ask({ ...messageOf(request), data }, request.timeoutSeconds);
+  return response.rejected ?? response.unsupported ?? response.dataError ?? response.error;
+}
+
+export async function openAdapter(command: Command, startSeconds?: number): Promise<Optimizer> {
+  const connection = new Connection(command);
+  let hello: Hello;
+  try {
+    ({ hello } = await connection.start(startSeconds));
+  } catch (error) {
+    throw error instanceof OptimizerError ? new AdapterStartError(error.message) : error;
+  }
+  const { name } = hello;
+  return {
+    name,
+    dialect: DIALECTS[hello.dialect ?? "standard"],
+    fixedDialect: hello.dialect !== undefined,
+    rules: hello.rules ?? [],
+    executes: hello.executes,
+    golden: hello.executes ? undefined : hello.golden,
+    optimize: (request) =>
+      (hello.executes ? executionOf : rewriteOf)(name, request, asker(connection, name, request)),
+    refusal: (request) => refusalOf(connection, hello, request),
+    close: () => connection.close(),
+  };
+}

@@ -1,0 +1,52 @@
+/** The commands that start adapters. */
+import { createRequire } from "node:module";
+import { extname } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { InputError } from "../../spec/model/errors.js";
+import { calciteCommand } from "./calcite-build.js";
+import type { Command } from "./child.js";
+import { packageFile } from "../io/package-root.js";
+
+type Launch = Omit<Command, "label">;
+
+async function calcite(flags: readonly string[]): Promise<Launch> {
+  return { run: [...(await calciteCommand()), ...flags] };
+}
+
+function duckdb(): Launch {
+  const extension = extname(import.meta.url);
+  const main = fileURLToPath(new URL(`../../adapters/duckdb/main${extension}`, import.meta.url));
+  if (extension !== ".ts") return { run: [process.execPath, main] };
+  // Where this file runs from its source, the adapter needs the same loader, whatever the current folder.
+  const loader = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
+  return { run: [process.execPath, "--import", loader, main] };
+}
+
+function sqlglot(): Launch {
+  return {
+    run: [process.env.RELCHECK_PYTHON || "python3", packageFile("adapters/sqlglot/adapter.py")],
+    remedy: "Install Python 3.9 or later, or name an interpreter in RELCHECK_PYTHON",
+  };
+}
+
+const BUILT_IN: Readonly<Record<string, () => Launch | Promise<Launch>>> = {
+  calcite: () => calcite([]),
+  "calcite-engine": () => calcite(["--execute"]),
+  duckdb,
+  sqlglot,
+};
+
+export const ADAPTER_NAMES: readonly string[] = Object.keys(BUILT_IN);
+
+export async function builtInCommand(name: string): Promise<Command> {
+  if (!ADAPTER_NAMES.includes(name)) {
+    const remedy = `Use one of ${ADAPTER_NAMES.join(", ")}, or start your own with --adapter-cmd`;
+    throw new InputError(`there is no adapter named "${name}"`, {}, remedy);
+  }
+  return { label: `the ${name} adapter`, ...(await BUILT_IN[name]()) };
+}
+
+export function shellCommand(line: string): Command {
+  if (line.trim() === "") throw new InputError("--adapter-cmd is empty", {}, "Give the command to run");
+  return { label: `the adapter "${line}"`, run: line };
+}

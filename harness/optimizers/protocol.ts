@@ -1,0 +1,94 @@
+/** The messages of docs/adapters.md. spec/schemas/adapter-*.json define them; these types mirror those. */
+import { tableKey, type Catalog } from "../../spec/model/catalog.js";
+import type { DialectName } from "../../spec/model/dialect.js";
+import type { Database } from "../../spec/program/program.js";
+import { typeName } from "../../spec/model/types.js";
+import { toJson } from "../../spec/model/values.js";
+import type { JsonRow } from "../../spec/model/verdict.js";
+import type { GoldenForm } from "./types.js";
+
+export const PROTOCOL_VERSION = 1;
+
+export interface Hello {
+  readonly protocol: typeof PROTOCOL_VERSION;
+  readonly name: string;
+  readonly dialect?: DialectName;
+  readonly rules?: readonly string[];
+  readonly golden?: GoldenForm;
+  /** It runs queries on the `data` sent, and answers with rows. */
+  readonly executes?: boolean;
+}
+
+export interface WireTable {
+  readonly schema?: string;
+  readonly name: string;
+  readonly columns: readonly { readonly name: string; readonly type: string; readonly nullable: boolean }[];
+  readonly keys: readonly (readonly number[])[];
+  readonly foreignKeys: readonly {
+    readonly columns: readonly number[];
+    /** Its position in `tables`. */
+    readonly parent: number;
+    readonly parentColumns: readonly number[];
+  }[];
+  readonly view?: boolean;
+}
+
+export interface Request {
+  readonly id: number;
+  readonly schema: string;
+  readonly tables: readonly WireTable[];
+  readonly dialect: DialectName;
+  readonly sql: string;
+  readonly options: Readonly<Record<string, string>>;
+  readonly rules?: readonly string[];
+  readonly skipRules: readonly string[];
+  readonly steps: boolean;
+  /** The rows of each of `tables`. */
+  readonly data?: readonly (readonly JsonRow[])[];
+}
+
+export interface WireStage {
+  readonly plan?: string;
+  readonly sql?: string;
+}
+
+export interface Response extends WireStage {
+  readonly id: number;
+  readonly rows?: readonly JsonRow[];
+  readonly unsupported?: string;
+  readonly rejected?: string;
+  /** The query raised an error on this data, such as an overflow. */
+  readonly dataError?: string;
+  readonly error?: string;
+  /** The rule that raised `error`. */
+  readonly rule?: string;
+  readonly initial?: WireStage;
+  readonly steps?: readonly (WireStage & { readonly rule: string })[];
+  readonly rulesFired?: readonly string[];
+  /** With `rows`: the engine's plan in its own words. */
+  readonly explain?: string;
+}
+
+export function wireTables({ tables }: Catalog): WireTable[] {
+  const keys = tables.map(tableKey);
+  return tables.map((table) => ({
+    schema: table.schema,
+    name: table.name,
+    columns: table.columns.map(({ name, type, notNull }) => ({
+      name,
+      type: typeName(type),
+      nullable: !notNull,
+    })),
+    keys: table.keys,
+    foreignKeys: table.foreignKeys.map((key) => ({ ...key, parent: keys.indexOf(key.parent) })),
+    view: table.view && true,
+  }));
+}
+
+export function wireData({ tables }: Catalog, database: Database): JsonRow[][] {
+  return tables.map((table) =>
+    (database.get(tableKey(table)) ?? []).map(({ values }) =>
+      table.columns.map((column, index) => toJson(values[index], column.type)),
+    ),
+  );
+}

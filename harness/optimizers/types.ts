@@ -1,0 +1,111 @@
+/** What `verify`, `fuzz` and `replay` know of an optimizer, be it the reference planner or an adapter. */
+import type { Catalog } from "../../spec/model/catalog.js";
+import type { Dialect } from "../../spec/model/dialect.js";
+import { InputError } from "../../spec/model/errors.js";
+import type { Database } from "../../spec/program/program.js";
+import type { Query, Statement } from "../../spec/model/query.js";
+import type { JsonRow } from "../../spec/model/verdict.js";
+
+/** `pinot` is "Execution Plan" and Pinot's operators, `calcite` is Calcite's EXPLAIN text, `sql` a query. */
+export type GoldenForm = "pinot" | "calcite" | "sql";
+
+export interface Optimizer {
+  /** As reports show it, with its version. */
+  readonly name: string;
+  /** The meaning that it gives SQL, used unless a case names another. */
+  readonly dialect: Dialect;
+  /** It means `dialect` whatever a case says, so a difference that is only one of dialect refutes nothing. */
+  readonly fixedDialect: boolean;
+  readonly rules: readonly string[];
+  /** It answers with rows: an `Execution`. */
+  readonly executes?: boolean;
+  /** The form of `Rewrite.text`. Absent when that text is not meant for golden files. */
+  readonly golden?: GoldenForm;
+  /** Throws UnsupportedError for a query that it declines, InputError for one that it rejects, else OptimizerError. */
+  optimize(request: OptimizeRequest): Promise<Optimized>;
+  /** An adapter's own error for a query that relcheck finds wrong, or undefined if it accepts the query. */
+  refusal?(request: Omit<OptimizeRequest, "statement">): Promise<string | undefined>;
+  close(): Promise<void>;
+}
+
+/** A query to optimize, as plain data. */
+export interface OptimizerCase {
+  /** DDL text. */
+  readonly schema: string;
+  /** `schema` as already read, to save reading it again. */
+  readonly catalog?: Catalog;
+  /** Any `SET` options and `EXPLAIN … FOR`, then the query. */
+  readonly sql: string;
+  readonly dialect?: Dialect;
+  /**
+   * An adapter runs just these, in this order, instead of its defaults. The reference planner, whose
+   * phases fix the order, turns them on beside its defaults.
+   */
+  readonly rules?: readonly string[];
+  readonly skipRules?: readonly string[];
+}
+
+/** A case that has been read. `readCase` makes one. */
+export interface OptimizeRequest extends OptimizerCase {
+  readonly catalog: Catalog;
+  readonly dialect: Dialect;
+  readonly statement: Statement;
+  /** Whether to return the plan after each firing. An optimizer may return them unasked, or never. */
+  readonly steps?: boolean;
+  /** For each answer of an adapter. */
+  readonly timeoutSeconds?: number;
+}
+
+/** A plan or a query that an optimizer produced. Both views are computed on demand. */
+export interface Stage {
+  text(): string;
+  /** Throws a located error if the text cannot be read. */
+  query(): Query;
+}
+
+export interface Step extends Stage {
+  readonly rule: string;
+}
+
+export interface Rewrite extends Stage {
+  readonly kind: "rewrite";
+  /** The optimizer's own reading of the query, before any rule. */
+  readonly initial?: Stage;
+  readonly steps: readonly Step[];
+  readonly rulesFired: readonly string[];
+  /** What `text` says, where `query` comes from the planner's memory and not from that text. */
+  readonly printed?: () => Query;
+}
+
+/** The answer of an optimizer that shows no plan to check, but runs the query. */
+export interface Execution {
+  readonly kind: "engine";
+  /** Its plan in its own words, for display. */
+  text(): string;
+  readonly rulesFired: readonly string[];
+  /** `skipRules` are disabled on top of the request's. An `error` is one that the query raised on this data. */
+  run(
+    database: Database,
+    skipRules?: readonly string[],
+  ): Promise<readonly JsonRow[] | { readonly error: string }>;
+}
+
+export type Optimized = Rewrite | Execution;
+
+/** The optimizer crashed, hung or broke the protocol, or one of its rules threw. */
+export class OptimizerError extends Error {
+  constructor(
+    message: string,
+    /** The rule that threw. The optimizer itself is then still in working order. */
+    readonly rule?: string,
+  ) {
+    super(message);
+    this.name = new.target.name;
+  }
+}
+
+/** An adapter found the query wrong. The message is its own, for an expected error to match. */
+export class Rejection extends InputError {}
+
+/** The adapter crashed, hung or printed something else before it had said hello. */
+export class AdapterStartError extends InputError {}

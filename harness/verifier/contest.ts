@@ -1,0 +1,156 @@
+/** The two sides of a check, compiled over one workspace. */
+import type { Doubt } from "../../spec/model/doubt.js";
+import { outputOf, type Plan } from "../../spec/model/plan.js";
+import type { JsonRow } from "../../spec/model/verdict.js";
+import { RunAborted } from "../../spec/program/aborts.js";
+import type { Compiled, Executor } from "../../spec/program/backend.js";
+import { prepare, type Prepared } from "../../spec/program/prepare/index.js";
+import { Probes } from "../../spec/program/probes.js";
+import { Rows } from "../../spec/program/rows.js";
+import { productiveNode } from "./analysis/emptiness.js";
+import { caveatsOf, type Caveats } from "./doubts.js";
+import { engineRows } from "./engine-rows.js";
+import { Judge } from "./judging/judge.js";
+import { DIFFERENT, SAME, skipsBy, UNSETTLED, type Judgement, type Skip } from "./judging/judgement.js";
+import type { CaseDoubt, Original } from "./pair.js";
+import { Explorer } from "./search/explorer.js";
+import { Workspace } from "./search/workspace.js";
+
+/** Lower than the executor's own limit: one runaway join should not take the time of thousands of databases. */
+const SEARCH_WORK_LIMIT = 200_000;
+/** Unwinding an error costs about as much as running this many rows, and so does copying a database. */
+const DETOUR_WORK = 50;
+
+export interface ContestOptions {
+  readonly seed: number;
+  /** Lets rows from elsewhere be loaded and checked against the schema whole. */
+  readonly everyColumn?: boolean;
+  /** It is another reading of a case, whose own contest weighs the doubts. */
+  readonly isReading?: boolean;
+}
+
+const abortsOn = (side: "left" | "right"): ((abort: RunAborted) => Skip) =>
+  skipsBy(({ isDataError, message }) =>
+    isDataError ? { kind: "raised", side, error: message } : { kind: "abandoned", limit: message },
+  );
+
+export class Contest {
+  readonly left: Prepared;
+  /** Absent when an engine supplies the right side's rows. */
+  readonly right?: Prepared;
+  readonly programs: readonly Prepared[];
+  readonly caveats: Caveats;
+  readonly workspace: Workspace;
+  readonly probes = new Probes();
+  readonly explorer: Explorer;
+  readonly judge: Judge;
+  readonly leftRun: Compiled;
+  readonly rightRun?: Compiled;
+  /** The doubts that any run has noted. */
+  readonly touched = new Set<Doubt>();
+  /** Of the latest database. */
+  rightRows = new Rows(0);
+  productive = false;
+  work = 0;
+  /** The longest answer so far, before its open limit. */
+  mostLeftRows = 0;
+  private readonly rightSharesChoices: boolean;
+  private readonly productiveProbes: readonly number[];
+  private readonly readings = new Map<Original, Contest>();
+  private readonly leftAborted = abortsOn("left");
+  private readonly rightAborted = abortsOn("right");
+  private readonly doubtful = skipsBy((doubt: Doubt) => ({ kind: "doubtful", doubt }));
+  readonly engineRaised = skipsBy((error: string) => ({ kind: "raised", side: "right", error }));
+
+  constructor(
+    readonly executor: Executor,
+    readonly pair: Original,
+    { seed, everyColumn = false, isReading = false }: ContestOptions,
+  ) {
+    const { catalog, dialect, left, right } = pair;
+    const width = Math.min(...[left, right ?? left].map(({ plan }) => outputOf(plan).length));
+    this.left = prepare(left, dialect, { side: "left", width, openLimit: true });
+    this.right = right && prepare(right, dialect, { side: "right", width });
+    this.programs = this.right ? [this.left, this.right] : [this.left];
+    this.caveats = isReading ? { doubts: [], assumptions: [] } : caveatsOf(pair);
+    this.workspace = new Workspace(executor, catalog, dialect, this.programs, everyColumn);
+    const options = {
+      tableRows: this.workspace.tableRows,
+      probes: this.probes,
+      workLimit: SEARCH_WORK_LIMIT,
+    };
+    this.leftRun = executor.compile(this.left, options);
+    this.rightRun = this.right && executor.compile(this.right, options);
+    this.judge = new Judge(this.leftRun, this.left, this.right);
+    this.explorer = new Explorer(this.workspace, this.programs, this.probes, seed);
+    this.rightSharesChoices = right?.sharesChoices === true;
+    this.productiveProbes = this.programs.map(({ plan }) => this.rowsProbeOf(productiveNode(plan)));
+  }
+
+  private rowsProbeOf(plan: Plan): number {
+    const index = this.probes.list.findIndex((probe) => probe.kind === "rows" && probe.node === plan);
+    return index < 0 && "input" in plan ? this.rowsProbeOf(plan.input) : index;
+  }
+
+  /** Runs the workspace's database. An engine's answer, if given, stands in for the right side. */
+  run(answer?: readonly JsonRow[]): Judgement {
+    const judgement = this.compare(answer);
+    const noted = this.leftRun.doubts[0] ?? this.rightRun?.doubts[0];
+    if (noted)
+      for (const run of [this.leftRun, this.rightRun])
+        run?.doubts.forEach((doubt) => this.touched.add(doubt));
+    if (judgement !== DIFFERENT) return judgement;
+    const doubt = noted ?? this.caveats.doubts.find((each) => this.explains(each, answer));
+    return doubt ? this.doubtful(doubt) : DIFFERENT;
+  }
+
+  /** Whether some other reading of the case shows no difference on this database. */
+  private explains({ readings }: CaseDoubt, answer?: readonly JsonRow[]): boolean {
+    if (!readings) return true;
+    const database = this.workspace.toDatabase();
+    return readings.some((reading) => {
+      const other =
+        this.readings.get(reading) ?? new Contest(this.executor, reading, { seed: 0, isReading: true });
+      this.readings.set(reading, other);
+      other.workspace.load(database, this.workspace.trial);
+      const judgement = other.run(answer);
+      this.work += other.work + DETOUR_WORK;
+      return judgement !== DIFFERENT;
+    });
+  }
+
+  private compare(answer?: readonly JsonRow[]): Judgement {
+    const { leftRun, rightRun, judge } = this;
+    const { trial } = this.workspace;
+    let running = leftRun;
+    this.productive = false;
+    this.work = this.workspace.rowCount + 1;
+    try {
+      const leftRows = leftRun.run(trial);
+      this.work += leftRun.work + leftRows.count;
+      // An open limit returns rows that the query does not.
+      const { slice } = this.left;
+      const productive =
+        this.probes.readings[this.productiveProbes[0]] > 0 &&
+        (!slice || (leftRows.count > slice.offset && slice.fetch > 0));
+      if (rightRun) {
+        running = rightRun;
+        this.rightRows = rightRun.run(trial);
+        this.work += rightRun.work;
+        running = leftRun;
+      } else this.rightRows = answer ? engineRows(answer, this.left.output) : leftRows;
+      this.productive =
+        productive || (rightRun !== undefined && this.probes.readings[this.productiveProbes[1]] > 0);
+      if (!rightRun && !answer) return SAME;
+
+      const judgement = judge.judge(trial, leftRows, this.rightRows);
+      this.work += judge.work;
+      if (judgement === SAME && leftRows.count > this.mostLeftRows) this.mostLeftRows = leftRows.count;
+      return judgement === DIFFERENT && this.rightSharesChoices && rightRun?.chose ? UNSETTLED : judgement;
+    } catch (error) {
+      if (!(error instanceof RunAborted)) throw error;
+      this.work += running.work + DETOUR_WORK;
+      return running === leftRun ? this.leftAborted(error) : this.rightAborted(error);
+    }
+  }
+}

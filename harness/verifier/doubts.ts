@@ -1,0 +1,53 @@
+/** The one list of what a case doubts and assumes before any data is drawn. */
+import type { Doubt } from "../../spec/model/doubt.js";
+import type { Query } from "../../spec/model/query.js";
+import { withoutPaddedLiterals } from "./padded-literals.js";
+import type { CaseDoubt, Original } from "./pair.js";
+
+export interface Caveats {
+  /** Each may explain a difference. */
+  readonly doubts: readonly CaseDoubt[];
+  /** Taken as true, so they excuse nothing. */
+  readonly assumptions: readonly string[];
+}
+
+const PADDED_LITERAL: Doubt = {
+  assumption: "a CHAR literal's trailing spaces count in a comparison",
+  reason: "the results differ only if a CHAR literal's trailing spaces count in a comparison",
+};
+
+/** A plan may hold the time or the user as a constant, and an engine has its own clock. SQL has neither. */
+function sessionDoubts({ left, right }: Original): CaseDoubt[] {
+  if (right?.source === "sql") return [];
+  return (left.sessionValues ?? []).filter((value) => !right?.sessionValues?.includes(value));
+}
+
+function paddingDoubts(pair: Original): CaseDoubt[] {
+  const trimmed = withoutPaddedLiterals(pair);
+  return trimmed ? [{ ...PADDED_LITERAL, readings: [trimmed] }] : [];
+}
+
+function textDoubts(pair: Original, side: "left" | "right"): CaseDoubt[] {
+  const query = pair[side];
+  return (query?.doubts ?? []).map(({ readings, ...doubt }) => ({
+    ...doubt,
+    readings: readings?.map((plan) => ({ ...pair, [side]: { ...query, plan } })),
+  }));
+}
+
+function assumptionsOf({ assumptions = [], sessionValues = [] }: Query): string[] {
+  return [...sessionValues.map(({ assumption }) => assumption), ...assumptions];
+}
+
+export function caveatsOf(pair: Original): Caveats {
+  return {
+    doubts: [
+      ...sessionDoubts(pair),
+      ...paddingDoubts(pair),
+      ...textDoubts(pair, "left"),
+      ...textDoubts(pair, "right"),
+      ...(pair.doubts ?? []),
+    ],
+    assumptions: [pair.left, pair.right ?? []].flat().flatMap(assumptionsOf),
+  };
+}

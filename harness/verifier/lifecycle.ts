@@ -1,0 +1,59 @@
+/** What every kind of check shares: a contest, its oracle, its deadline and its counts. */
+import type { Backends, Oracle, OracleSession } from "../../spec/program/backend.js";
+import { assumeHints } from "../../spec/program/hints/assume.js";
+import { Contest } from "./contest.js";
+import { Deadline, OutOfTime } from "./deadline.js";
+import { decide, type Checked, type Counterexample, type Ending } from "./decide.js";
+import type { CheckOptions } from "./options.js";
+import type { Original } from "./pair.js";
+import { Tally } from "./tally.js";
+
+export interface Check {
+  readonly contest: Contest;
+  readonly oracle: Oracle;
+  /** Over the contest's programs. */
+  readonly session: OracleSession;
+  readonly deadline: Deadline;
+  readonly tally: Tally;
+  /** It stands even if time runs out while it shrinks. */
+  found?: Counterexample;
+}
+
+/** Runs a check and closes its oracle. Failures are thrown, but for time that runs out once it has begun. */
+export async function withCheck(
+  backends: Backends,
+  { right, ...original }: Original,
+  options: CheckOptions & { everyColumn?: boolean },
+  action: (check: Check) => Ending | Promise<Ending>,
+): Promise<Checked> {
+  const pair = right ? assumeHints({ ...original, right }) : original;
+  const oracle = await backends.openOracle();
+  const deadline = new Deadline(options.timeoutSeconds);
+  let check: Check | undefined;
+  try {
+    check = deadline.run(() => {
+      const contest = new Contest(backends.executor, pair, options);
+      return {
+        contest,
+        oracle,
+        session: oracle.session(contest.programs),
+        deadline,
+        tally: new Tally(contest),
+      };
+    });
+    return decide(check.tally, await action(check));
+  } catch (error) {
+    if (!(error instanceof OutOfTime)) throw error;
+    oracle.discard();
+    if (!check) throw error;
+    const { tally, found } = check;
+    return decide(
+      tally,
+      found
+        ? { kind: "counterexample", found, unshrunk: true }
+        : { kind: "outOfTime", reason: error.message },
+    );
+  } finally {
+    check?.session.close();
+  }
+}

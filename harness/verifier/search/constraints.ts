@@ -1,0 +1,165 @@
+/** Keeps the workspace's database within its schema. */
+import { RunAborted } from "../../../spec/program/aborts.js";
+import { tableKey } from "../../../spec/model/catalog.js";
+import { tupleKey } from "../../../spec/program/rows.js";
+import type { Draws } from "./draws.js";
+import { cellOf, setCell, type Field, type Reference, type TableData, type Workspace } from "./workspace.js";
+
+const REDRAWS = 8;
+/** From this many rows on, hashing a key once is quicker than comparing every pair. */
+const HASHED_KEY_ROWS = 32;
+
+function passesChecks({ passesChecks: passes, rows }: TableData, row: number): boolean {
+  try {
+    return passes === undefined || passes(rows.cells, row * rows.width);
+  } catch (error) {
+    if (error instanceof RunAborted) return false;
+    throw error;
+  }
+}
+
+function hasNull(fields: readonly Field[], row: number): boolean {
+  for (let i = 0; i < fields.length; i++) if (cellOf(fields[i], row) === null) return true;
+  return false;
+}
+
+/** Whether one of the first `count` rows of `among` has the values that `fields` have in `row`. */
+function occurs(fields: readonly Field[], row: number, among: readonly Field[], count: number): boolean {
+  for (let other = 0; other < count; other++) {
+    let i = 0;
+    while (i < fields.length && cellOf(fields[i], row) === cellOf(among[i], other)) i++;
+    if (i === fields.length) return true;
+  }
+  return false;
+}
+
+export function isOrphan({ fields, parent, parentFields }: Reference, row: number): boolean {
+  return !hasNull(fields, row) && !occurs(fields, row, parentFields, parent.rows.count);
+}
+
+function allDistinct(key: readonly Field[]): boolean {
+  const { count } = key[0].data.rows;
+  const valueOf = (row: number): unknown =>
+    key.length === 1 ? cellOf(key[0], row) : tupleKey(...key.map((field) => cellOf(field, row)));
+  return new Set(Array.from({ length: count }, (_, row) => valueOf(row))).size === count;
+}
+
+export class Constraints {
+  private readonly constrained: readonly TableData[];
+  private readonly children: readonly TableData[];
+
+  constructor(private readonly workspace: Workspace) {
+    this.constrained = workspace.tables.filter(
+      (data) => data.keys.length + data.references.length > 0 || data.passesChecks,
+    );
+    this.children = workspace.tables.filter((data) => data.references.length > 0).reverse();
+  }
+
+  /** The first of these keys that the row shares with an earlier one. */
+  private repeatedKey(keys: readonly (readonly Field[])[], row: number): readonly Field[] | undefined {
+    for (let i = 0; i < keys.length; i++) {
+      const key = keys[i];
+      if (occurs(key, row, key, row) && (this.workspace.dialect.uniqueNullsCollide || !hasNull(key, row)))
+        return key;
+    }
+    return undefined;
+  }
+
+  private doubtfulKeys({ keys, rows }: TableData): readonly (readonly Field[])[] {
+    return rows.count < HASHED_KEY_ROWS || !keys.every(allDistinct) ? keys : [];
+  }
+
+  /** Names a constraint that the database breaks, if there is one. */
+  violation(): string | undefined {
+    for (const data of this.workspace.tables) {
+      const keys = this.doubtfulKeys(data);
+      for (let row = 0; row < data.rows.count; row++) {
+        const broken =
+          (data.fields.some((field) => !field.nullable && cellOf(field, row) === null) && "NOT NULL") ||
+          (!passesChecks(data, row) && "a CHECK") ||
+          (this.repeatedKey(keys, row) && "a key") ||
+          (data.references.some((reference) => isOrphan(reference, row)) && "a foreign key");
+        if (broken) return `row ${row + 1} of ${tableKey(data.table)} breaks ${broken}`;
+      }
+    }
+    return undefined;
+  }
+
+  /** Adds parents, changes cells and, failing that, drops rows, until every constraint holds. */
+  repair(draws: Draws): void {
+    for (let i = 0; i < this.children.length; i++) this.addParents(this.children[i], draws);
+    for (let i = 0; i < this.constrained.length; i++) this.repairTable(this.constrained[i], draws);
+    if (this.children.length > 0) this.dropOrphans();
+  }
+
+  private addParents(data: TableData, draws: Draws): void {
+    for (const reference of data.references) {
+      for (let row = 0, { count } = data.rows; row < count; row++) {
+        if (!isOrphan(reference, row) || (reference.parent.rows.count > 0 && draws.random.percent(40)))
+          continue;
+        const values = reference.fields.map((field) => cellOf(field, row));
+        if (!values.every((value, i) => value !== null && reference.parentFields[i].space.holds(value)))
+          continue;
+        const added = draws.addRow(reference.parent);
+        reference.parentFields.forEach((field, i) => setCell(field, added, values[i]));
+      }
+    }
+  }
+
+  private repairTable(data: TableData, draws: Draws): void {
+    const { random } = draws;
+    let keys = this.doubtfulKeys(data);
+    for (let row = 0, attempt = 0; row < data.rows.count;) {
+      for (let i = 0; i < data.references.length; i++) {
+        if (!isOrphan(data.references[i], row)) continue;
+        this.adopt(data.references[i], row, draws);
+        keys = data.keys;
+      }
+      const key = this.repeatedKey(keys, row);
+      if (key === undefined && passesChecks(data, row)) {
+        row++;
+        attempt = 0;
+        continue;
+      }
+      keys = data.keys;
+      if (++attempt > REDRAWS || data.fields.length === 0) {
+        data.removeRow(row);
+        attempt = 0;
+      } else if (key === undefined) draws.redraw(random.pick(data.fields), row);
+      else {
+        const field = random.pick(key);
+        setCell(
+          field,
+          row,
+          attempt <= 2
+            ? draws.anyValue(field)
+            : field.space.after(cellOf(field, row), 1 + random.below(2 * row)),
+        );
+      }
+    }
+  }
+
+  /** Points the row at a parent that exists. */
+  private adopt({ fields, parent, parentFields }: Reference, row: number, { random }: Draws): void {
+    if (parent.rows.count === 0) return;
+    const chosen = random.below(parent.rows.count);
+    fields.forEach((field, i) => {
+      const value = cellOf(parentFields[i], chosen);
+      if (value !== null && field.space.holds(value)) setCell(field, row, value);
+    });
+  }
+
+  /** Repeats, since a dropped row may have been a parent. */
+  dropOrphans(): void {
+    for (let dropped = true; dropped;) {
+      dropped = false;
+      for (const data of this.children) {
+        for (let row = data.rows.count - 1; row >= 0; row--) {
+          if (!data.references.some((reference) => isOrphan(reference, row))) continue;
+          data.removeRow(row);
+          dropped = true;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,202 @@
+/** Decides which database to try next: a fresh one, or a variation of one that reached something new. */
+import type { Probes } from "../../../spec/program/probes.js";
+import type { Program } from "../../../spec/program/program.js";
+import { Clues } from "./clues.js";
+import { Constraints } from "./constraints.js";
+import { Coverage } from "./coverage.js";
+import { Draws, WORKER_DRAWS } from "./draws.js";
+import { Frontier } from "./frontier.js";
+import { grow, sizesWorthTrying } from "./growth.js";
+import { mutate } from "./mutations.js";
+import { placer } from "./placement.js";
+import { Random } from "./random.js";
+import { Steering } from "./steering.js";
+import type { Snapshot, Workspace } from "./workspace.js";
+
+const MOST_ROWS_PER_TABLE = [1, 2, 2, 3, 3, 3, 4, 4, 6];
+const WORKER_COUNTS = [1, 2, 2, 2, 3, 3, 3, 4, 4];
+
+/** A run that takes more steps than this is costly. */
+const COSTLY_WORK = 300;
+/** Costly databases get at most this share of all the work, so that small ones keep coming. */
+const COSTLY_SHARE = 0.4;
+
+/** Most differences show within this many runs, so slower methods start only after them. */
+const QUICK_RUNS = 3000;
+
+/** One roll of 100 picks each step. Below these it draws a fresh database, or else grows a find. */
+const FRESH_BELOW = 45;
+const GROW_BELOW = { withThresholds: 60, without: 47 };
+/** From this roll on, the database to vary is the one closest to flipping a comparison. */
+const FRONTIER_FROM = 80;
+
+/** The other odds, in percent. */
+const CHANCE = {
+  resumeCostly: 30,
+  growProductive: 70,
+  growAgain: 30,
+  mutateGrown: 30,
+  steerIntact: 8,
+  steerAfterStep: 10,
+  redrawTrial: 50,
+  allowEmptyTables: 25,
+  emptyTable: 30,
+};
+
+/** How `sparseness` moves after a fresh database, and how far. */
+const SPARSENESS = { afterCostly: 5, afterCheap: -1, most: 90 };
+const MOST_ROWS_TO_GROW_AGAIN = 100;
+/** A frontier database with fewer rows is tried even when costly ones have had their share. */
+const AFFORDABLE_ROWS = 50;
+const MOST_MUTATIONS = 3;
+
+export class Explorer {
+  readonly draws: Draws;
+  readonly constraints: Constraints;
+  readonly coverage: Coverage;
+  readonly distributed: boolean;
+  readonly place: () => void;
+  private readonly random: Random;
+  private readonly steering: Steering;
+  private readonly frontier: Frontier;
+  private readonly sizes: readonly number[];
+  private readonly steps: Generator<void>;
+  private readonly cheapFinds: Snapshot[] = [];
+  private readonly productiveFinds: Snapshot[] = [];
+  private readonly costlyFinds: Snapshot[] = [];
+  private runs = 0;
+  private totalWork = 0;
+  private costlyWork = 0;
+  private lastWork = 0;
+  private growing = false;
+  /** The chance, in percent, that a fresh table gets one row. It rises where joins multiply rows. */
+  private sparseness = 0;
+
+  /** The probes are those of the programs, which are already compiled. */
+  constructor(
+    readonly workspace: Workspace,
+    programs: readonly Program[],
+    probes: Probes,
+    seed: number,
+  ) {
+    const clues = new Clues(workspace, programs);
+    this.random = new Random(seed);
+    this.draws = new Draws(clues, this.random);
+    this.constraints = new Constraints(workspace);
+    this.coverage = new Coverage(probes);
+    this.steering = new Steering(probes, this.coverage, clues, this.draws);
+    this.frontier = new Frontier(probes, this.coverage, workspace);
+    this.sizes = sizesWorthTrying(clues.sizes);
+    this.distributed = programs.some((program) => program.distributed);
+    this.place = placer(workspace, programs);
+    this.steps = this.strategy();
+  }
+
+  /** Puts the next database, which satisfies the schema, into the workspace. */
+  next(): void {
+    this.steps.next();
+    this.constraints.repair(this.draws);
+    this.place();
+    this.coverage.clearReadings();
+  }
+
+  /** Learns from running the database, and returns whether it reached anything new. */
+  observe(compared: boolean, productive: boolean, work: number): boolean {
+    this.runs++;
+    this.lastWork = work;
+    this.totalWork += work;
+    const costly = this.growing || work > COSTLY_WORK;
+    if (costly) this.costlyWork += work;
+    if (!compared) return false;
+    const novel = this.coverage.record(productive);
+    this.frontier.update();
+    if (!novel) return false;
+    const snapshot = this.workspace.snapshot();
+    (costly ? this.costlyFinds : this.cheapFinds).push(snapshot);
+    if (productive && !costly) this.productiveFinds.push(snapshot);
+    return true;
+  }
+
+  private *strategy(): Generator<void> {
+    const { random, workspace, draws, cheapFinds, productiveFinds, costlyFinds } = this;
+    for (;;) {
+      const roll = random.below(100);
+      const affordable = this.costlyWork <= COSTLY_SHARE * this.totalWork;
+      this.growing = false;
+      if (cheapFinds.length === 0 || workspace.tables.length === 0 || roll < FRESH_BELOW) {
+        this.drawFresh();
+        yield;
+        const change = this.lastWork > COSTLY_WORK ? SPARSENESS.afterCostly : SPARSENESS.afterCheap;
+        this.sparseness = Math.max(0, Math.min(SPARSENESS.most, this.sparseness + change));
+      } else if (
+        affordable &&
+        roll < (this.sizes.length > 0 ? GROW_BELOW.withThresholds : GROW_BELOW.without)
+      ) {
+        this.growing = true;
+        const again = costlyFinds.length > 0 && random.percent(CHANCE.resumeCostly);
+        this.resume(
+          again
+            ? costlyFinds
+            : productiveFinds.length > 0 && random.percent(CHANCE.growProductive)
+              ? productiveFinds
+              : cheapFinds,
+        );
+        if (!again || (workspace.rowCount < MOST_ROWS_TO_GROW_AGAIN && random.percent(CHANCE.growAgain)))
+          grow(workspace, draws, this.sizes, workspace.trial.workers);
+        if (again || random.percent(CHANCE.mutateGrown)) mutate(workspace, draws);
+        yield;
+      } else {
+        const closest = roll >= FRONTIER_FROM ? this.frontier.pick(random) : undefined;
+        if (closest && (affordable || closest.rowCount < AFFORDABLE_ROWS)) workspace.restore(closest);
+        else this.resume(cheapFinds);
+        // Steering needs the operands of a run, and works best from a find that is still intact.
+        const intact = this.steering.hasTargets && random.percent(CHANCE.steerIntact);
+        for (let changes = intact ? 0 : 1 + random.below(MOST_MUTATIONS); changes > 0; changes--)
+          mutate(workspace, draws);
+        yield;
+        if (intact) yield* this.steering.steer(this.runs > QUICK_RUNS);
+      }
+      if (
+        this.steering.hasTargets &&
+        (affordable || this.lastWork <= COSTLY_WORK) &&
+        random.percent(CHANCE.steerAfterStep)
+      )
+        yield* this.steering.steer(this.runs > QUICK_RUNS);
+    }
+  }
+
+  /** Later finds reach deeper, so they are resumed more often. */
+  private resume(finds: readonly Snapshot[]): void {
+    const { random } = this;
+    this.workspace.restore(finds[Math.max(random.below(finds.length), random.below(finds.length))]);
+    if (random.percent(CHANCE.redrawTrial)) this.redrawTrial();
+  }
+
+  drawFresh(mostRows = this.random.pick(MOST_ROWS_PER_TABLE)): void {
+    const { random, draws } = this;
+    const { tables } = this.workspace;
+    draws.shuffle();
+    const emptyChance = random.percent(CHANCE.allowEmptyTables) ? CHANCE.emptyTable : 0;
+    for (let i = 0; i < tables.length; i++) {
+      tables[i].rows.count = 0;
+      const roll = random.below(100);
+      const count = roll < emptyChance ? 0 : roll >= 100 - this.sparseness ? 1 : 1 + random.below(mostRows);
+      for (let row = 0; row < count; row++) draws.addRow(tables[i]);
+    }
+    this.workspace.trial = this.drawTrial();
+  }
+
+  private drawTrial(): Workspace["trial"] {
+    return { seed: this.random.bits(), workers: this.distributed ? this.random.pick(WORKER_COUNTS) : 1 };
+  }
+
+  /** Keeps the rows, and draws every arbitrary choice again. */
+  redrawTrial(): void {
+    this.workspace.trial = this.drawTrial();
+    if (!this.distributed) return;
+    for (const { rows } of this.workspace.tables) {
+      for (let row = 1; row <= rows.count; row++)
+        rows.cells[row * rows.width - 1] = this.random.below(WORKER_DRAWS);
+    }
+  }
+}

@@ -1,0 +1,83 @@
+/** A witness's literal rows: out of a workspace, and back into one. */
+import { tableKey, type Table } from "../../spec/model/catalog.js";
+import { InputError } from "../../spec/model/errors.js";
+import type { StoredRow } from "../../spec/program/program.js";
+import { fromJson, sqlLiteral, toJson, type Value } from "../../spec/model/values.js";
+import type { WitnessData, WitnessTable } from "../../spec/model/verdict.js";
+import type { Field, TableData, Workspace } from "./search/workspace.js";
+import type { Contest } from "./contest.js";
+
+/** Words that some engine refuses as a bare table name. */
+const RESERVED =
+  /^(all|and|any|as|by|case|check|column|default|end|from|group|in|index|is|join|key|left|limit|not|null|on|or|order|right|select|set|table|to|union|user|values|when|where|window|with)$/i;
+
+function identifier(name: string, table: Table): string {
+  const bare = /^[A-Za-z_][\w$]*$/.test(name) && !table.quotedNames?.includes(name) && !RESERVED.test(name);
+  return bare ? name : `"${name.replaceAll('"', '""')}"`;
+}
+
+/** Parents come first, so the statements load with foreign keys enforced. */
+export function insertsOf(workspace: Workspace): string {
+  const database = workspace.toDatabase();
+  const statements = workspace.tables.flatMap(({ table }) => {
+    const rows = (database.get(tableKey(table)) ?? []).map(
+      ({ values }) => `(${values.map((value, i) => sqlLiteral(value, table.columns[i].type)).join(", ")})`,
+    );
+    const name = [table.schema ?? [], table.name].flat().map((part) => identifier(part, table));
+    return rows.length === 0 ? [] : [`INSERT INTO ${name.join(".")} VALUES ${rows.join(", ")};`];
+  });
+  return statements.join("\n");
+}
+
+export function tablesOf(contest: Contest, relevant: ReadonlySet<Field>): WitnessTable[] {
+  const database = contest.workspace.toDatabase();
+  return contest.workspace.tables.map(({ table, fields }) => {
+    const rows = database.get(tableKey(table)) ?? [];
+    const shown = fields.filter((field) => relevant.has(field)).map(({ position }) => position);
+    return {
+      name: tableKey(table),
+      columns: table.columns.map(({ name }) => name),
+      rows: rows.map(({ values }) => values.map((value, i) => toJson(value, table.columns[i].type))),
+      relevant: shown.length > 0 ? shown : [fields[0]?.position ?? 0],
+      ...(contest.explorer.distributed && { workers: rows.map(({ worker }) => worker) }),
+    };
+  });
+}
+
+const MISFIT_REMEDY = "The witness no longer fits the schema: search again for a new one";
+
+function storedRows(data: TableData, saved: WitnessTable): StoredRow[] {
+  const { columns } = data.table;
+  if (saved.columns.length !== columns.length || saved.rows.some((row) => row.length !== columns.length)) {
+    throw new InputError(
+      `the witness's rows of ${saved.name} do not have its ${columns.length} columns`,
+      {},
+      MISFIT_REMEDY,
+    );
+  }
+  return saved.rows.map((row, index) => {
+    const values = row.map((json, position): Value => {
+      const value = fromJson(json, columns[position].type);
+      if (value === null || (value !== undefined && data.spaces[position].holds(value))) return value;
+      throw new InputError(
+        `${JSON.stringify(json)} in row ${index + 1} of ${saved.name} is no value of column ${columns[position].name}`,
+        {},
+        MISFIT_REMEDY,
+      );
+    });
+    return { values, worker: saved.workers?.[index] ?? 0 };
+  });
+}
+
+/** Loads saved rows, and refuses those that break the schema. */
+export function loadWitness({ workspace, explorer }: Contest, { tables, trial }: WitnessData): void {
+  const database = new Map<string, StoredRow[]>();
+  for (const data of workspace.tables) {
+    const saved = tables.find(({ name }) => name === tableKey(data.table));
+    if (saved) database.set(saved.name, storedRows(data, saved));
+  }
+  workspace.load(database, { seed: trial.seed, workers: trial.workers });
+  const violation = explorer.constraints.violation();
+  if (violation !== undefined) throw new InputError(`in the witness, ${violation}`, {}, MISFIT_REMEDY);
+  explorer.place();
+}

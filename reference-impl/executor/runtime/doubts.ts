@@ -1,0 +1,17 @@
+/** Where a run notes that the engine may not compute what the model does. The run goes on with the model's value. */
+import type { Doubt } from "../../../spec/model/doubt.js";
+
+export const NO_DOUBTS: readonly Doubt[] = [];
+
+let noted = NO_DOUBTS;
+
+export function noteDoubt(doubt: Doubt): void {
+  if (!noted.includes(doubt)) noted = [...noted, doubt];
+}
+
+/** Those noted since the last call. */
+export function takeDoubts(): readonly Doubt[] {
+  const doubts = noted;
+  noted = NO_DOUBTS;
+  return doubts;
+}

@@ -1,0 +1,95 @@
+/** The wording that all report formats share. */
+import {
+  caseStatus,
+  exitStatus,
+  VERDICTS,
+  type CaseResult,
+  type Report,
+  type Verdict,
+} from "../../spec/model/verdict.js";
+import { counted, oneLine } from "./text.js";
+
+export function titleOf(report: Report): string {
+  const ending = { 0: "succeeded", 1: "failed", 3: "left cases undecided" }[exitStatus(report)];
+  return `relcheck ${oneLine(report.command)} ${ending}`;
+}
+
+export function countsByVerdict(report: Report): { verdict: Verdict; count: number }[] {
+  return VERDICTS.map((verdict) => ({
+    verdict,
+    count: report.results.filter((result) => result.verdict === verdict).length,
+  })).filter(({ count }) => count > 0);
+}
+
+/** What qualifies the counts. */
+export function summaryRemarks({ results, stale = [], interrupted, shard }: Report): string[] {
+  const count = (test: (result: CaseResult) => unknown): number => results.filter(test).length;
+  const expecting = count((result) => result.expect);
+  const met = count((result) => result.expect === result.verdict);
+  const accepted = count((result) => result.accepted);
+  const updated = count((result) => result.golden?.updated);
+  return [
+    expecting > 0 && `${met} of ${expecting} as expected`,
+    accepted > 0 && `${accepted} accepted by the baseline`,
+    stale.length > 0 && counted(stale.length, "stale baseline entry", "stale baseline entries"),
+    updated > 0 && `${counted(updated, "golden")} updated`,
+    shard !== undefined && `shard ${shard.index} of ${shard.count}`,
+    interrupted === true && "interrupted",
+  ].filter((remark) => remark !== false);
+}
+
+export function summaryLine(
+  report: Report,
+  paint: (text: string, verdict: Verdict) => string = (text) => text,
+): string {
+  const counts = countsByVerdict(report).map(({ verdict, count }) => paint(`${count} ${verdict}`, verdict));
+  const cases = counted(report.results.length, "case") + (counts.length > 0 ? `: ${counts.join(", ")}` : "");
+  const tested = `${oneLine(report.command)}, ${oneLine(report.optimizer)}, seed ${report.seed}`;
+  return `${[cases, ...summaryRemarks(report)].join("; ")} (${tested})`;
+}
+
+/** Short facts that follow a case's id. */
+export function caseRemarks(result: CaseResult): string[] {
+  const { accepted, databases, expect, fired, rule, verdict } = result;
+  return [
+    rule !== undefined && rule !== result.id && `rule ${rule}`,
+    fired !== undefined && `fired ${counted(fired, "time")}`,
+    verdict === "passed" && databases > 0 && `no difference on ${counted(databases, "database")}`,
+    verdict === "passed" && databases === 0 && result.reason !== undefined && oneLine(result.reason),
+    verdict === "refuted" &&
+      result.witness !== undefined &&
+      `witness of ${counted(result.witness.rowCount, "row")}`,
+    expect !== undefined && (expect === verdict ? "as expected" : `expected ${expect}`),
+    accepted !== undefined && `accepted by the baseline${accepted.reason ? `: ${accepted.reason}` : ""}`,
+    result.golden?.updated === true && "golden updated",
+  ]
+    .filter((remark) => remark !== false)
+    .map(oneLine);
+}
+
+/** What qualifies a verdict, as labelled lists. Empty lists are left out. */
+export function caveats(result: CaseResult): { label: string; items: readonly string[] }[] {
+  const skipped = Object.entries(result.skippedDatabases ?? {});
+  const undecided = result.verdict === "inconclusive" || caseStatus(result) !== 0;
+  return [
+    { label: "assumed", items: result.assumptions ?? [] },
+    // The search stops at a counterexample, so what it had not yet reached says nothing.
+    { label: "not exercised", items: result.witness ? [] : (result.unexercised ?? []) },
+    {
+      label: "skipped",
+      items:
+        undecided && !result.witness
+          ? skipped.map(([cause, n]) => `${counted(n, "database")}: ${cause}`)
+          : [],
+    },
+    { label: "note", items: result.notes ?? [] },
+  ].filter(({ items }) => items.length > 0);
+}
+
+export function placeOf({ file, line }: CaseResult): string | undefined {
+  return file === undefined ? undefined : oneLine(line === undefined ? file : `${file}:${line}`);
+}
+
+export function staleText({ id, verdict }: NonNullable<Report["stale"]>[number]): string {
+  return `the baseline accepts ${oneLine(id)} as ${verdict}, which no longer happens. Remove the entry, or run with --update-baseline`;
+}

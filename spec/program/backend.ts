@@ -1,0 +1,74 @@
+/** What the verifier asks of the backends that give a program its meaning. */
+import type { Table } from "../model/catalog.js";
+import type { Dialect } from "../model/dialect.js";
+import type { Doubt } from "../model/doubt.js";
+import type { Plan } from "../model/plan.js";
+import type { Row, Value } from "../model/values.js";
+import type { JsonRow } from "../model/verdict.js";
+import type { Chooser, Trial } from "./choices.js";
+import type { Probes } from "./probes.js";
+import type { Database, Program } from "./program.js";
+import type { Rows } from "./rows.js";
+
+export interface CompileOptions {
+  /** The buffer that a table is read from: its columns, and then the row's worker. */
+  readonly tableRows: (table: Table) => Rows;
+  readonly probes?: Probes;
+  /** Receives every row of every operator, with all its columns. */
+  readonly trace?: (node: Plan, row: Value[], worker: number) => void;
+  readonly workLimit?: number;
+}
+
+/** A program that is ready to run many times. Its fields describe the latest run. */
+export interface Compiled {
+  /** The program's answer, in a buffer that the next run overwrites. Throws RunAborted. */
+  run(trial: Trial, chooser?: Chooser): Rows;
+  /** The steps that it took. */
+  readonly work: number;
+  /** Some arbitrary choice had options that differ. */
+  readonly chose: boolean;
+  readonly rowsShuffled: number;
+  /** Where the engine may have computed something else. */
+  readonly doubts: readonly Doubt[];
+}
+
+/** Whether the row whose cells start at `at` passes. Throws RunAborted. */
+export type RowTest = (cells: readonly Value[], at: number) => boolean;
+
+/** The fast backend, which runs every database of a search. */
+export interface Executor {
+  compile(program: Program, options: CompileOptions): Compiled;
+  /** A table's CHECK constraints. */
+  compileChecks(table: Table, dialect: Dialect): RowTest;
+}
+
+export interface ScriptRun {
+  readonly title: string;
+  readonly program: number;
+  readonly trial: Trial;
+}
+
+export interface OracleSession {
+  load(database: Database): void;
+  /** The answer of the program at this index, on the rows loaded last. */
+  run(program: number, trial: Trial): Row[];
+  /** Loads `database`, and gives a script for the sqlite3 shell that repeats these runs on it. */
+  script(database: Database, runs: readonly ScriptRun[]): string;
+  close(): void;
+}
+
+/** The independent backend, which must agree with the executor on a sample and on every witness. */
+export interface Oracle {
+  /** Throws an UnsupportedError if a program cannot be printed. Sessions may overlap in time. */
+  session(programs: readonly Program[]): OracleSession;
+  /** Gives up an oracle that was stopped in the middle of a call. Closing its sessions then does nothing. */
+  discard(): void;
+}
+
+/** A real engine that holds one query. An `error` is its refusal of this data, such as an overflow. */
+export type Engine = (database: Database) => Promise<readonly JsonRow[] | { readonly error: string }>;
+
+export interface Backends {
+  readonly executor: Executor;
+  openOracle(): Promise<Oracle>;
+}

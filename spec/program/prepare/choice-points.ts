@@ -1,0 +1,45 @@
+/** Finds the operators that make arbitrary choices. See Choice in program.ts. */
+import {
+  hasLimit,
+  outputIds,
+  type ColumnId,
+  type Plan,
+  type Window,
+  type WindowCall,
+} from "../../model/plan.js";
+import type { Choice } from "../program.js";
+import { freeColumnsOf, nodesOf } from "../../model/traverse.js";
+import { liveColumns } from "./liveness.js";
+
+/** Leaves room for each call of an aggregate to have a salt of its own. */
+const SALT_STEP = 1024;
+
+const POSITIONAL = ["row_number", "ntile", "lag", "lead", "first_value", "last_value", "nth_value"];
+const BY_PEERS = ["rank", "dense_rank", "percent_rank", "cume_dist"];
+
+function dependsOnTies({ frame }: Window, call: WindowCall): boolean {
+  if (POSITIONAL.includes(call.fn)) return true;
+  if (BY_PEERS.includes(call.fn) || frame.unit !== "rows") return false;
+  const wholePartition = frame.start === -Infinity && frame.end === Infinity;
+  return !wholePartition && !(frame.start === 0 && frame.end === 0);
+}
+
+/** Only live columns are hashed: rows that differ in no other way are the same row to the answer. */
+export function choicePoints(root: Plan, wanted: readonly ColumnId[]): Map<Plan, Choice> {
+  const liveness = liveColumns(root, wanted);
+  const choices = new Map<Plan, Choice>();
+  const add = (node: Plan, input?: Plan): void => {
+    const columns = input ? outputIds(input).filter((id) => liveness.get(input)?.has(id)) : [];
+    choices.set(node, {
+      salt: (choices.size + 1) * SALT_STEP,
+      columns: [...columns, ...freeColumnsOf(node)],
+    });
+  };
+  for (const node of nodesOf(root).reverse()) {
+    if (node.kind === "sort" && hasLimit(node)) add(node, node.input);
+    if (node.kind === "exchange" && node.strategy === "random") add(node, node.input);
+    if (node.kind === "window" && node.calls.some((call) => dependsOnTies(node, call))) add(node, node.input);
+    if (node.kind === "aggregate" && node.calls.some((call) => call.fn === "any_value")) add(node);
+  }
+  return choices;
+}

@@ -1,0 +1,21 @@
+/** How close two approximate numbers may be and still count as one. */
+import { TOO_CLOSE } from "./aborts.js";
+
+export const TOLERANCE = 1e-9;
+
+/** Equal but for a double's rounding error. */
+export function nearlyEqual(a: number, b: number): boolean {
+  return Math.abs(a - b) <= TOLERANCE * Math.max(1, Math.abs(a), Math.abs(b));
+}
+
+/** Equal to four fraction digits or six significant ones, which is all that a `coarse` type promises. */
+export function roughlyEqual(a: number, b: number): boolean {
+  return Math.abs(a - b) <= 1e-6 * Math.max(100, Math.abs(a), Math.abs(b));
+}
+
+/** Returns `value`, unless rounding error alone could have put it on its side of `boundary`. */
+export function clearOf(boundary: number, value: number): number {
+  const bothWhole = Number.isInteger(value) && Number.isInteger(boundary);
+  if (value !== boundary && !bothWhole && nearlyEqual(value, boundary)) throw TOO_CLOSE;
+  return value;
+}

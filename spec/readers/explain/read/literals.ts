@@ -1,0 +1,144 @@
+/** Reads types and literals. */
+import { UnsupportedError } from "../../../model/errors.js";
+import { literal, type Literal } from "../../../model/expr.js";
+import {
+  BIGINT,
+  BOOLEAN,
+  DATE,
+  DAY_INTERVAL,
+  DOUBLE,
+  INTEGER,
+  isInterval,
+  isNumeric,
+  MONTH_INTERVAL,
+  NULL_TYPE,
+  SKETCH,
+  TIME,
+  TIMESTAMP,
+  typeName,
+  type SqlType,
+} from "../../../model/types.js";
+import { DECIMAL_DIGITS, parseValue } from "../../../model/values.js";
+import type { Cursor } from "./cursor.js";
+
+const PLAIN_TYPES: ReadonlyMap<string, SqlType> = new Map([
+  ["BOOLEAN", BOOLEAN],
+  ["TINYINT", { kind: "integer", bits: 8 }],
+  ["SMALLINT", { kind: "integer", bits: 16 }],
+  ["INTEGER", INTEGER],
+  ["BIGINT", BIGINT],
+  ["REAL", { kind: "double", coarse: true }],
+  ["FLOAT", DOUBLE],
+  ["DOUBLE", DOUBLE],
+  ["DATE", DATE],
+  ["NULL", NULL_TYPE],
+  ["SKETCH", SKETCH],
+]);
+
+const UNIT = String.raw`(?:YEAR|MONTH|DAY|HOUR|MINUTE|SECOND)\b(?:\([\d, ]+\))?`;
+const INTERVAL = new RegExp(`INTERVAL (${UNIT})(?: TO ${UNIT})?`, "y");
+
+function namedType(name: string, size?: number, scale?: number): SqlType {
+  switch (name) {
+    case "DECIMAL":
+      return size === undefined
+        ? { kind: "decimal" }
+        : { kind: "decimal", precision: size, scale: scale ?? 0 };
+    case "CHAR":
+      return { kind: "text", fixed: true, length: size ?? 1 };
+    case "VARCHAR":
+      return size === undefined ? { kind: "text" } : { kind: "text", length: size };
+    case "TIME":
+    case "TIMESTAMP":
+      return { ...(name === "TIME" ? TIME : TIMESTAMP), ...(size !== undefined && { precision: size }) };
+    default:
+      return PLAIN_TYPES.get(name) ?? { kind: "opaque", name };
+  }
+}
+
+/** NOT NULL is only the planner's claim, and is dropped. */
+export function readType(cursor: Cursor): SqlType {
+  const interval = cursor.match(INTERVAL);
+  let type = /^(YEAR|MONTH)/.test(interval?.[1] ?? "") ? MONTH_INTERVAL : DAY_INTERVAL;
+  if (!interval) {
+    const [, name, ...sizes] =
+      cursor.match(/([A-Z_]+)\b(?:\((\d{1,9})(?:, ?(\d{1,4}))?\))?/y) ?? cursor.fail();
+    type = namedType(name, ...sizes.map((size) => (size === undefined ? undefined : Number(size))));
+  }
+  for (;;) {
+    if (cursor.match(/CHARACTER SET "[^"]*"|COLLATE "[^"]*\$primary"|NOT NULL\b/y)) continue;
+    const wrapper = cursor.match(/(?:ARRAY|MULTISET|UNSIGNED)\b/y);
+    if (!wrapper) return type;
+    type = { kind: "opaque", name: `${typeName(type)} ${wrapper[0]}` };
+  }
+}
+
+interface Spelled {
+  readonly text: string;
+  /** The type that it has without a suffix. */
+  readonly type: SqlType;
+}
+
+function readText(cursor: Cursor): Spelled | undefined {
+  const opening = cursor.match(/(u&|_[\w-]+)?(?=')/iy);
+  if (!opening) return undefined;
+  const pieces = cursor.match(/(?:'[^']*')+/y) ?? cursor.fail();
+  let text = pieces[0].slice(1, -1).replaceAll("''", "'");
+  if (opening[0].toLowerCase() === "u&") {
+    text = text.replace(/\\(?:\\|([\da-f]{4}))/gi, (_, code?: string) =>
+      code === undefined ? "\\" : String.fromCharCode(parseInt(code, 16)),
+    );
+  }
+  return { text, type: { kind: "text", fixed: true, length: [...text].length } };
+}
+
+function readNumber(cursor: Cursor): Spelled | undefined {
+  const found = cursor.match(/(-?(\d+)(?:\.(\d+))?(E[+-]?\d+)?)L?(?!\w)/y);
+  if (!found) return undefined;
+  const [, text, whole, fraction, exponent] = found;
+  if (exponent !== undefined) return { text, type: DOUBLE };
+  if (fraction === undefined) return { text, type: Number(text) === (Number(text) | 0) ? INTEGER : BIGINT };
+  return {
+    text,
+    type: { kind: "decimal", precision: whole.length + fraction.length, scale: fraction.length },
+  };
+}
+
+const PATTERNS: readonly (readonly [RegExp, SqlType])[] = [
+  [/null\b/y, NULL_TYPE],
+  [/(?:true|false)\b/y, BOOLEAN],
+  [/\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)?/y, TIMESTAMP],
+  [/\d{4}-\d\d-\d\d/y, DATE],
+  [/\d\d:\d\d:\d\d(?:\.\d+)?/y, TIME],
+];
+
+function readSpelling(cursor: Cursor): Spelled | undefined {
+  for (const [pattern, type] of PATTERNS) {
+    const found = cursor.match(pattern);
+    if (found) return { text: found[0], type };
+  }
+  return readText(cursor) ?? readNumber(cursor);
+}
+
+function typed({ text, type: spelledType }: Spelled, type: SqlType): Literal {
+  if (spelledType.kind === "null") return literal(null, type);
+  const number = isNumeric(spelledType) && (isNumeric(type) || isInterval(type));
+  const fits = number || spelledType.kind === type.kind;
+  // An exact value may be written with an exponent or, if whole, with a fraction of zeros.
+  const exponent = spelledType.kind === "double" && type.kind !== "double";
+  const plain = exponent ? String(Number(text)) : number ? text.replace(/\.0+$/, "") : text;
+  const value = fits ? parseValue(plain, type) : undefined;
+  if (value !== undefined) return literal(value, type);
+  const shown = text.length > 40 ? `${text.slice(0, 40)}…` : text;
+  const why = fits && type.kind === "decimal" ? `, which has more than ${DECIMAL_DIGITS} digits` : "";
+  throw new UnsupportedError(`the ${typeName(type)} literal ${shown}${why}`);
+}
+
+/** A literal with its suffix, if one comes next. Without a suffix it has the `implied` type, or the one it shows. */
+export function readLiteral(cursor: Cursor, implied?: SqlType): Literal | undefined {
+  const { offset } = cursor;
+  const spelled = readSpelling(cursor);
+  if (!spelled) return undefined;
+  const type = cursor.take(":") ? readType(cursor) : (implied ?? spelled.type);
+  return cursor.source.at(offset, () => typed(spelled, type));
+}

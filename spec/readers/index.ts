@@ -1,0 +1,48 @@
+/** Every form of text that stands for a query, behind one interface. The SQL parser must be loaded. */
+import type { Catalog } from "../model/catalog.js";
+import type { Dialect, DialectName } from "../model/dialect.js";
+import type { Plan } from "../model/plan.js";
+import type { Query } from "../model/query.js";
+import { hidesWidth, looksLikePlan, parsePlan, planDialect } from "./explain/index.js";
+import { parseStatement } from "./sql/index.js";
+
+export interface ReadOptions {
+  /** The other side of the pair. It supplies the width and types that a plan's text hides. */
+  readonly other?: Plan;
+  /** The schema in which SQL looks for unqualified table names. */
+  readonly defaultSchema?: string;
+}
+
+export interface Reader {
+  readonly source: Query["source"];
+  /** Whether the text is in this form. It may still be wrong. */
+  detects(text: string): boolean;
+  /** The dialect that the text gives away. */
+  dialectOf?(text: string): DialectName;
+  /** Whether the text hides its own width, so that the pair's other side must be read first. */
+  hidesWidth?(text: string, catalog: Catalog, dialect: Dialect): boolean;
+  read(text: string, catalog: Catalog, dialect: Dialect, options?: ReadOptions): Query;
+}
+
+const SQL: Reader = { source: "sql", detects: () => true, read: parseStatement };
+
+/** Calcite's EXPLAIN text, and Pinot's. */
+const EXPLAIN: Reader = {
+  source: "plan",
+  detects: looksLikePlan,
+  dialectOf: planDialect,
+  hidesWidth,
+  read: parsePlan,
+};
+
+/** The first that detects a text reads it. */
+const PLAN_READERS: readonly Reader[] = [EXPLAIN];
+
+export function readerOf(text: string): Reader {
+  return PLAN_READERS.find((reader) => reader.detects(text)) ?? SQL;
+}
+
+/** For text that is known to be a plan: what no reader detects is a fault in its text, not in SQL. */
+export function planReaderOf(text: string): Reader {
+  return PLAN_READERS.find((reader) => reader.detects(text)) ?? EXPLAIN;
+}

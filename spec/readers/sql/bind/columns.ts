@@ -1,0 +1,110 @@
+/** Resolves column references. */
+import type { ColumnRef } from "libpg-query";
+import { UnsupportedError } from "../../../model/errors.js";
+import type { Expr } from "../../../model/expr.js";
+import type { Name } from "../text/parser.js";
+import { shapeOf } from "./shape.js";
+import { sessionLiteral, stringLiteral } from "./literals.js";
+import {
+  errorAt,
+  fieldsNamed,
+  matching,
+  sameName,
+  type Field,
+  type RangeVariable,
+  type Scope,
+} from "./scope.js";
+
+const NAMES_SUGGESTED = 12;
+
+function chain(scope: Scope): Scope[] {
+  return scope.parent ? [scope, ...chain(scope.parent)] : [scope];
+}
+
+function choices(kind: string, names: readonly Name[]): string | undefined {
+  const texts = [...new Set(names.map((name) => name.text))];
+  const shown = texts.slice(0, NAMES_SUGGESTED).join(", ") + (texts.length > NAMES_SUGGESTED ? ", …" : "");
+  return texts.length === 0 ? undefined : `The ${kind} here are ${shown}`;
+}
+
+/** The FROM item that `qualifier`, such as `sales.emp`, names. */
+export function findRelation(qualifier: readonly Name[], scope: Scope): RangeVariable {
+  const { context } = scope;
+  const [alias, schema] = qualifier.toReversed();
+  const inSchema = ({ table }: RangeVariable): boolean =>
+    schema === undefined ||
+    table?.schema === undefined ||
+    table.schema.toLowerCase() === schema.text.toLowerCase();
+  for (const level of chain(scope)) {
+    const found = matching(
+      level.relations.filter(inSchema),
+      (each) => each.alias,
+      alias,
+      context.conventions,
+    );
+    if (found.length > 1)
+      throw errorAt(context, alias, `table name ${alias.text} is ambiguous`, "Give each an alias");
+    if (found.length === 1) return found[0];
+  }
+  if (chain(scope).some((level) => fieldsNamed(level.fields, alias, context).length > 0)) {
+    throw new UnsupportedError(`a field of the column ${alias.text}`);
+  }
+  const visible = chain(scope).flatMap((level) => level.relations.map((relation) => relation.alias));
+  throw errorAt(context, alias, `unknown table or alias ${alias.text}`, choices("tables", visible));
+}
+
+/** The one value of the fields that share a name. */
+export function onlyValue(fields: readonly Field[], name: Name, scope: Scope): Expr {
+  const [{ expr }] = fields;
+  if (fields.every((field) => shapeOf(field.expr) === shapeOf(expr))) return expr;
+  throw errorAt(scope.context, name, `column ${name.text} is ambiguous`, "Qualify it with its table");
+}
+
+function findUnqualified(name: Name, scope: Scope): Field[] | undefined {
+  const { context } = scope;
+  const levels = chain(scope).flatMap(({ fields, aliases }) => {
+    const lists = aliases?.first ? [aliases.fields, fields] : [fields, aliases?.fields ?? []];
+    return lists.map((list) => fieldsNamed(list, name, context)).filter((found) => found.length > 0);
+  });
+  return levels.find(([field]) => sameName(field.name, name, context.conventions)) ?? levels[0];
+}
+
+function notAColumn(name: Name, scope: Scope): Expr {
+  const { context } = scope;
+  if (name.quoted && context.conventions.mysqlText) return stringLiteral(name.text, context);
+  if (!name.quoted && name.text.toLowerCase() === "user") return sessionLiteral("user", context);
+  if (/^\$\d+$/.test(name.text)) throw new UnsupportedError(`the parameter ${name.text}`);
+  const visible = chain(scope).flatMap((level) => level.fields.map((field) => field.name));
+  throw errorAt(context, name, `unknown column ${name.text}`, choices("columns", visible));
+}
+
+export function isStar(reference: ColumnRef): boolean {
+  return (reference.fields ?? []).some((field) => "A_Star" in field);
+}
+
+export function bindColumn(reference: ColumnRef, scope: Scope): Expr {
+  const { context } = scope;
+  if (isStar(reference)) throw new UnsupportedError("* as a value");
+  const path = context.source.names(reference.fields, reference.location);
+  const name = path[path.length - 1];
+  let found: Field[] | undefined;
+  if (path.length === 1) {
+    found = findUnqualified(name, scope);
+    if (found === undefined) return notAColumn(name, scope);
+  } else {
+    const { alias, fields } = findRelation(path.slice(0, -1), scope);
+    found = fieldsNamed(fields, name, context);
+    if (found.length === 0) {
+      const remedy = choices(
+        "columns",
+        fields.map((field) => field.name),
+      );
+      throw errorAt(context, name, `unknown column ${alias.text}.${name.text}`, remedy);
+    }
+  }
+  const value = onlyValue(found, name, scope);
+  if (value.kind !== "column") return value;
+  const written = { ...value };
+  context.references.set(written, name);
+  return written;
+}

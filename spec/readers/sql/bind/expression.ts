@@ -1,0 +1,130 @@
+/** Binds one expression of the syntax tree. */
+import type { BooleanTest, CaseExpr, Node, NullTest } from "libpg-query";
+import { coerce } from "../../../model/casts.js";
+import { InputError, UnsupportedError } from "../../../model/errors.js";
+import { allOf, type Expr } from "../../../model/expr.js";
+import type { ScalarFunction } from "../../../model/scalar-functions.js";
+import { BOOLEAN, typeName } from "../../../model/types.js";
+import { call } from "../../../model/typing.js";
+import { bindCall, bindGrouping } from "./calls.js";
+import { bindColumn } from "./columns.js";
+import { bindCast, bindConstant, NULL, sessionLiteral } from "./literals.js";
+import { bindOperator, bindRow } from "./operators.js";
+import { choiceAmong } from "./alternatives.js";
+import type { Scope } from "./scope.js";
+import { checkSize, deeper, exprSize } from "./shape.js";
+import { bindSubquery } from "./subqueries.js";
+
+const CONNECTIVES = { AND_EXPR: "and", OR_EXPR: "or", NOT_EXPR: "not" } as const;
+
+const TRUTH_TESTS: Readonly<Record<NonNullable<BooleanTest["booltesttype"]>, ScalarFunction>> = {
+  IS_TRUE: "is_true",
+  IS_NOT_TRUE: "is_not_true",
+  IS_FALSE: "is_false",
+  IS_NOT_FALSE: "is_not_false",
+  IS_UNKNOWN: "is_null",
+  IS_NOT_UNKNOWN: "is_not_null",
+};
+
+const CONSTRUCT_NAMES: Readonly<Record<string, string>> = {
+  A_ArrayExpr: "an ARRAY value",
+  A_Indirection: "an element or field of a value",
+  RowExpr: "a ROW value",
+  CollateClause: "COLLATE",
+  NamedArgExpr: "a named argument",
+  RangeFunction: "a table function",
+  RangeTableSample: "TABLESAMPLE",
+};
+
+export function unsupportedNode(node: Node): UnsupportedError {
+  const [kind] = Object.keys(node);
+  return new UnsupportedError(CONSTRUCT_NAMES[kind] ?? `the construct ${kind}`);
+}
+
+/** Where a node stands or, if it does not say, where its first part that does. */
+export function locationOf(node: object | undefined): number | undefined {
+  const pending: unknown[] = [node];
+  while (pending.length > 0) {
+    const part = pending.pop();
+    if (typeof part !== "object" || part === null) continue;
+    if ("location" in part && typeof part.location === "number" && part.location >= 0) return part.location;
+    for (const value of Object.values(part).reverse()) pending.push(value);
+  }
+  return undefined;
+}
+
+export function bindExpr(node: Node | undefined, scope: Scope): Expr {
+  if (node === undefined) throw new InputError("an expression is missing");
+  const { context } = scope;
+  return context.source.at(locationOf(node), () => {
+    const expr = deeper(context, () => bindNode(node, scope));
+    checkSize(exprSize(expr));
+    return expr;
+  });
+}
+
+export function bindAll(nodes: readonly Node[] | undefined, scope: Scope): Expr[] {
+  return (nodes ?? []).map((node) => bindExpr(node, scope));
+}
+
+export function bindCondition(node: Node | undefined, scope: Scope): Expr {
+  const { source, dialect } = scope.context;
+  const expr = bindExpr(node, scope);
+  return source.at(locationOf(node), () => {
+    const kinds = ["boolean", "null", "text", ...(dialect.booleanIsInteger ? ["integer"] : [])];
+    if (kinds.includes(expr.type.kind)) return coerce(expr, BOOLEAN, dialect);
+    throw new InputError(`a condition must be BOOLEAN, not ${typeName(expr.type)}`, {}, "Add a comparison");
+  });
+}
+
+function bindNode(node: Node, scope: Scope): Expr {
+  const { context } = scope;
+  const { dialect } = context;
+  if ("ColumnRef" in node) return bindColumn(node.ColumnRef, scope);
+  if ("A_Const" in node) return bindConstant(node.A_Const, context);
+  if ("A_Expr" in node) return bindOperator(node.A_Expr, scope);
+  if ("FuncCall" in node) return bindCall(node.FuncCall, scope);
+  if ("GroupingFunc" in node) return bindGrouping(node.GroupingFunc.args, scope);
+  if ("SubLink" in node) return bindSubquery(node.SubLink, scope);
+  if ("CaseExpr" in node) return bindCase(node.CaseExpr, scope);
+  if ("NullTest" in node) return bindNullTest(node.NullTest, scope);
+  if ("TypeCast" in node)
+    return bindCast(bindExpr(node.TypeCast.arg, scope), node.TypeCast.typeName ?? {}, context);
+  if ("CoalesceExpr" in node) return choiceAmong("coalesce", bindAll(node.CoalesceExpr.args, scope), dialect);
+  if ("BoolExpr" in node) {
+    const { boolop = "AND_EXPR", args = [] } = node.BoolExpr;
+    const operands = args.map((arg) => bindCondition(arg, scope));
+    return call(CONNECTIVES[boolop], operands, dialect);
+  }
+  if ("BooleanTest" in node) {
+    const { booltesttype = "IS_TRUE", arg } = node.BooleanTest;
+    return call(TRUTH_TESTS[booltesttype], [bindCondition(arg, scope)], dialect);
+  }
+  if ("MinMaxExpr" in node) {
+    const { op, args } = node.MinMaxExpr;
+    return call(op === "IS_LEAST" ? "least" : "greatest", bindAll(args, scope), dialect);
+  }
+  if ("SQLValueFunction" in node) {
+    return sessionLiteral((node.SQLValueFunction.op ?? "").replace(/^SVFOP_|_N$/g, ""), context);
+  }
+  throw unsupportedNode(node);
+}
+
+/** A row IS NULL when all its fields are, and IS NOT NULL when none is. */
+function bindNullTest({ arg, nulltesttype }: NullTest, scope: Scope): Expr {
+  const fn = nulltesttype === "IS_NOT_NULL" ? "is_not_null" : "is_null";
+  return allOf(bindRow(arg, scope).map((field) => call(fn, [field], scope.context.dialect)));
+}
+
+function bindCase({ arg, args = [], defresult }: CaseExpr, scope: Scope): Expr {
+  const { dialect } = scope.context;
+  const subject = arg && bindExpr(arg, scope);
+  const branches = args.flatMap((branch) => {
+    const { expr, result } = "CaseWhen" in branch ? branch.CaseWhen : {};
+    const condition = subject
+      ? call("eq", [subject, bindExpr(expr, scope)], dialect)
+      : bindCondition(expr, scope);
+    return [condition, bindExpr(result, scope)];
+  });
+  return choiceAmong("case", [...branches, defresult ? bindExpr(defresult, scope) : NULL], dialect);
+}

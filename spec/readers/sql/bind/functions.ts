@@ -1,0 +1,247 @@
+/** Scalar functions by the names that engines give them. */
+import { cast, coerce } from "../../../model/casts.js";
+import { dateCeil, DERIVED_FUNCTIONS, type Derivation } from "../../../model/derived-functions.js";
+import type { Dialect } from "../../../model/dialect.js";
+import { InputError, UnsupportedError } from "../../../model/errors.js";
+import { literal, type Expr } from "../../../model/expr.js";
+import type { ScalarFunction } from "../../../model/scalar-functions.js";
+import {
+  BIGINT,
+  DATE,
+  DOUBLE,
+  INTEGER,
+  NULL_TYPE,
+  TEXT,
+  TIMESTAMP,
+  type SqlType,
+} from "../../../model/types.js";
+import { call } from "../../../model/typing.js";
+import { MS_PER_DAY, parseTimestamp } from "../../../model/values.js";
+import { INTERVAL_MARKER } from "../text/expression-syntax.js";
+import { intervalOf } from "./intervals.js";
+import { integerLiteral, sessionLiteral, stringLiteral } from "./literals.js";
+import { choiceAmong } from "./alternatives.js";
+import type { Context } from "./scope.js";
+
+export type FunctionBinder = (args: readonly Expr[], context: Context, name: string) => Expr;
+
+const text = (value: string): Expr => literal(value, TEXT);
+
+function constantText(expr: Expr, what: string): string {
+  if (expr.kind === "literal" && typeof expr.value === "string") return expr.value;
+  throw new UnsupportedError(`${what} that is not a literal`);
+}
+
+function taking(least: number, most: number, bind: FunctionBinder): FunctionBinder {
+  return (args, context, name) => {
+    if (args.length >= least && args.length <= most) return bind(args, context, name);
+    throw new InputError(`${name.toUpperCase()} cannot take ${args.length} arguments`);
+  };
+}
+
+/** Other forms of the function exist, so another number of arguments is no mistake. */
+function only(count: number, bind: FunctionBinder): FunctionBinder {
+  return (args, context, name) => {
+    if (args.length === count) return bind(args, context, name);
+    throw new UnsupportedError(`${name.toUpperCase()} with ${args.length} arguments`);
+  };
+}
+
+const plain = (fn: ScalarFunction): FunctionBinder => {
+  return (args, { dialect }) => call(fn, args, dialect);
+};
+
+const swapped = (fn: ScalarFunction): FunctionBinder =>
+  only(2, (args, { dialect }) => call(fn, args.toReversed(), dialect));
+
+const volatile = (type: SqlType): FunctionBinder => {
+  return (args, { dialect }, name) => ({
+    ...call("volatile", [text(name.toUpperCase()), ...args], dialect),
+    type,
+  });
+};
+
+/** PostgreSQL's seconds keep their fraction. */
+function withFraction(seconds: Expr, instant: Expr, dialect: Dialect): Expr {
+  const whole = call("date_trunc", [text("second"), instant], dialect);
+  const milliseconds = call(
+    "subtract",
+    [instant, whole].map((end) => cast(end, BIGINT, dialect)),
+    dialect,
+  );
+  const thousandth = literal(0.001, { kind: "decimal", precision: 4, scale: 3 });
+  return call("add", [seconds, call("multiply", [milliseconds, thousandth], dialect)], dialect);
+}
+
+const extract: FunctionBinder = taking(2, 2, ([unit, value], { dialect, conventions }, name) => {
+  const whole = call("extract", [unit, value], dialect);
+  const field = constantText(whole.args[0], "a unit");
+  const { kind, precision } = whole.args[1].type;
+  const fractional =
+    conventions.postgresRules && /^(second|epoch)$/.test(field) && kind === "timestamp" && precision !== 0;
+  const extracted = fractional ? withFraction(whole, whole.args[1], dialect) : whole;
+  if (name === "date_part" && conventions.postgresRules) return cast(extracted, DOUBLE, dialect);
+  // Outside PostgreSQL, Sunday is day 1.
+  const fromOne = !conventions.postgresRules && field === "dow";
+  if (fromOne) throw new UnsupportedError("EXTRACT(DOW), which engines number differently");
+  return extracted;
+});
+
+const dateTrunc: FunctionBinder = only(2, (args, { dialect }) =>
+  // Doris also takes the unit last.
+  call("date_trunc", args[0].type.kind === "text" ? args : args.toReversed(), dialect),
+);
+
+const substring: FunctionBinder = (args, { dialect, conventions }, name) => {
+  if (name === "substr" && dialect.substrBase === 0) return call("substr_from_zero", args, dialect);
+  const start = args[1];
+  if (conventions.postgresRules && start?.type.kind === "text")
+    throw new UnsupportedError("SUBSTRING by a pattern");
+  const fromEnd = start?.kind === "literal" && start.value !== null && Number(start.value) < 1;
+  if (conventions.mysqlText && fromEnd) throw new UnsupportedError("SUBSTRING from a position below 1");
+  return call("substring", args, dialect);
+};
+
+const length: FunctionBinder = (args, { dialect, conventions }, name) => {
+  if (name === "length" && conventions.mysqlText) {
+    throw new UnsupportedError("LENGTH in bytes", {}, "Write CHAR_LENGTH");
+  }
+  return call("length", args, dialect);
+};
+
+const concat: FunctionBinder = (args, { dialect, conventions }) => {
+  // PostgreSQL writes `t` here, where a cast writes `true`.
+  if (conventions.postgresRules && args.some((arg) => arg.type.kind === "boolean")) {
+    throw new UnsupportedError("CONCAT of a BOOLEAN");
+  }
+  return call("concat", args, dialect);
+};
+
+const log: FunctionBinder = only(1, (args, { dialect, conventions }) =>
+  call(conventions.postgresRules ? "log10" : "ln", args, dialect),
+);
+
+const strpos: FunctionBinder = (args, context, name) => {
+  const position = swapped("position")(args, context, name);
+  const fromZero = name === "strpos" && context.conventions.pinotFunctions;
+  return fromZero ? call("subtract", [position, integerLiteral(1)], context.dialect) : position;
+};
+
+const nvl2: FunctionBinder = taking(3, 3, ([value, ...results], { dialect }) =>
+  choiceAmong("case", [call("is_not_null", [value], dialect), ...results], dialect),
+);
+
+/** Oracle's DECODE, in which NULL matches NULL. With two arguments it is PostgreSQL's, of bytes. */
+const decode: FunctionBinder = ([value, ...rest], { dialect }) => {
+  if (rest.length < 2) throw new UnsupportedError("DECODE of bytes");
+  const branches = rest.length % 2 === 0 ? [...rest, literal(null, NULL_TYPE)] : rest;
+  const isKey = (index: number): boolean => index % 2 === 0 && index < branches.length - 1;
+  const args = branches.map((arg, index) =>
+    isKey(index) ? call("is_not_distinct", [value, arg], dialect) : arg,
+  );
+  return choiceAmong("case", args, dialect);
+};
+
+const derived = (derive: Derivation): FunctionBinder => {
+  return (args, { dialect }, name) => derive(args, dialect, name);
+};
+
+const now: FunctionBinder = taking(0, 0, (_, context) => {
+  const instant = sessionLiteral("current_timestamp", context);
+  return context.conventions.pinotFunctions ? literal(instant.value, BIGINT) : instant;
+});
+
+const interval: FunctionBinder = ([amount, first, last = first], { dialect }) => {
+  const [from, to] = [first, last].map((unit) => constantText(unit, "a unit"));
+  // The sign of `INTERVAL -'1' DAY` has been bound as a negation of the text.
+  const negated = amount.kind === "call" && amount.fn === "negate" && amount.args[0].kind === "literal";
+  if (!negated) return intervalOf(amount, from, to, dialect);
+  return call("negate", [intervalOf(amount.args[0], from, to, dialect)], dialect);
+};
+
+const timestampAdd: FunctionBinder = taking(3, 3, ([unit, amount, value], { dialect }) => {
+  const name = constantText(unit, "a unit");
+  const start =
+    value.type.kind === "date" && /day|week|month|quarter|year/i.test(name)
+      ? value
+      : coerce(value, TIMESTAMP, dialect);
+  return call("add", [start, intervalOf(amount, name, name, dialect)], dialect);
+});
+
+/** Pinot's FROMDATETIME, for a literal in one of the ISO patterns. */
+const fromDateTime: FunctionBinder = only(2, ([value, pattern]) => {
+  const format = constantText(pattern, "a date pattern");
+  const written = constantText(value, "FROMDATETIME of a text");
+  if (!/^yyyy-MM-dd( HH:mm(:ss(\.SSS)?)?)?$/.test(format))
+    throw new UnsupportedError(`the date pattern '${format}'`);
+  const instant = written.length === format.length ? parseTimestamp(written) : undefined;
+  if (instant === undefined) throw new InputError(`'${written}' does not match the pattern '${format}'`);
+  return literal(instant, BIGINT);
+});
+
+const toEpoch = (milliseconds: number): FunctionBinder =>
+  only(1, ([value], { dialect }) => {
+    const whole = value.type.kind === "integer" ? value : cast(value, BIGINT, dialect);
+    return { kind: "call", fn: "divide", args: [whole, literal(milliseconds, BIGINT)], type: BIGINT };
+  });
+
+const fromEpoch = (milliseconds: number): FunctionBinder =>
+  only(1, ([value], { dialect }) => call("multiply", [value, literal(milliseconds, BIGINT)], dialect));
+
+const EPOCH_UNITS = Object.entries({ seconds: 1000, minutes: 60_000, hours: 3_600_000, days: MS_PER_DAY });
+
+const OWN_NAME: readonly ScalarFunction[] = [
+  ...(["abs", "sign", "floor", "ceil", "round", "power", "sqrt", "ln", "log10", "exp", "mod"] as const),
+  ...(["upper", "lower", "reverse", "trim", "ltrim", "rtrim", "lpad", "rpad"] as const),
+  ...(["replace", "repeat"] as const),
+];
+
+const SPELLINGS: readonly (readonly [names: string, bind: FunctionBinder])[] = [
+  ...OWN_NAME.map((fn) => [fn, plain(fn)] as const),
+  ...EPOCH_UNITS.map(([unit, size]) => [`toepoch${unit}`, toEpoch(size)] as const),
+  ...EPOCH_UNITS.map(([unit, size]) => [`fromepoch${unit}`, fromEpoch(size)] as const),
+  ...[...DERIVED_FUNCTIONS].map(([name, derive]) => [name, derived(derive)] as const),
+  ["concat", concat],
+  ["ceiling", plain("ceil")],
+  ["pow", plain("power")],
+  ["log", log],
+  ["pi", taking(0, 0, () => literal(Math.PI, DOUBLE))],
+  ["btrim", plain("trim")],
+  ["ucase", plain("upper")],
+  ["lcase", plain("lower")],
+  ["length|char_length|character_length", length],
+  ["substring|substr", substring],
+  // The grammar has already put the operands of POSITION(a IN b) in the order of STRPOS.
+  ["position|strpos|instr", strpos],
+  ["locate", only(2, plain("position"))],
+  [
+    "space",
+    taking(1, 1, (args, context) => call("repeat", [stringLiteral(" ", context), ...args], context.dialect)),
+  ],
+  ["nvl|ifnull", taking(2, 2, (args, { dialect }) => choiceAmong("coalesce", args, dialect))],
+  ["if|iif", taking(3, 3, (args, { dialect }) => choiceAmong("case", args, dialect))],
+  ["nvl2", nvl2],
+  ["decode", decode],
+  ["isnull", only(1, plain("is_null"))],
+  ["extract|date_part", extract],
+  ["date_ceil", only(2, derived(dateCeil))],
+  ["date_trunc|datetrunc", dateTrunc],
+  ["date", only(1, ([value], { dialect }) => cast(value, DATE, dialect))],
+  ["timestampdiff", plain("timestamp_diff")],
+  ["timestampadd", timestampAdd],
+  ["date_add", only(2, plain("add"))],
+  ["date_sub", only(2, plain("subtract"))],
+  ["fromdatetime", fromDateTime],
+  ["now", now],
+  [INTERVAL_MARKER, interval],
+  ["rand|random", volatile(DOUBLE)],
+  ["rand_integer|stageid|workerid", volatile(INTEGER)],
+  ["nextval|reqid", volatile(BIGINT)],
+  ["uuid|uuid_v4|uuidv4|uuid_v7|uuidv7|gen_random_uuid", volatile(TEXT)],
+  ["clock_timestamp", volatile(TIMESTAMP)],
+];
+
+/** By lower-case name. */
+export const SCALAR_FUNCTIONS: ReadonlyMap<string, FunctionBinder> = new Map(
+  SPELLINGS.flatMap(([names, bind]) => names.split("|").map((name) => [name, bind] as const)),
+);

@@ -1,0 +1,182 @@
+/** Binds infix and prefix operators, IN lists, BETWEEN and LIKE. */
+import type { A_Expr, Node } from "libpg-query";
+import type { Dialect } from "../../../model/dialect.js";
+import { likeIgnoringCase } from "../../../model/derived-functions.js";
+import { InputError, UnsupportedError } from "../../../model/errors.js";
+import { allOf, anyOf, predicate, type Expr } from "../../../model/expr.js";
+import type { ComparisonFunction, ScalarFunction } from "../../../model/scalar-functions.js";
+import { BOOLEAN, isNumeric } from "../../../model/types.js";
+import { call } from "../../../model/typing.js";
+import { bindAll, bindExpr } from "./expression.js";
+import { bindCast } from "./literals.js";
+import type { Scope } from "./scope.js";
+
+export const COMPARISON_OPERATORS: ReadonlyMap<string, ComparisonFunction> = new Map([
+  ["=", "eq"],
+  ["<>", "ne"],
+  ["<", "lt"],
+  ["<=", "le"],
+  [">", "gt"],
+  [">=", "ge"],
+]);
+
+const ARITHMETIC: ReadonlyMap<string, ScalarFunction> = new Map([
+  ["+", "add"],
+  ["-", "subtract"],
+  ["*", "multiply"],
+  ["/", "divide"],
+  ["%", "mod"],
+  ["||", "concat_operator"],
+]);
+
+/** A longer IN list of constants becomes one SEARCH, as in Calcite, and not a chain of ORs. */
+const LONGEST_OR_LIST = 20;
+
+const not = (expr: Expr): Expr => predicate("not", expr);
+const listOf = (node: Node | undefined): Node[] => (node && "List" in node ? (node.List.items ?? []) : []);
+
+/** The fields of `(a, b)`, or a lone value. */
+export function bindRow(node: Node | undefined, scope: Scope): Expr[] {
+  return node && "RowExpr" in node && node.RowExpr.args
+    ? bindAll(node.RowExpr.args, scope)
+    : [bindExpr(node, scope)];
+}
+
+function compareRows(
+  fn: ScalarFunction,
+  left: readonly Expr[],
+  right: readonly Expr[],
+  dialect: Dialect,
+): Expr {
+  if (left.length !== right.length) {
+    throw new InputError(`a row of ${left.length} values cannot be compared with one of ${right.length}`);
+  }
+  const compare = (by: ScalarFunction, index: number): Expr => call(by, [left[index], right[index]], dialect);
+  const pairs = left.map((_, index) => compare(fn, index));
+  if (fn === "eq" || fn === "is_not_distinct") return allOf(pairs);
+  if (fn === "ne" || fn === "is_distinct") return anyOf(pairs);
+  // The first unequal pair decides.
+  const strict = fn === "lt" || fn === "le" ? "lt" : "gt";
+  return pairs.reduceRight((rest, _, index) =>
+    anyOf([compare(strict, index), allOf([compare("eq", index), rest])]),
+  );
+}
+
+function asSearch(operand: Expr, tests: readonly Expr[]): Expr | undefined {
+  const points = new Set<number | bigint | string>();
+  for (const test of tests) {
+    const [left, right] = test.kind === "call" && test.fn === "eq" ? test.args : [];
+    if (left !== operand || right.kind !== "literal" || right.type.kind !== operand.type.kind)
+      return undefined;
+    if (right.value === null || typeof right.value === "boolean") return undefined;
+    // Beyond the basic plane, JavaScript's order is not that of code points.
+    if (/[\u{10000}-\u{10ffff}]/u.test(String(right.value))) return undefined;
+    points.add(right.value);
+  }
+  const ascending = [...points].sort((a, b) => (a < b ? -1 : 1));
+  const ranges = ascending.map((value) => ({ low: { value, closed: true }, high: { value, closed: true } }));
+  return { kind: "search", operand, ranges, nullAs: null, type: BOOLEAN };
+}
+
+function bindInList({ lexpr, rexpr }: A_Expr, negated: boolean, scope: Scope): Expr {
+  const { dialect } = scope.context;
+  const left = bindRow(lexpr, scope);
+  const rows = listOf(rexpr).map((item) => bindRow(item, scope));
+  const tests = (fn: "eq" | "ne"): Expr[] => rows.map((row) => compareRows(fn, left, row, dialect));
+  const search =
+    rows.length > LONGEST_OR_LIST && left.length === 1 ? asSearch(left[0], tests("eq")) : undefined;
+  if (search) return negated ? not(search) : search;
+  return negated ? allOf(tests("ne")) : anyOf(tests("eq"));
+}
+
+/** The elements of `ARRAY[…]`, which pg_dump may wrap in a cast. */
+function bindElements(node: Node | undefined, scope: Scope): Expr[] {
+  if (node && "A_ArrayExpr" in node) return bindAll(node.A_ArrayExpr.elements, scope);
+  if (!node || !("TypeCast" in node))
+    throw new UnsupportedError("ANY or ALL over an array that is not written out");
+  const { arg, typeName } = node.TypeCast;
+  const element = { ...typeName, arrayBounds: undefined };
+  return bindElements(arg, scope).map((each) => bindCast(each, element, scope.context));
+}
+
+function bindBetween({ kind = "AEXPR_BETWEEN", lexpr, rexpr }: A_Expr, scope: Scope): Expr {
+  const { dialect } = scope.context;
+  const value = bindRow(lexpr, scope);
+  const [first, second] = listOf(rexpr).map((bound) => bindRow(bound, scope));
+  const orders = [[first, second], ...(kind.endsWith("SYM") ? [[second, first]] : [])];
+  const test = (fn: ComparisonFunction, bound: Expr[]): Expr => compareRows(fn, value, bound, dialect);
+  return kind.includes("NOT")
+    ? allOf(orders.map(([low, high]) => anyOf([test("lt", low), test("gt", high)])))
+    : anyOf(orders.map(([low, high]) => allOf([test("ge", low), test("le", high)])));
+}
+
+/** `operator` is PostgreSQL's name for it: `~~`, with `!` before for NOT and `*` after for ILIKE. */
+function bindLike({ lexpr, rexpr }: A_Expr, operator: string, scope: Scope): Expr {
+  const { source, dialect } = scope.context;
+  const escaped = rexpr && "FuncCall" in rexpr && source.lastName(rexpr.FuncCall.funcname) === "like_escape";
+  const operands = [
+    bindExpr(lexpr, scope),
+    ...(escaped ? bindAll(rexpr.FuncCall.args, scope) : [bindExpr(rexpr, scope)]),
+  ];
+  const test = operator.endsWith("*") ? likeIgnoringCase(operands, dialect) : call("like", operands, dialect);
+  return operator.startsWith("!") ? not(test) : test;
+}
+
+function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
+  const { dialect, conventions } = scope.context;
+  const { lexpr, rexpr } = node;
+  if (lexpr === undefined) {
+    if (operator !== "-" && operator !== "+") throw new UnsupportedError(`the prefix operator ${operator}`);
+    const operand = bindExpr(rexpr, scope);
+    const negated = call("negate", [operand], dialect);
+    return operator === "-" ? negated : negated.args[0];
+  }
+  const comparison = operator === "<=>" ? "is_not_distinct" : COMPARISON_OPERATORS.get(operator);
+  if (comparison) return compareRows(comparison, bindRow(lexpr, scope), bindRow(rexpr, scope), dialect);
+  if (operator.includes("~~")) return bindLike(node, operator, scope);
+  const fn = operator === "^" && conventions.postgresRules ? "power" : ARITHMETIC.get(operator);
+  if (fn === undefined) throw new UnsupportedError(`the operator ${operator}`);
+  const args = [bindExpr(lexpr, scope), bindExpr(rexpr, scope)];
+  const logical = (arg: Expr): boolean => arg.type.kind === "boolean" || isNumeric(arg.type);
+  if (fn === "concat_operator" && conventions.mysqlText && args.every(logical)) {
+    throw new UnsupportedError("|| between values that are not text", {}, "Write OR or CONCAT");
+  }
+  return call(fn, args, dialect);
+}
+
+export function bindOperator(node: A_Expr, scope: Scope): Expr {
+  const { source, dialect } = scope.context;
+  const operator = source.lastName(node.name);
+  const { kind = "AEXPR_OP", lexpr, rexpr } = node;
+  switch (kind) {
+    case "AEXPR_OP":
+      return bindPlainOperator(node, operator, scope);
+    case "AEXPR_OP_ANY":
+    case "AEXPR_OP_ALL": {
+      const fn = COMPARISON_OPERATORS.get(operator);
+      if (fn === undefined) throw new UnsupportedError(`the operator ${operator} with ANY or ALL`);
+      const left = bindExpr(lexpr, scope);
+      const tests = bindElements(rexpr, scope).map((element) => call(fn, [left, element], dialect));
+      return kind === "AEXPR_OP_ANY" ? anyOf(tests) : allOf(tests);
+    }
+    case "AEXPR_DISTINCT":
+    case "AEXPR_NOT_DISTINCT": {
+      const fn = kind === "AEXPR_DISTINCT" ? "is_distinct" : "is_not_distinct";
+      return compareRows(fn, bindRow(lexpr, scope), bindRow(rexpr, scope), dialect);
+    }
+    case "AEXPR_NULLIF":
+      return call("nullif", [bindExpr(lexpr, scope), bindExpr(rexpr, scope)], dialect);
+    case "AEXPR_IN":
+      return bindInList(node, operator !== "=", scope);
+    case "AEXPR_LIKE":
+    case "AEXPR_ILIKE":
+      return bindLike(node, operator, scope);
+    case "AEXPR_SIMILAR":
+      throw new UnsupportedError("SIMILAR TO");
+    case "AEXPR_BETWEEN":
+    case "AEXPR_NOT_BETWEEN":
+    case "AEXPR_BETWEEN_SYM":
+    case "AEXPR_NOT_BETWEEN_SYM":
+      return bindBetween(node, scope);
+  }
+}

@@ -1,0 +1,82 @@
+/** Binds EXISTS, UNIQUE, IN, SOME, ALL and scalar subqueries. */
+import type { SubLink } from "libpg-query";
+import { InputError, UnsupportedError } from "../../../model/errors.js";
+import { predicate, ref, type Expr, type Subquery } from "../../../model/expr.js";
+import { outputOf, type Plan } from "../../../model/plan.js";
+import { NEGATED } from "../../../model/scalar-functions.js";
+import { inputsOf, mapSubplans, transformUp, withFreshColumns } from "../../../model/traverse.js";
+import { BOOLEAN } from "../../../model/types.js";
+import { call } from "../../../model/typing.js";
+import { bindRow, COMPARISON_OPERATORS } from "./operators.js";
+import { convertColumns } from "./projection.js";
+import { bindQuery } from "./query.js";
+import type { Scope } from "./scope.js";
+import { rememberText } from "./shape.js";
+
+function expectColumns(plan: Plan, width: number): void {
+  const { length } = outputOf(plan);
+  if (length !== width)
+    throw new InputError(`this subquery has ${length} columns where ${width} is expected`);
+}
+
+function quantified(link: SubLink, plan: Plan, scope: Scope): Subquery {
+  const { source, dialect } = scope.context;
+  const operator = link.operName ? source.lastName(link.operName) : "=";
+  const written = COMPARISON_OPERATORS.get(operator);
+  if (written === undefined) throw new UnsupportedError(`the operator ${operator} with ANY or ALL`);
+  const comparison = link.subLinkType === "ALL_SUBLINK" ? NEGATED[written] : written;
+  const left = bindRow(link.testexpr, scope);
+  expectColumns(plan, left.length);
+  if (left.length > 1 && comparison !== "eq")
+    throw new UnsupportedError(`a row compared by ${operator} ANY or ALL`);
+  const pairs = outputOf(plan).map(
+    (column, index) => call(comparison, [left[index], ref(column)], dialect).args,
+  );
+  const converted = convertColumns(
+    plan,
+    (value, index) => call(comparison, [left[index], value], dialect).args[1],
+  );
+  const operands = pairs.map(([operand]) => operand);
+  return { kind: "subquery", form: "some", plan: converted, operands, comparison, type: BOOLEAN };
+}
+
+function subqueryOf(link: SubLink, plan: Plan, scope: Scope): Subquery {
+  switch (link.subLinkType) {
+    case "EXISTS_SUBLINK": {
+      const form = scope.context.source.tokenAt(link.location).mark === "unique" ? "unique" : "exists";
+      return { kind: "subquery", form, plan, operands: [], type: BOOLEAN };
+    }
+    case "EXPR_SUBLINK":
+      expectColumns(plan, 1);
+      return { kind: "subquery", form: "scalar", plan, operands: [], type: outputOf(plan)[0].type };
+    case "ANY_SUBLINK":
+    case "ALL_SUBLINK":
+      return quantified(link, plan, scope);
+    default:
+      throw new UnsupportedError("an ARRAY subquery");
+  }
+}
+
+export function bindSubquery(link: SubLink, scope: Scope): Expr {
+  const subquery = subqueryOf(link, bindQuery(link.subselect, scope).plan, scope);
+  rememberText(subquery.plan, scope.context.source.fingerprint({ SubLink: link }));
+  return link.subLinkType === "ALL_SUBLINK" ? predicate("not", subquery) : subquery;
+}
+
+function firstLeaf(plan: Plan): Plan {
+  const [input] = inputsOf(plan);
+  return input ? firstLeaf(input) : plan;
+}
+
+/** An alias, BETWEEN or an IN list may repeat a subquery, but each column must be defined only once. */
+export function separateRepeatedSubqueries(root: Plan): Plan {
+  const seen = new Set<number>();
+  return transformUp(root, (node) =>
+    mapSubplans(node, (subplan) => {
+      const { id } = outputOf(firstLeaf(subplan))[0];
+      if (seen.has(id)) return withFreshColumns(subplan);
+      seen.add(id);
+      return subplan;
+    }),
+  );
+}

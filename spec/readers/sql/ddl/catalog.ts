@@ -1,0 +1,82 @@
+/** Reads a schema. */
+import type { Catalog, Table } from "../../../model/catalog.js";
+import type { Dialect } from "../../../model/dialect.js";
+import { InputError, located, LocatedError, positionAt, type Position } from "../../../model/errors.js";
+import { MAX_SCHEMA_CHARACTERS } from "../../../model/limits.js";
+import { ref } from "../../../model/expr.js";
+import { outputOf } from "../../../model/plan.js";
+import { Projection } from "../bind/projection.js";
+import { bindStatement } from "../bind/statement.js";
+import { defineView } from "../views/define-view.js";
+import { Cursor } from "./cursor.js";
+import { ddlError, keyOf, type Draft, type DraftView } from "./draft.js";
+import { placementOf } from "./placement.js";
+import { isMysqlDump, splitScript } from "./script.js";
+import { readStatement } from "./statements.js";
+import { buildTable } from "./tables.js";
+
+function buildView(view: DraftView, catalog: Catalog, draft: Draft): Table {
+  const query = bindStatement(view.query, draft.text, catalog, draft.dialect, view.schema?.text);
+  const outputs = outputOf(query.plan);
+  if (view.columnNames.length > outputs.length) {
+    throw ddlError(draft, view.name, `view ${keyOf(view)} names more columns than its query has`);
+  }
+  const renaming = new Projection(query.plan);
+  outputs.forEach((column, index) => renaming.add(ref(column), view.columnNames[index]?.text ?? column.name));
+  const columns = renaming.items.map(({ column }) => ({ name: { text: column.name }, type: column.type }));
+  const source = {
+    ...(view.schema && { schema: view.schema.text }),
+    name: view.name.text,
+    properties: Object.fromEntries(view.placement.properties),
+    query: view.columnNames.length > 0 ? { ...query, plan: renaming.build() } : query,
+    sql: view.sql,
+    placement: placementOf({ ...view, columns }, draft.tables, draft),
+  };
+  return defineView(source);
+}
+
+function viewsOf(tables: readonly Table[], draft: Draft): Table[] {
+  return draft.views.flatMap((view) => {
+    try {
+      const place = (): Position => positionAt(draft.text, view.name.offset ?? 0);
+      return [located(place, () => buildView(view, { tables, warnings: [] }, draft))];
+    } catch (error) {
+      if (!view.fromDump || !(error instanceof LocatedError)) throw error;
+      view.warnings.push(`this materialized view is left out (${error.message})`);
+      return [];
+    }
+  });
+}
+
+export function parseCatalog(ddl: string, dialect: Dialect): Catalog {
+  if (ddl.length > MAX_SCHEMA_CHARACTERS) {
+    const remedy = "Dump the schema without its rows";
+    throw new InputError(
+      `the schema is longer than ${MAX_SCHEMA_CHARACTERS} characters`,
+      positionAt(ddl, 0),
+      remedy,
+    );
+  }
+  const mysqlDump = isMysqlDump(ddl);
+  const draft: Draft = {
+    text: ddl,
+    dialect,
+    mysqlText: mysqlDump || dialect.conventions.mysqlText,
+    isDump: mysqlDump || ddl.includes("-- PostgreSQL database dump"),
+    tables: [],
+    views: [],
+    tablesByName: new Map(),
+    types: new Map(),
+  };
+  for (const { items, endOffset } of splitScript(ddl, draft.mysqlText)) {
+    readStatement(new Cursor(items, ddl, endOffset), draft, endOffset);
+  }
+  const tables = draft.tables.map((table) => buildTable(table, draft));
+  const views = viewsOf(tables, draft);
+  const warnings = [...draft.tables, ...draft.views].flatMap((table) =>
+    table.warnings.map((warning) => `${keyOf(table)}: ${warning}`),
+  );
+  // mysqldump writes triggers inside comments that only MySQL runs.
+  if (/\/\*!\d{5} TRIGGER /.test(ddl)) warnings.push("whatever the dump's triggers enforce is not honoured");
+  return { tables: [...tables, ...views], warnings: [...new Set(warnings)] };
+}

@@ -1,0 +1,78 @@
+/** Reads a column's type. */
+import { located } from "../../../model/errors.js";
+import { BIGINT, DOUBLE, TEXT, type SqlType } from "../../../model/types.js";
+import { is, spelling, type Group } from "../text/tokens.js";
+import { namedType, opaqueType } from "../bind/type-names.js";
+import type { Cursor } from "./cursor.js";
+import type { ColumnType, Draft } from "./draft.js";
+
+const MODIFIER_WORDS = ["precision", "varying"];
+const ZONES = ["with time zone", "without time zone", "with local time zone"];
+export const INTERVAL_FIELDS = ["year", "month", "day", "hour", "minute", "second", "to"];
+const CONSTRAINT_WORDS = ["not", "null", "primary", "unique", "references", "check", "default"];
+
+export function enumType(labels: Group): ColumnType {
+  return {
+    type: TEXT,
+    labels: labels.items.filter((item) => item.kind === "string").map((item) => item.text),
+    caveat: "is an enum, but its values are ordered as text",
+  };
+}
+
+/** An unsigned integer is held in the next wider type. */
+function unsigned(type: SqlType): ColumnType {
+  const bits = type.bits ?? 64;
+  if (type.kind !== "integer" || bits === 64) return { type, range: [0] };
+  const wider: SqlType = bits === 32 ? BIGINT : { kind: "integer", bits: bits === 8 ? 16 : 32 };
+  return { type: wider, range: [0, 2 ** bits - 1] };
+}
+
+/** The text of `<VARCHAR>` in `ARRAY<VARCHAR>`. */
+function angleBrackets(cursor: Cursor): string {
+  let text = "";
+  for (let depth = 0; depth > 0 || cursor.sees("<");) {
+    const item = cursor.next("a closing >");
+    depth += is(item, "<") ? 1 : is(item, ">", ">>") ? -item.text.length : 0;
+    if (item.kind !== "group") text += item.text;
+  }
+  return text;
+}
+
+function modifiersOf(sizes: Group | undefined): number[] {
+  const items = sizes?.items ?? [];
+  return items.flatMap((item, index) => {
+    if (item.kind !== "number") return [];
+    return [Math.trunc(Number(item.text)) * (spelling(items[index - 1]) === "-" ? -1 : 1)];
+  });
+}
+
+export function readColumnType(cursor: Cursor, draft: Draft): ColumnType {
+  if (cursor.sees(...CONSTRAINT_WORDS)) throw cursor.expected("a type");
+  const start = cursor.offset;
+  const words = [cursor.path("a type").reverse()[0].text.toLowerCase(), cursor.take(...MODIFIER_WORDS)];
+  const sizes = cursor.optionalGroup();
+  const name = [...words, cursor.take(...ZONES)].filter((word) => word !== undefined).join(" ");
+  while (name === "interval" && cursor.take(...INTERVAL_FIELDS)) cursor.optionalGroup();
+  const parameters = angleBrackets(cursor);
+  let isArray = false;
+  while (cursor.take("[", "array", "multiset")) isArray = true;
+  if (isArray || parameters !== "")
+    return { type: opaqueType(`${name}${parameters}${isArray ? " array" : ""}`) };
+
+  const defined = draft.types.get(name);
+  if (defined) return defined;
+  if (name === "enum" && sizes) return enumType(sizes);
+  if (name === "uuid") return { type: TEXT, caveat: "is a UUID, but its values are generated as plain text" };
+  // MySQL's FLOAT(7, 2) counts digits, not bits.
+  const isMysqlFloat = name === "float" && draft.mysqlText;
+  const type = located(
+    () => cursor.positionOf(start),
+    () =>
+      isMysqlFloat
+        ? { ...DOUBLE, coarse: true }
+        : namedType(name, modifiersOf(sizes), draft.dialect.conventions),
+  );
+  cursor.take("signed");
+  if (cursor.take("unsigned")) return unsigned(type);
+  return name.endsWith("serial") ? { type, notNull: true } : { type };
+}

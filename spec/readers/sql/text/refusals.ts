@@ -1,0 +1,87 @@
+/** Syntax that PostgreSQL's grammar would misread, or would reject without naming it. */
+import { InputError, positionAt, UnsupportedError } from "../../../model/errors.js";
+import { is, isParenthesised, spelling, type Item } from "./tokens.js";
+
+const JOIN_WORDS = ["join", "left", "right", "inner", "full"];
+const AFTER_BY_ALL = [";", "having", "order", "limit", "union", "intersect", "except"];
+const MAY_TOUCH_A_NUMBER = ["and", "or", "then", "else", "end", "when", "from", "as", "union"];
+
+function unsupportedAt(items: readonly Item[], index: number): string | undefined {
+  const [previous, item, next] = [items[index - 1], items[index], items[index + 1]];
+  const word = spelling(item);
+  if (is(previous, ".")) return undefined;
+  switch (word) {
+    case "?":
+      return "the parameter ?";
+    case "asof":
+    case "positional":
+      return is(next, ...JOIN_WORDS) && !is(previous, "as") ? `${word.toUpperCase()} JOIN` : undefined;
+    case "measure":
+      return is(previous, "as") && next?.kind === "word" && !is(next, "from") ? "AS MEASURE" : undefined;
+    case "table":
+      return isParenthesised(next) ? "a table function" : undefined;
+    case "within": {
+      const distinctCall = isParenthesised(previous) && is(previous.items[0], "distinct");
+      return distinctCall && is(next, "distinct") ? "DISTINCT together with WITHIN DISTINCT" : undefined;
+    }
+    case "view":
+      return is(previous, "lateral") ? "LATERAL VIEW" : undefined;
+    case "match_recognize":
+    case "pivot":
+    case "unpivot":
+      return isParenthesised(next) && !is(previous, "as", "with") ? word.toUpperCase() : undefined;
+    case "map":
+    case "multiset":
+      return is(next, "[") ? `a ${word.toUpperCase()} value` : undefined;
+    case "rlike":
+    case "regexp":
+    case "div":
+      return next?.kind === "string" || next?.kind === "number"
+        ? `the operator ${word.toUpperCase()}`
+        : undefined;
+    case "try_cast":
+    case "safe_cast":
+      return isParenthesised(next) ? word.toUpperCase() : undefined;
+    case "top":
+      return is(previous, "select", "distinct") && next?.kind === "number" ? "SELECT TOP" : undefined;
+    case "all":
+      return is(previous, "by") && (next === undefined || is(next, ...AFTER_BY_ALL))
+        ? "GROUP BY ALL or ORDER BY ALL"
+        : undefined;
+    case "stream":
+      return is(previous, "select") && !is(next, ",", "from", "as", ".") ? "SELECT STREAM" : undefined;
+    case "x":
+    case "b":
+      return next?.kind === "string" && next.offset === item.offset + 1 ? "a binary string" : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function mistakeAt(item: Item, next: Item | undefined): string | undefined {
+  if (is(item, "select") && is(next, "from")) return "SELECT needs at least one column";
+  if (item.kind === "name" && item.text === "") return "a quoted name is empty";
+  if (item.kind === "name" && /^`\w*\n/.test(item.text)) return "a Markdown fence; remove it";
+  if (item.kind === "symbol" && /[‘’“”]/.test(item.text)) {
+    return `${item.text} is a typographic quote, where SQL needs a plain one`;
+  }
+  if (item.kind === "symbol" && /[^!-~]/.test(item.text)) {
+    const code = (item.text.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
+    return `unexpected character U+${code}`;
+  }
+  // `0x1F` and `1_000` would otherwise be a number with an alias.
+  const touching =
+    item.kind === "number" && next?.kind === "word" && next.offset === item.offset + item.text.length;
+  return touching && !is(next, ...MAY_TOUCH_A_NUMBER)
+    ? `${item.text}${next.text} is not a number`
+    : undefined;
+}
+
+export function refuseUnreadable(items: readonly Item[], text: string): void {
+  items.forEach((item, index) => {
+    const construct = unsupportedAt(items, index);
+    if (construct) throw new UnsupportedError(construct, positionAt(text, item.offset));
+    const mistake = mistakeAt(item, items[index + 1]);
+    if (mistake) throw new InputError(`syntax error: ${mistake}`, positionAt(text, item.offset));
+  });
+}
