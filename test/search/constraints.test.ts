@@ -44,7 +44,7 @@ describe("generated databases", () => {
         await pairOf("CREATE TABLE t (a INT UNIQUE)", "SELECT DISTINCT a FROM t", "SELECT a FROM t", dialect),
         { seed: 1 },
       );
-      return Array.from({ length: 500 }, () => (contest.explorer.next(), contest.run())).includes(
+      return Array.from({ length: 500 }, () => (contest.explorer.next(), contest.run().kind)).includes(
         "different",
       );
     };
