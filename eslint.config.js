@@ -7,7 +7,7 @@ const IO_MODULES = ["node:fs", "node:fs/*", "node:child_process", "node:net", "n
 const WITHOUT_IO = ["spec", "reference-impl", "oracle", "prover", "reports", "harness/verifier"];
 
 export default defineConfig(
-  { ignores: ["dist/", "build/", "coverage/", "relcheck-out/", ".venv/"] },
+  { ignores: ["dist/", "build/", "coverage/", "relcheck-out/", ".venv/", ".mysql/"] },
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: { process: "readonly", console: "readonly", URL: "readonly" } } },

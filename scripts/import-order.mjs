@@ -10,7 +10,7 @@ const ORDER = {
   "": ["spec", "reference-impl", "oracle", "prover", "reports", "harness", "adapters", "bench", "scripts"],
   spec: ["model", "program", "readers"],
   "spec/program": [".", "sketches", "hints", "prepare"],
-  "spec/readers": ["sql", "explain", "."],
+  "spec/readers": ["sql", "explain", "doris", "."],
   "spec/readers/sql": ["text", "bind", "views", "ddl", "."],
   "spec/readers/explain": ["spelling", "print", "read", "."],
   "reference-impl": ["planner", "executor"],
@@ -22,6 +22,7 @@ const ORDER = {
   "harness/verifier": ["search", "analysis", "judging", "."],
   "harness/fuzz": ["generate", "."],
   "harness/app": ["run", "commands", "cli", "library"],
+  adapters: ["shared", "duckdb", "postgres", "mysql", "doris"],
   scripts: ["corpus", "."],
 };
 
