@@ -31,7 +31,7 @@ export function startMysql(): Promise<Server> {
     ];
     const listener = [`--bind-address=${LOOPBACK}`, `--port=${port}`, "--socket=", "--mysqlx=OFF"];
     return {
-      url: `mysql://root:${password}@${LOOPBACK}:${port}`,
+      url: `mysql://root:${password}@${LOOPBACK}:${port}/?allowPublicKeyRetrieval=true`,
       initialize: [...common, "--initialize-insecure"],
       serve: [...common, ...listener, `--init-file=${setPassword}`],
       probe: async (url) => (await createConnection(url)).end(),
