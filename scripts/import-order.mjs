@@ -23,7 +23,7 @@ const ORDER = {
   "harness/fuzz": ["generate", "."],
   "harness/app": ["run", "commands", "cli", "library"],
   adapters: ["shared", "duckdb", "postgres", "mysql", "doris"],
-  scripts: ["corpus", "."],
+  scripts: ["corpus", "campaigns", "."],
 };
 
 /** These import nothing from outside themselves but what is listed, so that each is an independent check. */

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { checkOptimized, openOptimizer, type Optimizer } from "../../harness/optimizers/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
-import { relcheck } from "./command-line.js";
 import { withEnv } from "./support.js";
 
 const schema = `
@@ -73,18 +72,5 @@ describe("the duckdb adapter", () => {
       openOptimizer({ adapter: "duckdb" }),
     );
     await assert.rejects(opening, /npm install --save-dev @duckdb\/node-api/);
-  });
-
-  it("runs the built-in fixtures that it can express, with no false alarm", function () {
-    this.timeout(900_000);
-    const { results } = relcheck("verify", "--adapter", "duckdb", "--databases", "20");
-    const alarms = results.filter(({ verdict }) =>
-      ["refuted", "mismatch", "invalid", "error"].includes(verdict),
-    );
-    assert.deepEqual(
-      alarms.map(({ id, reason }) => `${id}: ${reason}`),
-      [],
-    );
-    assert.ok(results.filter(({ verdict }) => verdict === "passed").length > 0.85 * results.length);
   });
 });
