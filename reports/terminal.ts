@@ -1,4 +1,4 @@
-/** Results as text for a terminal. No function's text ends with a line feed, except `renderPretty`'s. */
+/** Results as text for a terminal. No function's text ends with a line feed. */
 import {
   caseStatus,
   type CaseResult,
@@ -26,10 +26,13 @@ const INDENT = "  ";
 const DEFAULT_WIDTH = 100;
 const BRIEF_UNEXERCISED = 2;
 const BRIEF_CHARACTERS = 160;
-const SHARED_NOTE_CASES = 10;
 
 const indented = (lines: readonly string[]): string[] =>
   lines.map((line) => (line === "" ? "" : INDENT + line));
+
+export function paintVerdict(style: TerminalStyle, text: string, verdict: Verdict): string {
+  return paint(style, text, VERDICT_COLOURS[verdict]);
+}
 
 function section(style: TerminalStyle, title: string, lines: readonly string[]): string[] {
   return ["", paint(style, title, "bold", "cyan"), ...indented(lines)];
@@ -145,7 +148,7 @@ export function detailLines(result: CaseResult, style: TerminalStyle): string[] 
 }
 
 /** A CI runner obeys a line of the log that starts with `::` or holds `##[`, so users' text may form neither. */
-function withoutLogCommands(text: string): string {
+export function withoutLogCommands(text: string): string {
   return text.replace(/^([^\S\n]*)::/gm, "$1\\::").replaceAll("##[", "##\\[");
 }
 
@@ -171,27 +174,6 @@ export function renderSummary(report: Report, style: TerminalStyle): string {
   const stale = (report.stale ?? []).map(
     (entry) => `${paint(style, "stale   ", "red", "bold")} ${staleText(entry)}`,
   );
-  const line = summaryLine(report, (text, verdict) => paint(style, text, VERDICT_COLOURS[verdict]));
+  const line = summaryLine(report, (text, verdict) => paintVerdict(style, text, verdict));
   return withoutLogCommands([...(report.notes ?? []).map(oneLine), ...stale, line].join("\n"));
-}
-
-/** Moves each note that many passed cases share from them to the run, where it is said once. */
-function withSharedNotes(report: Report): Report {
-  const isBrief = (result: CaseResult): boolean => result.verdict === "passed" && caseStatus(result) === 0;
-  const counts = new Map<string, number>();
-  for (const note of report.results.filter(isBrief).flatMap((result) => result.notes ?? [])) {
-    counts.set(note, (counts.get(note) ?? 0) + 1);
-  }
-  const shared = new Map([...counts].filter(([, count]) => count >= SHARED_NOTE_CASES));
-  const results = report.results.map((result) =>
-    isBrief(result) ? { ...result, notes: result.notes?.filter((note) => !shared.has(note)) } : result,
-  );
-  const notes = [...shared].map(([note, count]) => `In ${counted(count, "passed case")}, ${note}`);
-  return { ...report, results, notes: [...notes, ...(report.notes ?? [])] };
-}
-
-export function renderPretty(whole: Report, style: TerminalStyle): string {
-  const report = withSharedNotes(whole);
-  const cases = report.results.map((result) => renderCase(result, style)).join("\n");
-  return `${cases === "" ? "" : `${cases.trimEnd()}\n\n`}${renderSummary(report, style)}\n`;
 }

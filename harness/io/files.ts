@@ -108,7 +108,39 @@ function makeFolder(folder: string): void {
   }
 }
 
-/** Afterwards the file holds either all of its old bytes or all of the new. Links and permissions stay. */
+/** False if the draft cannot pass for the old file: only root may give a file away, and a rename parts hard links. */
+function takesPlaceOf(draft: string, old: fs.Stats): boolean {
+  if (old.nlink > 1) return false;
+  const { uid, gid } = fs.statSync(draft);
+  try {
+    if (uid !== old.uid || gid !== old.gid) fs.chownSync(draft, old.uid, old.gid);
+  } catch {
+    return false;
+  }
+  // After the owner, whose change clears the set-id bits.
+  fs.chmodSync(draft, old.mode);
+  return true;
+}
+
+/** Writes over a file's own bytes, and puts the old ones back if that fails. */
+function overwrite(file: string, data: string | Buffer): void {
+  const write = (bytes: Buffer): void => {
+    fs.writeFileSync(file, bytes, { flag: "r+", flush: true });
+    fs.truncateSync(file, bytes.length);
+  };
+  const old = fs.readFileSync(file);
+  try {
+    write(Buffer.from(data));
+  } catch (error) {
+    write(old);
+    throw error;
+  }
+}
+
+/**
+ * Afterwards the file holds either all of its old bytes or all of the new. Its links, owner and mode stay.
+ * Where only writing in place keeps them, a whole draft lies beside the file meanwhile, in case of a crash.
+ */
 export function writeAtomically(file: string, data: string | Buffer): void {
   touching(file, "write", () => {
     const old = fs.statSync(file, { throwIfNoEntry: false });
@@ -119,9 +151,9 @@ export function writeAtomically(file: string, data: string | Buffer): void {
     else makeFolder(dirname(target));
     const draft = join(dirname(target), `.${basename(target).slice(0, 40)}.${process.pid}.tmp`);
     try {
-      fs.writeFileSync(draft, data, { flush: old !== undefined });
-      if (old) fs.chmodSync(draft, old.mode);
-      fs.renameSync(draft, target);
+      fs.writeFileSync(draft, data, { flush: old !== undefined, mode: old?.mode });
+      if (!old || takesPlaceOf(draft, old)) fs.renameSync(draft, target);
+      else overwrite(target, data);
     } finally {
       fs.rmSync(draft, { force: true });
     }

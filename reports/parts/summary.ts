@@ -14,7 +14,7 @@ export function titleOf(report: Report): string {
   return `relcheck ${oneLine(report.command)} ${ending}`;
 }
 
-export function countsByVerdict(report: Report): { verdict: Verdict; count: number }[] {
+export function countsByVerdict(report: Pick<Report, "results">): { verdict: Verdict; count: number }[] {
   return VERDICTS.map((verdict) => ({
     verdict,
     count: report.results.filter((result) => result.verdict === verdict).length,
@@ -38,14 +38,27 @@ export function summaryRemarks({ results, stale = [], interrupted, shard }: Repo
   ].filter((remark) => remark !== false);
 }
 
-export function summaryLine(
-  report: Report,
-  paint: (text: string, verdict: Verdict) => string = (text) => text,
-): string {
-  const counts = countsByVerdict(report).map(({ verdict, count }) => paint(`${count} ${verdict}`, verdict));
-  const cases = counted(report.results.length, "case") + (counts.length > 0 ? `: ${counts.join(", ")}` : "");
-  const tested = `${oneLine(report.command)}, ${oneLine(report.optimizer)}, seed ${report.seed}`;
-  return `${[cases, ...summaryRemarks(report)].join("; ")} (${tested})`;
+type PaintVerdict = (text: string, verdict: Verdict) => string;
+
+/** Such as "2 passed, 1 refuted". */
+export function countsText(results: readonly CaseResult[], paint: PaintVerdict): string {
+  const counts = countsByVerdict({ results }).map(({ verdict, count }) =>
+    paint(`${count} ${verdict}`, verdict),
+  );
+  return counts.join(", ");
+}
+
+/** What is needed to repeat the run. A report on given rewrites has "none (…)" for its optimizer. */
+function settingsText({ command, optimizer, seed }: Report): string {
+  const tested = optimizer.startsWith("none (") ? "" : ` Optimizer: ${oneLine(optimizer)}.`;
+  return command === "replay" ? tested : `${tested} Seed: ${seed}.`;
+}
+
+export function summaryLine(report: Report, paint: PaintVerdict = (text) => text): string {
+  const { results } = report;
+  const cases =
+    counted(results.length, "case") + (results.length > 0 ? `: ${countsText(results, paint)}` : "");
+  return `${[cases, ...summaryRemarks(report)].join("; ")}.${settingsText(report)}`;
 }
 
 /** Short facts that follow a case's id. */

@@ -1,7 +1,7 @@
 import { described, having, relcheck, unless, verdictCounts, type Campaign } from "./campaign.js";
 
 const DATABASES = { whole: 20, slice: 5 };
-const LEAST_SHARE_PASSED = { whole: 0.85, slice: 0.6 };
+const LEAST_SHARE_PASSED = 0.85;
 
 export const campaign: Campaign = {
   description: "runs the built-in fixtures on DuckDB, which must raise no alarm",
@@ -14,7 +14,7 @@ export const campaign: Campaign = {
       summary: verdictCounts(results),
       problems: [
         ...having(results, "refuted", "mismatch", "invalid", "error").map(described),
-        ...unless(passed > LEAST_SHARE_PASSED[size] * results.length, `only ${passed} fixtures passed`),
+        ...unless(passed > LEAST_SHARE_PASSED * results.length, `only ${passed} fixtures passed`),
       ],
     };
   },

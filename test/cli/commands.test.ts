@@ -198,6 +198,33 @@ describe("relcheck init", () => {
     assert.match(read(".github/workflows/relcheck.yml"), /relcheck verify/);
   });
 
+  const installations: [string | undefined, RegExp][] = [
+    ["file:../relcheck", /warning: relcheck is installed from file:\.\.\/relcheck, a path that/],
+    ["git+file:///opt/relcheck", /will not have/],
+    ["/opt/relcheck", /will not have/],
+    [undefined, /no package.json here depends on relcheck/],
+    ["file:vendor/relcheck-0.1.0.tgz", /^$/],
+    ["git+https://example.com/relcheck.git", /^$/],
+    ["~0.1.0", /^$/],
+  ];
+  for (const [spec, warning] of installations) {
+    it(`says whether the workflow can install relcheck from ${spec ?? "nowhere"}`, async () => {
+      write("package.json", { devDependencies: { relcheck: spec } });
+      const { status, stderr } = await relcheck(["init"]);
+      assert.equal(status, 0);
+      assert.match(stderr, warning);
+    });
+  }
+
+  it("takes --verbose from the configuration, unless a flag says otherwise", async () => {
+    await relcheck(["init"]);
+    const listed = async (...flags: string[]) =>
+      /^passed /m.test((await relcheck(["equiv", "--jobs", "1", "--databases", "100", ...flags])).stdout);
+    assert.deepEqual([await listed(), await listed("--verbose")], [false, true]);
+    write("relcheck.config.json", { ...JSON.parse(read("relcheck.config.json")), verbose: true });
+    assert.deepEqual([await listed(), await listed("--no-verbose")], [true, false]);
+  });
+
   it("writes nothing if it would replace a file", async () => {
     write("app/.github/workflows/relcheck.yml", "mine");
     assert.equal((await relcheck(["init", "app"])).status, 2);

@@ -52,6 +52,21 @@ describe("files", () => {
     assert.deepEqual(fs.readdirSync(".").sort(), ["link.json", "real.json"]);
   });
 
+  it("keeps a file's owner", function () {
+    if (process.getuid?.() !== 0) this.skip();
+    fs.chownSync(write("theirs.json", "old"), 1234, 5678);
+    fs.chmodSync("theirs.json", 0o2775);
+    writeAtomically("theirs.json", "new");
+    const { uid, gid, mode } = fs.statSync("theirs.json");
+    assert.deepEqual([read("theirs.json"), uid, gid, mode & 0o7777], ["new", 1234, 5678, 0o2775]);
+  });
+
+  it("keeps a file's hard links", () => {
+    fs.linkSync(write("one.json", "old and longer"), "two.json");
+    writeAtomically("one.json", "new");
+    assert.deepEqual([read("two.json"), fs.readdirSync(".").length], ["new", 2]);
+  });
+
   it("says why it cannot write", () => {
     assert.throws(
       () => writeAtomically(`${write("file", "")}/below`, "x"),

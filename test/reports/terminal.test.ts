@@ -102,6 +102,33 @@ describe("the terminal report", () => {
     assert.match(text, /\n {2}assumed: a hint\n {2}not exercised: a\n {2}not exercised: b \(and 2 more\)$/);
   });
 
+  it("shows a line for each file, then what needs attention, then the summary", () => {
+    const report = reportOf([
+      { ...PASSED, file: "a.json", assumptions: ["a hint"] },
+      { ...UNSUPPORTED, file: "long.json", line: 3 },
+      { ...PASSED, file: "long.json" },
+    ]);
+    const expected = `a.json     1 passed
+long.json  1 passed, 1 unsupported
+
+unsupported asof[0]
+  long.json:3
+  ASOF JOIN
+
+Among the passed cases: 1 with assumptions. --verbose lists them.
+3 cases: 2 passed, 1 unsupported. Optimizer: reference planner. Seed: 1.
+`;
+    assert.equal(renderPretty(report, { colour: false }), expected);
+    const verbose = renderPretty(report, { colour: false, verbose: true });
+    assert.match(verbose, /^passed .*\n {2}assumed: a hint\nunsupported[^]*^passed /m);
+    assert.doesNotMatch(verbose, /--verbose/);
+  });
+
+  it("lists the only case of a run, even if it passed", () => {
+    const text = renderPretty(reportOf([{ ...PASSED, assumptions: ["a hint"] }]), { colour: false });
+    assert.match(text, /^passed .*\n {2}assumed: a hint\n\n1 case/);
+  });
+
   it("says once a note that many passed cases share", () => {
     const text = renderPretty(reportOf(Array(12).fill({ ...PASSED, notes: ["it rained"] })), {
       colour: false,
@@ -126,8 +153,10 @@ describe("the terminal report", () => {
     const report = reportOf([UNSUPPORTED, PASSED, PASSED, REFUTED], { interrupted: true });
     assert.equal(
       renderSummary(report, { colour: false }),
-      "4 cases: 2 passed, 1 refuted, 1 unsupported; interrupted (verify, reference planner, seed 1)",
+      "4 cases: 2 passed, 1 refuted, 1 unsupported; interrupted. Optimizer: reference planner. Seed: 1.",
     );
+    const given = reportOf([PASSED], { command: "equiv", optimizer: "none (the rewrites were given)" });
+    assert.equal(renderSummary(given, { colour: false }), "1 case: 1 passed. Seed: 1.");
   });
 
   it("differs in colour by nothing but the colours", () => {

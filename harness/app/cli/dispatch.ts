@@ -136,6 +136,8 @@ async function init([folder = "."]: readonly string[], io: Io): Promise<number> 
   const written = (await initCommand(folder)).map((file) => `Wrote ${file}\n`).join("");
   const where = folder === "." ? "" : ` in ${folder}`;
   io.stdout.write(printable(`${written}\nNow run \`relcheck verify\` and \`relcheck equiv\`${where}.\n`));
+  const warning = (await import("../commands/installation.js")).installationWarning(folder);
+  if (warning !== undefined) io.stderr.write(printable(`relcheck: warning: ${warning}\n`));
   return 0;
 }
 

@@ -17,6 +17,7 @@ export interface Flags {
   readonly schema?: string;
   readonly dialect?: DialectName;
   readonly format?: "pretty" | "json";
+  readonly verbose?: boolean;
   readonly seed?: number;
   readonly databases?: number;
   readonly timeout?: number;
@@ -93,6 +94,8 @@ function withReports(command: Command): Command {
   return command
     .optionsGroup("Reports:")
     .addOption(formatOption())
+    .option("--verbose", "also list the cases that need no attention")
+    .option("--no-verbose", "do not, whatever the configuration says")
     .option("--baseline <file>", "accept the known failures in this file", path)
     .option("--update-baseline", "write this run's failures to the baseline")
     .option("--junit <file>", "also write JUnit XML", path)

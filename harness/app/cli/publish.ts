@@ -28,13 +28,19 @@ function printJson(report: Report, { stdout }: Io): void {
   stdout.write(`${chunk}\n`);
 }
 
+function withFiles(report: Report, renamed: (file: string) => string): Report {
+  const results = report.results.map((result) => ({ ...result, file: result.file && renamed(result.file) }));
+  return { ...report, results };
+}
+
 /** GitHub finds an annotation's file from the root of the checkout. */
 function fromWorkspace(report: Report, workspace: string): Report {
-  const results = report.results.map((result) => ({
-    ...result,
-    file: result.file && relative(workspace, resolve(result.file)).split(sep).join("/"),
-  }));
-  return { ...report, results };
+  return withFiles(report, (file) => relative(workspace, resolve(file)).split(sep).join("/"));
+}
+
+function shortPath(file: string): string {
+  const here = process.cwd() + sep;
+  return file.startsWith(here) ? file.slice(here.length) : file;
 }
 
 /** A forgotten name, as in `--html a.json b.json`, must not cost the user a file, nor a bad path a run. */
@@ -63,7 +69,8 @@ export async function publish(report: Report, flags: Flags, io: Io): Promise<voi
 
   const reports = await import("../../../reports/index.js");
   const width = io.stdout.isTTY ? io.stdout.columns || undefined : undefined;
-  if (!json) io.stdout.write(reports.renderPretty(report, { colour: wantsColour(io), width }));
+  const style = { colour: wantsColour(io), width, verbose: flags.verbose };
+  if (!json) io.stdout.write(reports.renderPretty(withFiles(report, shortPath), style));
   if (flags.junit !== undefined) writeAtomically(flags.junit, reports.renderJunit(report));
   if (flags.html !== undefined) writeAtomically(flags.html, reports.renderHtml(report));
   if (!github) return;

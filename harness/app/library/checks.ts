@@ -86,5 +86,5 @@ export async function fuzzRule(rule: Rule, options: FuzzOptions = {}): Promise<R
 
 /** The report as the command prints it, without colour. */
 export function formatReport(report: Report): string {
-  return renderPretty(report, { colour: false });
+  return renderPretty(report, { colour: false, verbose: true });
 }
