@@ -1,4 +1,4 @@
-/** The arbitrary choices of spec/model/program.ts, repeated from the trial. */
+/** The arbitrary choices of spec/program/program.ts, repeated from the trial. */
 import { outputOf, type ColumnId, type Plan } from "../spec/model/plan.js";
 import type { Choice } from "../spec/program/program.js";
 import { DOUBLE } from "../spec/model/types.js";

@@ -90,7 +90,7 @@ export type ScalarFunction =
   | "timestamp_diff"
   /** (condition, message): TRUE, or an error when the condition is FALSE. NULL counts as TRUE. */
   | "throw_unless"
-  /** (sketch) and (sketch, percent). See sketches.ts. */
+  /** (sketch) and (sketch, percent). See spec/program/sketches. */
   | "sketch_estimate"
   | "sketch_percentile"
   /** (name, …): differs from one evaluation to the next. It can be planned and printed, but not run. */

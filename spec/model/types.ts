@@ -13,7 +13,7 @@ export type TypeKind =
   | "monthInterval"
   /** The type of a bare NULL, until context gives it another. */
   | "null"
-  /** A mergeable aggregate state, held as canonical text (see sketches.ts). */
+  /** A mergeable aggregate state, held as canonical text (see spec/program/sketches). */
   | "sketch"
   /** Arrays, JSON and the like. Their values are carried as text tokens and never looked into. */
   | "opaque";

@@ -20,7 +20,7 @@ export interface Choice {
 }
 
 /**
- * A plan with nothing left implicit (see prepare.ts): no views, aggregate phases, trims or derived
+ * A plan with nothing left implicit (see prepare/): no views, aggregate phases, trims or derived
  * aggregates, and no operator that depends on the order of its input. So every relation is a bag;
  * a sort without a limit, and an exchange's `order`, do nothing.
  *
