@@ -1,5 +1,5 @@
 // Bundles the sources into dist/. Loading some 250 modules one by one would take longer than most checks.
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { build } from "esbuild";
 
@@ -8,7 +8,9 @@ const ENTRIES = [
   "harness/index.ts",
   "harness/app/cli/bin.ts",
   "harness/app/run/worker.ts",
-  "adapters/duckdb/main.ts",
+  ...readdirSync("adapters")
+    .map((folder) => `adapters/${folder}/main.ts`)
+    .filter(existsSync),
 ];
 
 /** Modules that hand their own address to worker threads, which must find a file there. */

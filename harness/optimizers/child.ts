@@ -10,12 +10,15 @@ export interface Command {
   readonly run: readonly string[] | string;
   /** What to do if the program is not found. */
   readonly remedy?: string;
+  /** It has something to remove from a server, so it gets SIGTERM and some time before it is killed. */
+  readonly cleansUp?: boolean;
 }
 
 export const MAX_LINE_CHARACTERS = 64 * 1024 * 1024;
 const STDERR_CHARACTERS = 4000;
 /** How long the last output of a process may trail its exit or its previous output. */
 const DRAIN_MS = 100;
+const CLEANUP_SECONDS = 20;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const WINDOWS = process.platform === "win32";
 
@@ -23,15 +26,19 @@ const WINDOWS = process.platform === "win32";
  * The adapter leads a process group, in which a subshell waits for the end of descriptor 3. The system
  * closes our end however this thread or process dies, even by SIGKILL, and the subshell kills the group.
  */
-const WATCHDOG = '{ read _ <&3; kill -s KILL 0; } >/dev/null 2>&1 </dev/null & exec "$@" 3<&-';
+function watchdog(cleansUp: boolean): string {
+  const grace = `trap '' TERM; kill -s TERM 0; n=${CLEANUP_SECONDS};
+    while [ $n -gt 0 ] && kill -0 $$; do sleep 1; n=$((n - 1)); done;`;
+  return `{ read _ <&3; ${cleansUp ? grace : ""} kill -s KILL 0; } >/dev/null 2>&1 </dev/null & exec "$@" 3<&-`;
+}
 
 /** Starts a process that ends, with all that it has started, when this thread does. */
-export function spawnGuarded(run: Command["run"], cwd?: string): ChildProcess {
+export function spawnGuarded(run: Command["run"], cwd?: string, cleansUp = false): ChildProcess {
   if (WINDOWS) {
     return typeof run === "string" ? spawn(run, { shell: true, cwd }) : spawn(run[0], run.slice(1), { cwd });
   }
   const argv = typeof run === "string" ? ["/bin/sh", "-c", run] : run;
-  return spawn("/bin/sh", ["-c", WATCHDOG, "sh", ...argv], {
+  return spawn("/bin/sh", ["-c", watchdog(cleansUp), "sh", ...argv], {
     cwd,
     detached: true,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
@@ -49,6 +56,13 @@ export function killGuarded({ pid, stdio }: ChildProcess): void {
   for (const pipe of stdio) pipe?.destroy();
 }
 
+const running = new Set<AdapterProcess>();
+
+/** Ends the adapters of this thread, and waits until they have cleaned up. */
+export async function closeAdapters(): Promise<void> {
+  await Promise.all([...running].map((adapter) => adapter.close()));
+}
+
 export class AdapterProcess {
   private readonly child: ChildProcess;
   private readonly lines: string[] = [];
@@ -56,10 +70,12 @@ export class AdapterProcess {
   private stderr = "";
   /** Why no more lines will come. */
   private ended?: string;
+  private stopped?: Promise<void>;
   private wake?: () => void;
 
   constructor(private readonly command: Command) {
-    const child = (this.child = spawnGuarded(command.run));
+    const child = (this.child = spawnGuarded(command.run, undefined, command.cleansUp));
+    running.add(this);
     child.stdout?.setEncoding("utf8").on("data", (chunk: string) => this.receive(chunk));
     child.stderr?.setEncoding("utf8").on("data", (chunk: string) => {
       this.stderr = (this.stderr + chunk).slice(-STDERR_CHARACTERS);
@@ -105,22 +121,42 @@ export class AdapterProcess {
   /** Ends the process, and describes what it did wrong together with what it wrote to standard error. */
   async fail(what: string): Promise<OptimizerError> {
     if (this.ended === undefined) await new Promise((resolve) => setTimeout(resolve, DRAIN_MS));
-    this.end(what);
     const stderr = this.stderr.trim();
+    this.end(what);
     const tail = stderr === "" ? "" : `\nIts standard error:\n${stderr}`;
     return new OptimizerError(`${this.command.label} ${what}${tail}`);
   }
 
   /** Closes its input, so that it may finish by itself, and then kills what is left. */
   async close(): Promise<void> {
-    if (this.alive) {
+    if (this.alive && !this.command.cleansUp) {
       this.child.stdin?.end();
-      await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, 5 * DRAIN_MS);
-        this.child.once("exit", () => (clearTimeout(timer), resolve()));
-      });
+      await this.exit(5 * DRAIN_MS);
     }
     this.end("was closed");
+    await this.stopped;
+  }
+
+  private async exit(milliseconds: number): Promise<void> {
+    if (this.child.exitCode !== null || this.child.signalCode !== null) return;
+    await new Promise<void>((resolve) => {
+      const timer = setTimeout(resolve, milliseconds);
+      this.child.once("exit", () => (clearTimeout(timer), resolve()));
+    });
+  }
+
+  private async stop(): Promise<void> {
+    if (this.command.cleansUp && this.child.exitCode === null && this.child.signalCode === null) {
+      const said = this.stderr.length;
+      this.child.stdin?.end();
+      // Windows has no signal that a process can answer, so there the end of its input must do.
+      if (!WINDOWS) this.child.kill("SIGTERM");
+      await this.exit(CLEANUP_SECONDS * 1000);
+      if (this.child.exitCode !== 0)
+        process.stderr.write(`${this.command.label} did not clean up. ${this.stderr.slice(said)}\n`);
+    }
+    killGuarded(this.child);
+    running.delete(this);
   }
 
   private receive(chunk: string): void {
@@ -139,7 +175,7 @@ export class AdapterProcess {
     if (this.ended !== undefined) return;
     this.ended = why;
     this.partial = "";
-    killGuarded(this.child);
+    this.stopped = this.stop();
     this.wake?.();
   }
 }

@@ -13,9 +13,10 @@ async function calcite(flags: readonly string[]): Promise<Launch> {
   return { run: [...(await calciteCommand()), ...flags] };
 }
 
-function duckdb(): Launch {
+/** An adapter written in TypeScript, by its folder. */
+function nodeAdapter(folder: string): Launch {
   const extension = extname(import.meta.url);
-  const main = fileURLToPath(new URL(`../../adapters/duckdb/main${extension}`, import.meta.url));
+  const main = fileURLToPath(new URL(`../../adapters/${folder}/main${extension}`, import.meta.url));
   if (extension !== ".ts") return { run: [process.execPath, main] };
   // Where this file runs from its source, the adapter needs the same loader, whatever the current folder.
   const loader = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
@@ -32,7 +33,8 @@ function sqlglot(): Launch {
 const BUILT_IN: Readonly<Record<string, () => Launch | Promise<Launch>>> = {
   calcite: () => calcite([]),
   "calcite-engine": () => calcite(["--execute"]),
-  duckdb,
+  duckdb: () => nodeAdapter("duckdb"),
+  postgres: () => ({ ...nodeAdapter("postgres"), cleansUp: Boolean(process.env.RELCHECK_POSTGRES_URL) }),
   sqlglot,
 };
 

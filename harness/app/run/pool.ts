@@ -49,7 +49,13 @@ export class Pool {
   }
 
   async close(): Promise<void> {
-    await (await this.threads)?.destroy();
+    const threads = await this.threads;
+    // Idle threads take one message each, and their adapters clean up before the command returns.
+    // The adapter of a busy thread does so a moment later, when it finds the thread gone.
+    if (threads?.idleThreads === this.jobs) {
+      await Promise.allSettled(Array.from({ length: this.jobs }, () => threads.run("close")));
+    }
+    await threads?.destroy();
   }
 
   private async onThread<Input, Output>(

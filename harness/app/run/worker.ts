@@ -7,7 +7,9 @@ interface Message {
 
 type Action = (input: unknown) => Promise<unknown>;
 
-export default async function runTask({ module, name, input }: Message): Promise<unknown> {
+export default async function runTask(message: Message | "close"): Promise<unknown> {
+  if (message === "close") return (await import("../../optimizers/child.js")).closeAdapters();
+  const { module, name, input } = message;
   const exports = (await import(module)) as Record<string, Action | undefined>;
   // By the function's own name, since a bundler may make that differ from the name of its export.
   const action = Object.values(exports).find((value) => typeof value === "function" && value.name === name);
