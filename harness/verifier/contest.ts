@@ -13,6 +13,7 @@ import { engineRows } from "./engine-rows.js";
 import { Judge } from "./judging/judge.js";
 import { DIFFERENT, SAME, skipsBy, UNSETTLED, type Judgement, type Skip } from "./judging/judgement.js";
 import type { CaseDoubt, Original } from "./pair.js";
+import { SchemaDoubts } from "./schema-doubts.js";
 import { Explorer } from "./search/explorer.js";
 import { Workspace } from "./search/workspace.js";
 
@@ -46,7 +47,7 @@ export class Contest {
   readonly judge: Judge;
   readonly leftRun: Compiled;
   readonly rightRun?: Compiled;
-  /** The doubts that any run has noted. */
+  /** The schema's doubts that the plans touch, and those that any run has noted. */
   readonly touched = new Set<Doubt>();
   /** Of the latest database. */
   rightRows = new Rows(0);
@@ -54,6 +55,7 @@ export class Contest {
   work = 0;
   /** The longest answer so far, before its open limit. */
   mostLeftRows = 0;
+  private readonly schemaDoubts?: SchemaDoubts;
   private readonly rightSharesChoices: boolean;
   private readonly productiveProbes: readonly number[];
   private readonly readings = new Map<Original, Contest>();
@@ -83,6 +85,14 @@ export class Contest {
     this.rightRun = this.right && executor.compile(this.right, options);
     this.judge = new Judge(this.leftRun, this.left, this.right);
     this.explorer = new Explorer(this.workspace, this.programs, this.probes, seed);
+    if (!isReading)
+      this.schemaDoubts = new SchemaDoubts(
+        this.workspace,
+        this.programs,
+        executor,
+        this.explorer.constraints,
+      );
+    this.schemaDoubts?.touched.forEach((doubt) => this.touched.add(doubt));
     this.rightSharesChoices = right?.sharesChoices === true;
     this.productiveProbes = this.programs.map(({ plan }) => this.rowsProbeOf(productiveNode(plan)));
   }
@@ -100,7 +110,10 @@ export class Contest {
       for (const run of [this.leftRun, this.rightRun])
         run?.doubts.forEach((doubt) => this.touched.add(doubt));
     if (judgement !== DIFFERENT) return judgement;
-    const doubt = noted ?? this.caveats.doubts.find((each) => this.explains(each, answer));
+    const doubt =
+      noted ??
+      this.schemaDoubts?.onDatabase() ??
+      this.caveats.doubts.find((each) => this.explains(each, answer));
     return doubt ? this.doubtful(doubt) : DIFFERENT;
   }
 

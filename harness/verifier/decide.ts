@@ -97,15 +97,12 @@ function skippedByText({ skipped }: Tally): Map<string, number> {
 
 /** The fields that every verdict carries. */
 function figuresOf(tally: Tally): Omit<Outcome, "verdict"> {
-  const { caveats, touched, pair, explorer } = tally.contest;
+  const { caveats, touched, explorer } = tally.contest;
   const doubted = [...caveats.doubts, ...touched].map(({ assumption }) => assumption);
   const assumptions = [...new Set([...caveats.assumptions, ...doubted])];
-  const notes = [
-    ...pair.catalog.warnings,
-    ...[...tally.skipped]
-      .filter(([skip]) => isRightError(skip))
-      .map(([skip, count]) => `on ${count} of ${tally.attempts} databases, ${skipText(skip)}`),
-  ];
+  const notes = [...tally.skipped]
+    .filter(([skip]) => isRightError(skip))
+    .map(([skip, count]) => `on ${count} of ${tally.attempts} databases, ${skipText(skip)}`);
   return {
     databases: tally.databases,
     oracleDatabases: tally.oracleDatabases,

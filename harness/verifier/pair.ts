@@ -25,3 +25,12 @@ export interface CaseDoubt extends Doubt {
   /** The verdict if every difference is doubtful. By default it is `inconclusive`. */
   readonly verdict?: "unsupported";
 }
+
+/** A doubt that bears on some databases and not on others. */
+export interface DataDoubt {
+  readonly doubt: Doubt;
+  /** The plans read what it concerns. */
+  readonly touched: boolean;
+  /** Whether it bears on the workspace's database. */
+  applies(): boolean;
+}

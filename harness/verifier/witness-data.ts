@@ -1,9 +1,10 @@
 /** A witness's literal rows: out of a workspace, and back into one. */
-import { tableKey, type Table } from "../../spec/model/catalog.js";
+import { positionsIn, tableKey, type Table } from "../../spec/model/catalog.js";
 import { InputError } from "../../spec/model/errors.js";
 import type { StoredRow } from "../../spec/program/program.js";
 import { fromJson, sqlLiteral, toJson, type Value } from "../../spec/model/values.js";
 import type { WitnessData, WitnessTable } from "../../spec/model/verdict.js";
+import { isMendable } from "./search/constraints.js";
 import type { Field, TableData, Workspace } from "./search/workspace.js";
 import type { Contest } from "./contest.js";
 
@@ -20,11 +21,16 @@ function identifier(name: string, table: Table): string {
 export function insertsOf(workspace: Workspace): string {
   const database = workspace.toDatabase();
   const statements = workspace.tables.flatMap(({ table }) => {
+    const given = [...table.columns.entries()].filter(([, column]) => !column.generated);
     const rows = (database.get(tableKey(table)) ?? []).map(
-      ({ values }) => `(${values.map((value, i) => sqlLiteral(value, table.columns[i].type)).join(", ")})`,
+      ({ values }) => `(${given.map(([i, { type }]) => sqlLiteral(values[i], type)).join(", ")})`,
     );
+    const listed =
+      given.length < table.columns.length
+        ? ` (${given.map(([, { name }]) => identifier(name, table)).join(", ")})`
+        : "";
     const name = [table.schema ?? [], table.name].flat().map((part) => identifier(part, table));
-    return rows.length === 0 ? [] : [`INSERT INTO ${name.join(".")} VALUES ${rows.join(", ")};`];
+    return rows.length === 0 ? [] : [`INSERT INTO ${name.join(".")}${listed} VALUES ${rows.join(", ")};`];
   });
   return statements.join("\n");
 }
@@ -33,7 +39,11 @@ export function tablesOf(contest: Contest, relevant: ReadonlySet<Field>): Witnes
   const database = contest.workspace.toDatabase();
   return contest.workspace.tables.map(({ table, fields }) => {
     const rows = database.get(tableKey(table)) ?? [];
-    const shown = fields.filter((field) => relevant.has(field)).map(({ position }) => position);
+    const stored = fields.filter((field) => relevant.has(field)).map(({ position }) => position);
+    const shown = table.columns.flatMap(({ generated }, position) => {
+      const sources = generated?.from ? positionsIn(table, [generated.from]) : [position];
+      return sources.some((source) => stored.includes(source)) ? [position] : [];
+    });
     return {
       name: tableKey(table),
       columns: table.columns.map(({ name }) => name),
@@ -77,7 +87,11 @@ export function loadWitness({ workspace, explorer }: Contest, { tables, trial }:
     if (saved) database.set(saved.name, storedRows(data, saved));
   }
   workspace.load(database, { seed: trial.seed, workers: trial.workers });
-  const violation = explorer.constraints.violation();
-  if (violation !== undefined) throw new InputError(`in the witness, ${violation}`, {}, MISFIT_REMEDY);
+  const violation = explorer.constraints.mendUnread(explorer.draws);
+  if (violation && !isMendable(violation)) {
+    const { row, data, constraint } = violation;
+    const message = `in the witness, row ${row + 1} of ${tableKey(data.table)} breaks ${constraint}`;
+    throw new InputError(message, {}, MISFIT_REMEDY);
+  }
   explorer.place();
 }

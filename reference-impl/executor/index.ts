@@ -1,9 +1,9 @@
 /** The executor: compiles a program to JavaScript once, to run it on thousands of small databases. */
 import type { Table } from "../../spec/model/catalog.js";
-import type { Compiled, CompileOptions, Executor, RowTest } from "../../spec/program/backend.js";
+import type { Compiled, CompileOptions, Executor, RowTest, RowValue } from "../../spec/program/backend.js";
 import type { Chooser, Trial } from "../../spec/program/choices.js";
 import type { Dialect } from "../../spec/model/dialect.js";
-import { allOf, predicate } from "../../spec/model/expr.js";
+import { allOf, predicate, type Expr } from "../../spec/model/expr.js";
 import { outputIds, type Plan } from "../../spec/model/plan.js";
 import { answerIds, livenessOf } from "../../spec/program/prepare/liveness.js";
 import type { Program } from "../../spec/program/program.js";
@@ -116,20 +116,26 @@ function changesRowCount(plan: Plan): boolean {
   return plan.kind !== "project" && plan.kind !== "window" && plan.kind !== "exchange";
 }
 
-function compileChecks(table: Table, dialect: Dialect): RowTest {
+function compileRowValue(table: Table, expr: Expr, dialect: Dialect): RowValue {
   const code = new Code();
-  const passes = allOf(table.checks.map((check) => predicate("is_not_false", check)));
-  const ids = columnsOf(passes);
+  const ids = columnsOf(expr);
   const entry = code.define(["cells", "at"], () => {
     const values = ids.map((id) =>
       code.local(`cells[at + ${table.columns.findIndex((column) => column.id === id)}]`),
     );
-    code.line(`return ${new ExprCompiler({ code, dialect }, bind(new Map(), ids, values)).isTrue(passes)};`);
+    code.line(`return ${new ExprCompiler({ code, dialect }, bind(new Map(), ids, values)).value(expr)};`);
   });
   return code.instantiate(entry);
+}
+
+function compileChecks(table: Table, dialect: Dialect): RowTest {
+  const passes = allOf(table.checks.map((check) => predicate("is_not_false", check)));
+  return compileRowValue(table, passes, dialect) as RowTest;
 }
 
 export const executor: Executor = {
   compile: (program, options) => new Executable(program, options),
   compileChecks,
+  compileRowValue,
+  doubtsDuring: (action) => (takeDoubts(), action(), takeDoubts()),
 };

@@ -1,10 +1,56 @@
-import type { Expr } from "./expr.js";
-import type { Column } from "./plan.js";
+import type { Doubt } from "./doubt.js";
+import { subexpressions, type Expr } from "./expr.js";
+import type { Column, SortKey } from "./plan.js";
 import type { MaterializedView } from "./view.js";
 
 /** Its id is the one that the table's CHECK expressions use. A scan makes columns of its own. */
 export interface TableColumn extends Column {
   readonly notNull: boolean;
+  /** An INSERT gives it no value. `from` reads no generated column, and is absent if relcheck cannot run it. */
+  readonly generated?: { readonly from?: Expr };
+  /** Absent if its text compares by code point. */
+  readonly collation?: Collation;
+}
+
+/** A way to compare text that relcheck does not run. */
+export interface Collation {
+  /** Texts that differ only in case, accents or trailing spaces may be equal. */
+  readonly folds: boolean;
+  /** It may order even plain letters or digits in a way of its own. */
+  readonly tailored: boolean;
+  readonly doubt: Doubt;
+}
+
+/** No two rows for which `where` is TRUE agree in every part. */
+export interface UniqueIndex {
+  readonly parts: readonly Expr[];
+  readonly where: Expr;
+  /** NULL agrees with NULL. */
+  readonly nullsCollide: boolean;
+}
+
+/** Something that the DDL says of a table and that generated data does not follow. */
+export interface SchemaGap {
+  readonly doubt: Doubt;
+  /** Positions. A case touches the gap if its plans read one of them or, if there are none, the table. */
+  readonly columns: readonly number[];
+  /**
+   * The rows that may be at odds with it: any for which `row` is TRUE, or any two that break `pair`.
+   * Absent if generated data is only narrower than it need be.
+   */
+  readonly suspects?: { readonly row: Expr } | { readonly pair: UniqueIndex };
+  /** It concerns the values that plans see, and not whether the rows can be stored. */
+  readonly onlyIfRead?: boolean;
+}
+
+/** A table whose rows are split by value before they are put in buckets. */
+export interface Partitions {
+  /** The positions of the columns that decide. */
+  readonly columns: readonly number[];
+  /** Equal for rows that may share a partition. */
+  readonly key: readonly Expr[];
+  /** Whether some partition takes the row. */
+  readonly admits: Expr;
 }
 
 /** Columns are positions in their table. */
@@ -38,20 +84,34 @@ export interface Table {
   readonly foreignKeys: readonly ForeignKey[];
   /** A row is allowed unless one of these is FALSE. */
   readonly checks: readonly Expr[];
+  /** Uniqueness that `keys` cannot state. */
+  readonly uniqueIndexes?: readonly UniqueIndex[];
+  readonly gaps?: readonly SchemaGap[];
   readonly placement: Placement;
+  readonly partitions?: Partitions;
+  /** The order in which a plan's scan yields its rows. */
+  readonly sortedBy?: readonly SortKey[];
   /** Set when this is a materialized view, whose rows follow from its base table. */
   readonly view?: MaterializedView;
 }
 
 export interface Catalog {
   readonly tables: readonly Table[];
-  /** Constraints of the DDL that generated data does not honour. Every verdict repeats them. */
+  /** All that relcheck does not follow in the DDL, in words. A verdict goes by the tables' `gaps`. */
   readonly warnings: readonly string[];
 }
 
 /** The name that identifies a table in a catalog, a database or a witness. */
 export function tableKey(table: Pick<Table, "schema" | "name">): string {
   return table.schema === undefined ? table.name : `${table.schema}.${table.name}`;
+}
+
+/** The positions of the columns that these expressions over the table read. */
+export function positionsIn(table: Pick<Table, "columns">, exprs: readonly Expr[]): number[] {
+  const ids = new Set(
+    exprs.flatMap((expr) => subexpressions(expr)).map((part) => part.kind === "column" && part.id),
+  );
+  return table.columns.flatMap(({ id }, position) => (ids.has(id) ? [position] : []));
 }
 
 /**

@@ -2,6 +2,7 @@
 import type { Table } from "../model/catalog.js";
 import type { Dialect } from "../model/dialect.js";
 import type { Doubt } from "../model/doubt.js";
+import type { Expr } from "../model/expr.js";
 import type { Plan } from "../model/plan.js";
 import type { Row, Value } from "../model/values.js";
 import type { JsonRow } from "../model/verdict.js";
@@ -35,11 +36,18 @@ export interface Compiled {
 /** Whether the row whose cells start at `at` passes. Throws RunAborted. */
 export type RowTest = (cells: readonly Value[], at: number) => boolean;
 
+/** An expression's value on the row whose cells start at `at`. Throws RunAborted. */
+export type RowValue = (cells: readonly Value[], at: number) => Value;
+
 /** The fast backend, which runs every database of a search. */
 export interface Executor {
   compile(program: Program, options: CompileOptions): Compiled;
   /** A table's CHECK constraints. */
   compileChecks(table: Table, dialect: Dialect): RowTest;
+  /** An expression over a table's columns. */
+  compileRowValue(table: Table, expr: Expr, dialect: Dialect): RowValue;
+  /** The doubts that row tests and row values note during `action`. */
+  doubtsDuring(action: () => void): readonly Doubt[];
 }
 
 export interface ScriptRun {

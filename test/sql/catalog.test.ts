@@ -61,7 +61,7 @@ describe("parseCatalog", () => {
       group: "g",
       stable: true,
     });
-    assert.deepEqual(warnings, ["visits: rows are generated outside its partitions too"]);
+    assert.deepEqual(warnings, []);
   });
 
   it("reads types under their many names", () => {
@@ -133,25 +133,25 @@ describe("parseCatalog", () => {
   });
 
   const WARNED: [ddl: string, warning: RegExp][] = [
-    ["CREATE TABLE p (a TEXT CHECK (a ~ 'x'))", /^p: the CHECK at line 1 is not honoured \(the operator ~\)/],
+    [
+      "CREATE TABLE p (a TEXT CHECK (a @@ 'x'))",
+      /^the CHECK of p at line 1 is not honoured \(the operator @\)/,
+    ],
     ["CREATE TABLE p (a INT CHECK (a > (SELECT 1)))", /CHECK .*subquery/],
     ["CREATE TABLE p (a INT CHECK (a > random()))", /CHECK .*volatile/],
-    ["CREATE TABLE p (a INT); CREATE UNIQUE INDEX ON p (a) WHERE a > 0", /partial unique index on \(a\)/],
-    ["CREATE TABLE p (a TEXT); CREATE UNIQUE INDEX i ON p (lower(a))", /unique key on an expression/],
-    ["CREATE TABLE p (a TEXT, UNIQUE KEY k (a(3)))", /prefix/],
-    ["CREATE TABLE p (a INT UNIQUE NULLS NOT DISTINCT)", /takes NULLs as equal/],
-    ["CREATE TABLE p (a INT, EXCLUDE USING gist (a WITH =))", /EXCLUDE/],
-    ["CREATE TABLE p (a INT, b INT GENERATED ALWAYS AS (a + 1) STORED)", /b is a generated column/],
+    ["CREATE TABLE p (a TEXT); CREATE UNIQUE INDEX ON p (a) WHERE a @@ 'x'", /unique key of p/],
+    ["CREATE TABLE p (a INT, EXCLUDE USING gist (a WITH &&))", /EXCLUDE/],
+    ["CREATE TABLE p (a TEXT, b TEXT GENERATED ALWAYS AS (a @@ 'x') STORED)", /the expression of p.b/],
     ["CREATE TABLE p (a INT, PRIMARY KEY (a) NOT ENFORCED)", /NOT ENFORCED/],
     ["CREATE TABLE p (a INT); ALTER TABLE p ADD FOREIGN KEY (a) REFERENCES q (a)", /has no table q/],
     ["CREATE TABLE p (a INT PRIMARY KEY, b TEXT REFERENCES p)", /pairs VARCHAR with INTEGER/],
     [
       "CREATE TABLE p (a INT); /*!50003 CREATE*/ /*!50003 TRIGGER g BEFORE INSERT ON p FOR EACH ROW SET NEW.a = 1 */;",
-      /triggers/,
+      /trigger/,
     ],
-    ["CREATE TABLE p (a uuid)", /a is a UUID/],
+    ["CREATE TABLE p (a uuid)", /is a UUID/],
     ["CREATE TABLE p (a enum('x'))", /ordered as text/],
-    ["CREATE TABLE p (a INT); CREATE TRIGGER g BEFORE INSERT ON p EXECUTE FUNCTION f()", /triggers/],
+    ["CREATE TABLE p (a INT); CREATE TRIGGER g BEFORE INSERT ON p EXECUTE FUNCTION f()", /trigger/],
     [
       "CREATE TABLE p (a INT); CREATE MATERIALIZED VIEW v AS SELECT avg(a) FROM p WITH NO DATA",
       /^v: .*left out/,

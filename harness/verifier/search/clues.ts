@@ -62,7 +62,7 @@ export class Clues {
     for (const data of workspace.tables) {
       for (const field of data.fields)
         this.columns.set(data.table.columns[field.position].id, { ...NOWHERE, fields: [field] });
-      for (const check of data.table.checks) this.trace(check);
+      for (const rule of data.rules) this.trace(rule);
       for (const { fields, parentFields } of data.references)
         fields.forEach((field, i) => this.meet([field, parentFields[i]]));
     }

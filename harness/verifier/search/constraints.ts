@@ -1,17 +1,19 @@
 /** Keeps the workspace's database within its schema. */
 import { RunAborted } from "../../../spec/program/aborts.js";
-import { tableKey } from "../../../spec/model/catalog.js";
+import { positionsIn } from "../../../spec/model/catalog.js";
 import { tupleKey } from "../../../spec/program/rows.js";
+import type { RowTest } from "../../../spec/program/backend.js";
 import type { Draws } from "./draws.js";
+import { UNINDEXABLE } from "./unique-index.js";
 import { cellOf, setCell, type Field, type Reference, type TableData, type Workspace } from "./workspace.js";
 
 const REDRAWS = 8;
 /** From this many rows on, hashing a key once is quicker than comparing every pair. */
 const HASHED_KEY_ROWS = 32;
 
-function passesChecks({ passesChecks: passes, rows }: TableData, row: number): boolean {
+function passes(test: RowTest | undefined, { rows }: TableData, row: number): boolean {
   try {
-    return passes === undefined || passes(rows.cells, row * rows.width);
+    return test === undefined || test(rows.cells, row * rows.width);
   } catch (error) {
     if (error instanceof RunAborted) return false;
     throw error;
@@ -44,13 +46,49 @@ function allDistinct(key: readonly Field[]): boolean {
   return new Set(Array.from({ length: count }, (_, row) => valueOf(row))).size === count;
 }
 
+/** The entries that a table's rows, up to some row, make in its unique indexes. */
+class IndexedRows {
+  private readonly entries: Set<string>[];
+
+  constructor(private readonly data: TableData) {
+    this.entries = data.indexes.map(() => new Set());
+  }
+
+  /** Enters the row, unless an index refuses it: then it gives that index's fields. */
+  enter(row: number): readonly Field[] | undefined {
+    const { indexes, rows, fields } = this.data;
+    const entries = indexes.map(({ entryOf }) => entryOf(rows.cells, row * rows.width));
+    const refusing = entries.findIndex(
+      (entry, index) => entry === UNINDEXABLE || (entry !== undefined && this.entries[index].has(entry)),
+    );
+    if (refusing >= 0) return fields.filter(({ position }) => indexes[refusing].positions.includes(position));
+    entries.forEach((entry, index) => typeof entry === "string" && this.entries[index].add(entry));
+    return undefined;
+  }
+}
+
+const indexedRowsOf = (data: TableData): IndexedRows | undefined =>
+  data.indexes.length > 0 ? new IndexedRows(data) : undefined;
+
+export interface Violation {
+  readonly data: TableData;
+  readonly row: number;
+  readonly constraint:
+    "NOT NULL" | "a CHECK" | "a key" | "a foreign key" | "a unique index" | "its partitions";
+}
+
+/** A saved witness may break these and still open: the version that found it may not have honoured them. */
+export function isMendable({ constraint }: Violation): boolean {
+  return constraint === "a unique index" || constraint === "its partitions";
+}
+
 export class Constraints {
   private readonly constrained: readonly TableData[];
   private readonly children: readonly TableData[];
 
   constructor(private readonly workspace: Workspace) {
     this.constrained = workspace.tables.filter(
-      (data) => data.keys.length + data.references.length > 0 || data.passesChecks,
+      (data) => data.keys.length + data.references.length + data.rules.length > 0,
     );
     this.children = workspace.tables.filter((data) => data.references.length > 0).reverse();
   }
@@ -69,17 +107,20 @@ export class Constraints {
     return rows.count < HASHED_KEY_ROWS || !keys.every(allDistinct) ? keys : [];
   }
 
-  /** Names a constraint that the database breaks, if there is one. */
-  violation(): string | undefined {
+  /** The first row that breaks a constraint, if there is one. */
+  violation(): Violation | undefined {
     for (const data of this.workspace.tables) {
       const keys = this.doubtfulKeys(data);
+      const indexed = indexedRowsOf(data);
       for (let row = 0; row < data.rows.count; row++) {
-        const broken =
+        const constraint =
           (data.fields.some((field) => !field.nullable && cellOf(field, row) === null) && "NOT NULL") ||
-          (!passesChecks(data, row) && "a CHECK") ||
+          (!passes(data.passesChecks, data, row) && "a CHECK") ||
           (this.repeatedKey(keys, row) && "a key") ||
-          (data.references.some((reference) => isOrphan(reference, row)) && "a foreign key");
-        if (broken) return `row ${row + 1} of ${tableKey(data.table)} breaks ${broken}`;
+          (data.references.some((reference) => isOrphan(reference, row)) && "a foreign key") ||
+          (indexed?.enter(row) && "a unique index") ||
+          (!passes(data.fitsPartition, data, row) && "its partitions");
+        if (constraint) return { data, row, constraint };
       }
     }
     return undefined;
@@ -90,6 +131,25 @@ export class Constraints {
     for (let i = 0; i < this.children.length; i++) this.addParents(this.children[i], draws);
     for (let i = 0; i < this.constrained.length; i++) this.repairTable(this.constrained[i], draws);
     if (this.children.length > 0) this.dropOrphans();
+  }
+
+  /** The same for rows from elsewhere, changing only cells that no plan reads. Gives what it could not mend. */
+  mendUnread(draws: Draws): Violation | undefined {
+    let violation = this.violation();
+    for (let attempt = 0; violation && attempt < REDRAWS * REDRAWS * this.workspace.rowCount; attempt++) {
+      const { data, row } = violation;
+      const ruled = positionsIn(data.table, data.rules);
+      const free = data.fields.filter(({ read, position }) => !read && ruled.includes(position));
+      if (free.length === 0 || !isMendable(violation)) break;
+      const field = draws.random.pick(free);
+      const before = cellOf(field, row);
+      setCell(field, row, field.space.after(draws.anyValue(field), draws.random.below(1 + row)));
+      const next = this.violation();
+      // Another row's parent may have gone, or this row's CHECK may now fail.
+      if (next && !isMendable(next)) setCell(field, row, before);
+      else violation = next;
+    }
+    return violation;
   }
 
   private addParents(data: TableData, draws: Draws): void {
@@ -109,14 +169,17 @@ export class Constraints {
   private repairTable(data: TableData, draws: Draws): void {
     const { random } = draws;
     let keys = this.doubtfulKeys(data);
+    const indexed = indexedRowsOf(data);
     for (let row = 0, attempt = 0; row < data.rows.count;) {
       for (let i = 0; i < data.references.length; i++) {
         if (!isOrphan(data.references[i], row)) continue;
         this.adopt(data.references[i], row, draws);
         keys = data.keys;
       }
-      const key = this.repeatedKey(keys, row);
-      if (key === undefined && passesChecks(data, row)) {
+      let key = this.repeatedKey(keys, row);
+      const allowed = !key && passes(data.passesChecks, data, row) && passes(data.fitsPartition, data, row);
+      if (allowed) key = indexed?.enter(row);
+      if (allowed && key === undefined) {
         row++;
         attempt = 0;
         continue;
@@ -125,7 +188,7 @@ export class Constraints {
       if (++attempt > REDRAWS || data.fields.length === 0) {
         data.removeRow(row);
         attempt = 0;
-      } else if (key === undefined) draws.redraw(random.pick(data.fields), row);
+      } else if (!key?.length) draws.redraw(random.pick(data.fields), row);
       else {
         const field = random.pick(key);
         setCell(

@@ -1,14 +1,15 @@
 /** The database under test, held in the buffers that compiled plans read. */
-import type { Executor, RowTest } from "../../../spec/program/backend.js";
+import type { Executor, RowTest, RowValue } from "../../../spec/program/backend.js";
 import { livenessOf } from "../../../spec/program/prepare/liveness.js";
 import { Rows } from "../../../spec/program/rows.js";
-import { tableKey, type Catalog, type Table } from "../../../spec/model/catalog.js";
+import { positionsIn, tableKey, type Catalog, type Table } from "../../../spec/model/catalog.js";
 import type { Trial } from "../../../spec/program/choices.js";
 import type { Dialect } from "../../../spec/model/dialect.js";
 import { UnsupportedError } from "../../../spec/model/errors.js";
 import type { Database, Program, StoredRow } from "../../../spec/program/program.js";
-import { columnsOf } from "../../../spec/model/traverse.js";
+import type { Expr } from "../../../spec/model/expr.js";
 import type { Value } from "../../../spec/model/values.js";
+import { compileIndex, type IndexEntry } from "./unique-index.js";
 import { ValueSpace } from "./value-space.js";
 
 /** A column whose values the search draws. */
@@ -27,6 +28,12 @@ export interface Reference {
   readonly parentFields: readonly Field[];
 }
 
+/** The expressions that decide whether a table takes a row. */
+function rulesOf({ checks, uniqueIndexes = [], partitions }: Table): Expr[] {
+  const indexed = uniqueIndexes.flatMap(({ parts, where }) => [...parts, where]);
+  return [...checks, ...indexed, ...(partitions ? [partitions.admits] : [])];
+}
+
 export class TableData {
   /** The columns, and then the worker. Cells of columns that are not fields hold nothing of use. */
   readonly rows: Rows;
@@ -35,16 +42,34 @@ export class TableData {
   readonly keys: (readonly Field[])[] = [];
   readonly references: Reference[] = [];
   readonly passesChecks?: RowTest;
+  readonly fitsPartition?: RowTest;
+  /** With the positions that each reads. */
+  readonly indexes: readonly { readonly entryOf: IndexEntry; readonly positions: readonly number[] }[];
+  readonly rules: readonly Expr[];
   readonly spaces: readonly ValueSpace[];
+  /** By position, for the generated columns. */
+  readonly computed: readonly (RowValue | undefined)[];
 
   constructor(
     readonly table: Table,
     dialect: Dialect,
     executor: Executor,
+    /** A plan reads it. Otherwise it only holds parents. */
+    readonly scanned: boolean,
   ) {
     this.rows = new Rows(table.columns.length + 1);
     this.spaces = table.columns.map(({ type }) => new ValueSpace(type, dialect));
     if (table.checks.length > 0) this.passesChecks = executor.compileChecks(table, dialect);
+    if (table.partitions)
+      this.fitsPartition = executor.compileChecks({ ...table, checks: [table.partitions.admits] }, dialect);
+    this.indexes = (table.uniqueIndexes ?? []).map((index) => ({
+      entryOf: compileIndex(index, table, dialect, executor),
+      positions: positionsIn(table, [...index.parts, index.where]),
+    }));
+    this.rules = rulesOf(table);
+    this.computed = table.columns.map(
+      ({ generated }) => generated?.from && executor.compileRowValue(table, generated.from, dialect),
+    );
   }
 
   fieldAt(position: number): Field | undefined {
@@ -68,6 +93,8 @@ export class TableData {
 
   /** The value of a column that nothing reads: NULL where it can be, and distinct within a key. */
   filler(position: number, row: number): Value {
+    const computed = this.computed[position];
+    if (computed) return computed(this.rows.cells, row * this.rows.width);
     if (this.table.keys.some((key) => key.includes(position))) return this.spaces[position].simple(row);
     return this.table.columns[position].notNull ? this.spaces[position].simple(0) : null;
   }
@@ -142,7 +169,9 @@ export class Workspace {
     let changed = true;
     const draw = (table: Table, positions: readonly number[]): void => {
       const before = drawn.get(table);
-      const after = new Set([...(before ?? []), ...positions]);
+      // What a generated column is computed from is drawn for the sake of its checks.
+      const stored = positions.filter((position) => !table.columns[position].generated?.from);
+      const after = new Set([...(before ?? []), ...stored]);
       changed ||= after.size !== before?.size;
       drawn.set(table, after);
     };
@@ -152,10 +181,19 @@ export class Workspace {
         const isDrawn = (position: number): boolean => drawn.get(table)?.has(position) === true;
         if (everyColumn) draw(table, [...table.columns.keys()]);
         if (distributed && table.placement.kind === "hash") draw(table, table.placement.columns);
-        draw(
-          table,
-          table.checks.flatMap(columnsOf).map((id) => table.columns.findIndex((column) => column.id === id)),
-        );
+        if (distributed) draw(table, table.partitions?.columns ?? []);
+        draw(table, positionsIn(table, rulesOf(table)));
+        const staysNull = (position: number): boolean =>
+          !isDrawn(position) &&
+          !table.columns[position].notNull &&
+          !table.keys.some((key) => key.includes(position));
+        // NULL is the value that an unhonoured constraint is likeliest to be known to allow.
+        for (const { columns, onlyIfRead } of table.gaps ?? [])
+          if (!onlyIfRead)
+            draw(
+              table,
+              columns.filter((position) => !staysNull(position)),
+            );
         for (const key of table.keys) {
           const roomy = (position: number): boolean => {
             const space = new ValueSpace(table.columns[position].type, this.dialect);
@@ -167,10 +205,6 @@ export class Workspace {
           );
         }
         for (const { columns, parent, parentColumns } of table.foreignKeys) {
-          const staysNull = (position: number): boolean =>
-            !isDrawn(position) &&
-            !table.columns[position].notNull &&
-            !table.keys.some((key) => key.includes(position));
           if (columns.some(staysNull)) continue;
           draw(table, columns);
           draw(this.parentOf(parent), parentColumns);
@@ -190,7 +224,7 @@ export class Workspace {
     if (!positions || visiting.includes(table) || this.tables.some((data) => data.table === table)) return;
     for (const { parent } of table.foreignKeys)
       this.add(this.parentOf(parent), drawn, read, [...visiting, table]);
-    const data = new TableData(table, this.dialect, this.executor);
+    const data = new TableData(table, this.dialect, this.executor, read.has(table));
     for (const position of [...positions].sort((a, b) => a - b)) {
       const nullable = !table.columns[position].notNull;
       data.fields.push({

@@ -15,6 +15,7 @@ import {
 } from "../../model/traverse.js";
 import { lowerAggregate } from "./aggregates.js";
 import { choicePoints } from "./choice-points.js";
+import { computeGeneratedColumns } from "./generated-columns.js";
 import { makeOrderExplicit, type Side } from "./order.js";
 import { expandView } from "./views.js";
 import { singleWorkerNodes, withoutIdleExchanges } from "./workers.js";
@@ -45,8 +46,11 @@ export function prepare(query: Query, dialect: Dialect, options: PrepareOptions 
     throw new InvalidPlanError("the plan reads a column that no operator below supplies");
   }
 
-  const expanded = transformUp(withOrigins(query.plan), (node) =>
+  const overTables = transformUp(withOrigins(query.plan), (node) =>
     node.kind === "scan" ? expandView(node, distributed) : node,
+  );
+  const expanded = transformUp(overTables, (node) =>
+    node.kind === "scan" ? computeGeneratedColumns(node) : node,
   );
   rejectUnrunnable(expanded);
   const lowered = transformUp(expanded, (node) => (node.kind === "aggregate" ? lowerAggregate(node) : node));

@@ -3,15 +3,16 @@ import { UnsupportedError } from "../../../model/errors.js";
 import type { Name } from "../text/parser.js";
 import { is } from "../text/tokens.js";
 import { readColumnType } from "./column-types.js";
-import { readColumn, readKeyColumns, readTableElement, takeNullsCollide, type Site } from "./constraints.js";
+import { readColumn, readTableElement } from "./constraints.js";
 import type { Cursor } from "./cursor.js";
-import { columnIndex, ddlError, findDraft, type Draft, type DraftColumn } from "./draft.js";
+import { columnIndex, ddlError, findDraft, type Draft, type DraftColumn, type Site } from "./draft.js";
+import { readCollationName, readKeyParts, takeNullsCollide } from "./key-parts.js";
 import { readProperties } from "./table-options.js";
 
 /** Actions that change neither a table's columns nor the rows that it may hold. */
 const INERT_ACTIONS = [
   ...["owner", "enable", "disable", "force", "no force", "cluster", "replica", "reset", "validate"],
-  ...["auto_increment", "engine", "comment", "attach", "detach", "alter constraint", "drop partition"],
+  ...["auto_increment", "engine", "comment", "attach", "detach", "alter constraint"],
   ...["set tablespace", "set logged", "set unlogged", "set without", "set access method"],
 ];
 
@@ -30,16 +31,21 @@ function alterColumn(action: Cursor, { draft, table }: Site): void {
   if (action.take("set not null", "add generated")) change({ notNull: true });
   else if (action.take("drop not null")) change({ notNull: false });
   else if (action.take("set data type", "type")) {
-    const { name, notNull } = table.columns[index];
-    table.columns[index] = { ...readColumnType(action, draft), name, notNull };
-  }
+    const { name, notNull, generatedAs } = table.columns[index];
+    table.columns[index] = { ...readColumnType(action, draft), name, notNull, generatedAs };
+    if (action.take("collate")) change({ collation: readCollationName(action) });
+  } else if (action.take("set expression as")) change({ generatedAs: action.group("an expression").items });
+  else if (action.take("drop expression")) change({ generatedAs: undefined });
 }
 
 function readAction(action: Cursor, site: Site): void {
   const { draft, table } = site;
   const start = action.offset;
-  if (action.take("add partition", ...INERT_ACTIONS)) return;
-  if (action.take("add column", "add")) {
+  if (action.take(...INERT_ACTIONS)) return;
+  if (action.take("add partition", "drop partition")) {
+    // The listed partitions no longer tell which rows the table takes.
+    table.partitions &&= { ...table.partitions, automatic: true };
+  } else if (action.take("add column", "add")) {
     action.take("if not exists");
     readTableElement(action, site);
   } else if (is(action.peek(1), "(") && action.take("set")) {
@@ -73,15 +79,12 @@ export function readUniqueIndex(cursor: Cursor, draft: Draft): void {
   if (draft.views.some((view) => view.name.text === path.at(-1)?.text)) return;
   const site = siteOf(draft, path);
   cursor.until("(");
-  const columns = readKeyColumns(cursor, site);
+  const { offset } = cursor;
+  const parts = readKeyParts(cursor);
   cursor.until("nulls", "where");
   const nullsCollide = takeNullsCollide(cursor);
   cursor.until("where");
-  if (columns === undefined) return;
-  if (cursor.done) {
-    site.table.constraints.push({ kind: "key", columns, nullsCollide });
-  } else {
-    const listed = columns.map((column) => column.text).join(", ");
-    site.table.warnings.push(`the partial unique index on (${listed}) is not honoured`);
-  }
+  const where = cursor.take("where") ? cursor.until() : undefined;
+  if (where?.length === 0) throw cursor.expected("a condition");
+  site.table.constraints.push({ kind: "key", offset, ...parts, nullsCollide, where });
 }

@@ -9,11 +9,15 @@ import { Projection } from "../bind/projection.js";
 import { bindStatement } from "../bind/statement.js";
 import { defineView } from "../views/define-view.js";
 import { Cursor } from "./cursor.js";
-import { ddlError, keyOf, type Draft, type DraftView } from "./draft.js";
+import { ddlError, keyOf, namesakes, type Draft, type DraftView } from "./draft.js";
 import { placementOf } from "./placement.js";
 import { isMysqlDump, splitScript } from "./script.js";
 import { readStatement } from "./statements.js";
 import { buildTable } from "./tables.js";
+
+/** mysqldump writes a trigger inside a comment that only MySQL runs, or among its routines. */
+const DUMPED_INSERT_TRIGGER =
+  /\bTRIGGER\s{1,99}\S{1,200}\s{1,99}(?:BEFORE|AFTER)\s{1,99}INSERT\s{1,99}ON\s{1,99}(?:\S{1,200}\.)?`?([^\s`]{1,200})/gi;
 
 function buildView(view: DraftView, catalog: Catalog, draft: Draft): Table {
   const query = bindStatement(view.query, draft.text, catalog, draft.dialect, view.schema?.text);
@@ -35,14 +39,14 @@ function buildView(view: DraftView, catalog: Catalog, draft: Draft): Table {
   return defineView(source);
 }
 
-function viewsOf(tables: readonly Table[], draft: Draft): Table[] {
+function viewsOf(tables: readonly Table[], draft: Draft, warnings: string[]): Table[] {
   return draft.views.flatMap((view) => {
     try {
       const place = (): Position => positionAt(draft.text, view.name.offset ?? 0);
       return [located(place, () => buildView(view, { tables, warnings: [] }, draft))];
     } catch (error) {
       if (!view.fromDump || !(error instanceof LocatedError)) throw error;
-      view.warnings.push(`this materialized view is left out (${error.message})`);
+      warnings.push(`${keyOf(view)}: this materialized view is left out (${error.message})`);
       return [];
     }
   });
@@ -67,16 +71,14 @@ export function parseCatalog(ddl: string, dialect: Dialect): Catalog {
     views: [],
     tablesByName: new Map(),
     types: new Map(),
+    collations: new Map(),
   };
   for (const { items, endOffset } of splitScript(ddl, draft.mysqlText)) {
     readStatement(new Cursor(items, ddl, endOffset), draft, endOffset);
   }
+  for (const [, name] of ddl.matchAll(DUMPED_INSERT_TRIGGER))
+    for (const table of namesakes(draft, { text: name })) table.hasInsertTrigger = true;
   const tables = draft.tables.map((table) => buildTable(table, draft));
-  const views = viewsOf(tables, draft);
-  const warnings = [...draft.tables, ...draft.views].flatMap((table) =>
-    table.warnings.map((warning) => `${keyOf(table)}: ${warning}`),
-  );
-  // mysqldump writes triggers inside comments that only MySQL runs.
-  if (/\/\*!\d{5} TRIGGER /.test(ddl)) warnings.push("whatever the dump's triggers enforce is not honoured");
-  return { tables: [...tables, ...views], warnings: [...new Set(warnings)] };
+  const warnings = tables.flatMap(({ gaps = [] }) => gaps.map(({ doubt }) => doubt.assumption));
+  return { tables: [...tables, ...viewsOf(tables, draft, warnings)], warnings };
 }

@@ -62,6 +62,7 @@ export function readColumnType(cursor: Cursor, draft: Draft): ColumnType {
   const defined = draft.types.get(name);
   if (defined) return defined;
   if (name === "enum" && sizes) return enumType(sizes);
+  if (name === "citext") return { type: TEXT, collation: "citext" };
   if (name === "uuid") return { type: TEXT, caveat: "is a UUID, but its values are generated as plain text" };
   // MySQL's FLOAT(7, 2) counts digits, not bits.
   const isMysqlFloat = name === "float" && draft.mysqlText;

@@ -5,15 +5,8 @@ import type { Name } from "../text/parser.js";
 import { sameName } from "../bind/scope.js";
 import { INTERVAL_FIELDS, readColumnType } from "./column-types.js";
 import type { Cursor } from "./cursor.js";
-import { ddlError, type Draft, type DraftColumn, type DraftTable } from "./draft.js";
-
-/** Where a definition is being read. */
-export interface Site {
-  readonly draft: Draft;
-  readonly table: DraftTable;
-  /** In ALTER TABLE, which is how pg_dump adds constraints. */
-  readonly altering?: boolean;
-}
+import { ddlError, keyOn, type DraftColumn, type Site } from "./draft.js";
+import { readCollationName, readExclusion, readKeyParts, takeNullsCollide } from "./key-parts.js";
 
 const ACTIONS = ["cascade", "restrict", "no action", "set null", "set default"];
 const TIMING = ["deferrable", "not deferrable", "initially deferred", "initially immediate"];
@@ -74,39 +67,12 @@ function skipValue(cursor: Cursor, { draft }: Site): void {
 function readAttributes(cursor: Cursor, { table }: Site): void {
   for (;;) {
     const unchecked = cursor.take("not valid", "not enforced", "novalidate", "disable");
-    if (unchecked)
-      table.warnings.push(`a constraint is ${unchecked.toUpperCase()}, yet generated data satisfies it`);
+    const last = table.constraints.at(-1);
+    if (unchecked && last) last.unchecked = unchecked.toUpperCase();
     else if (cursor.take("include", "with")) cursor.group("a list");
     else if (cursor.take("using index tablespace", "tablespace", "using", "comment")) cursor.next();
-    else if (!cursor.take(...INERT_ATTRIBUTES)) return;
+    else if (!unchecked && !cursor.take(...INERT_ATTRIBUTES)) return;
   }
-}
-
-/** The columns of a key or index. Undefined, after a warning, if some part is an expression. */
-export function readKeyColumns(cursor: Cursor, { table }: Site): Name[] | undefined {
-  const start = cursor.offset;
-  const parts = cursor.list("the key's columns");
-  const isColumn = (part: Cursor): boolean => {
-    const argument = part.peek(1);
-    const isPrefix = isParenthesised(argument) && argument.items[0]?.kind === "number";
-    return !part.sees("(") && (isPrefix || !is(argument, "(", ".", "without"));
-  };
-  if (!parts.every(isColumn)) {
-    const { line } = cursor.positionOf(start);
-    table.warnings.push(`the unique key on an expression at line ${line} is not honoured`);
-    return undefined;
-  }
-  if (parts.length === 0) throw cursor.expected("at least one column in the key");
-  return parts.map((part) => {
-    const name = part.name("a column name");
-    if (part.sees("("))
-      table.warnings.push(`${name.text} is unique as a whole, where the key is on a prefix of it`);
-    return name;
-  });
-}
-
-export function takeNullsCollide(cursor: Cursor): boolean {
-  return cursor.take("nulls not distinct", "nulls distinct") === "nulls not distinct";
 }
 
 function readReferences(cursor: Cursor, columns: readonly Name[], site: Site): void {
@@ -127,8 +93,8 @@ function readCheck(cursor: Cursor, { table }: Site): void {
   table.constraints.push({ kind: "check", condition: items, offset });
 }
 
-/** Reads one option, and gives the nullability that it states, if any. */
-function readColumnOption(cursor: Cursor, name: Name, site: Site): { notNull?: boolean } {
+/** Reads one option, and gives what it says of the column itself. */
+function readColumnOption(cursor: Cursor, name: Name, site: Site): Partial<DraftColumn> {
   const { table } = site;
   if (cursor.take("constraint")) cursor.name("the constraint's name");
   if (cursor.take("not null")) return { notNull: true };
@@ -144,20 +110,19 @@ function readColumnOption(cursor: Cursor, name: Name, site: Site): { notNull?: b
     return { notNull: true };
   }
   if (cursor.take("primary key")) {
-    table.constraints.push({ kind: "key", columns: [name], primary: true });
+    table.constraints.push({ ...keyOn([name]), primary: true });
   } else if (cursor.take("unique key", "unique")) {
-    table.constraints.push({ kind: "key", columns: [name], nullsCollide: takeNullsCollide(cursor) });
+    table.constraints.push({ ...keyOn([name]), nullsCollide: takeNullsCollide(cursor) });
   } else if (cursor.take("references")) {
     readReferences(cursor, [name], site);
   } else if (cursor.take("check")) {
     readCheck(cursor, site);
   } else if (cursor.take("generated always as", "as")) {
-    cursor.group("an expression");
-    table.warnings.push(`${name.text} is a generated column, but its values do not follow its expression`);
+    return { generatedAs: cursor.group("an expression").items };
   } else if (cursor.take("default", "on update")) {
     skipValue(cursor, site);
   } else if (cursor.take("collate")) {
-    cursor.path("a collation");
+    return { collation: readCollationName(cursor) };
   } else if (cursor.take(...OPTIONS_WITH_A_VALUE)) {
     cursor.next();
   } else if (!cursor.take("null", ...INERT_COLUMN_OPTIONS)) {
@@ -168,13 +133,12 @@ function readColumnOption(cursor: Cursor, name: Name, site: Site): { notNull?: b
 
 export function readColumn(cursor: Cursor, site: Site): DraftColumn {
   const name = cursor.name("a column name");
-  const type = readColumnType(cursor, site.draft);
-  let notNull = type.notNull;
+  let column: DraftColumn = { ...readColumnType(cursor, site.draft), name };
   while (!cursor.done) {
-    notNull = readColumnOption(cursor, name, site).notNull ?? notNull;
+    column = { ...column, ...readColumnOption(cursor, name, site) };
     readAttributes(cursor, site);
   }
-  return { ...type, name, notNull };
+  return column;
 }
 
 function addColumn(column: DraftColumn, { draft, table }: Site): void {
@@ -201,9 +165,14 @@ function readConstraint(cursor: Cursor, site: Site): boolean {
   if (key) {
     const nullsCollide = takeNullsCollide(cursor);
     cursor.until("(");
-    const columns = readKeyColumns(cursor, site);
-    if (columns)
-      table.constraints.push({ kind: "key", columns, primary: key === "primary key", nullsCollide });
+    const { offset } = cursor;
+    table.constraints.push({
+      kind: "key",
+      offset,
+      ...readKeyParts(cursor),
+      primary: key === "primary key",
+      nullsCollide,
+    });
   } else if (cursor.take("foreign key")) {
     cursor.until("(");
     const columns = cursor.names("columns");
@@ -212,8 +181,7 @@ function readConstraint(cursor: Cursor, site: Site): boolean {
   } else if (is(cursor.peek(1), "(") && cursor.take("check")) {
     readCheck(cursor, site);
   } else if (is(cursor.peek(1), "using", "(") && cursor.take("exclude")) {
-    table.warnings.push("an EXCLUDE constraint is not honoured");
-    cursor.until();
+    table.constraints.push(readExclusion(cursor));
   } else if (cursor.take("not null")) {
     table.constraints.push({ kind: "notNull", column: cursor.name("a column name") });
   } else {

@@ -19,22 +19,46 @@ export interface ColumnType {
   readonly checks?: readonly (readonly Item[])[];
   /** What the type promises that generated data does not. */
   readonly caveat?: string;
+  /** The name of a collation that the type, or the column, has. */
+  readonly collation?: string;
 }
 
 export interface DraftColumn extends ColumnType {
   readonly name: Name;
+  /** The expression of a generated column. */
+  readonly generatedAs?: readonly Item[];
 }
 
-export type DraftConstraint =
-  | {
-      readonly kind: "key";
-      readonly columns: readonly Name[];
-      readonly primary?: boolean;
-      readonly nullsCollide?: boolean;
-    }
+/** A part of a key: a column, the first `prefix` characters of one, or an expression. */
+export type KeyPart = { readonly collation?: string } & (
+  { readonly column: Name; readonly prefix?: number } | { readonly expression: readonly Item[] }
+);
+
+export interface DraftKey {
+  readonly kind: "key";
+  readonly parts: readonly KeyPart[];
+  readonly offset: number;
+  readonly primary?: boolean;
+  readonly nullsCollide?: boolean;
+  /** The condition of a partial index. */
+  readonly where?: readonly Item[];
+  /** The parts that EXCLUDE compares by an operator other than `=`. */
+  readonly overlapping?: readonly KeyPart[];
+}
+
+export function keyOn(columns: readonly Name[]): DraftKey {
+  return { kind: "key", parts: columns.map((column) => ({ column })), offset: columns[0].offset ?? 0 };
+}
+
+export type DraftConstraint = (
+  | DraftKey
   | { readonly kind: "check"; readonly condition: readonly Item[]; readonly offset: number }
   | { readonly kind: "notNull"; readonly column: Name }
-  | DraftForeignKey;
+  | DraftForeignKey
+) & {
+  /** The words, such as NOT VALID, that let stored rows break it. */
+  unchecked?: string;
+};
 
 export interface DraftForeignKey {
   readonly kind: "foreignKey";
@@ -54,13 +78,28 @@ export interface DraftPlacement {
   readonly properties: Map<string, string>;
 }
 
+export interface DraftPartitions {
+  readonly method: "range" | "list" | "other";
+  readonly parts: readonly (readonly Item[])[];
+  /** The definitions that the DDL lists. */
+  readonly listed: (readonly Item[])[];
+  /** The engine adds partitions as rows need them. */
+  readonly automatic: boolean;
+  readonly offset: number;
+}
+
 export interface DraftTable {
   readonly schema?: Name;
   readonly name: Name;
   readonly columns: DraftColumn[];
   readonly constraints: DraftConstraint[];
   readonly placement: DraftPlacement;
-  readonly warnings: string[];
+  partitions?: DraftPartitions;
+  sortedBy?: readonly { readonly column: Name; readonly descending: boolean; readonly nullsFirst: boolean }[];
+  /** That of the text columns which name none. */
+  collation?: string;
+  /** A trigger or a rule runs when a row is inserted. */
+  hasInsertTrigger?: boolean;
 }
 
 export interface DraftView extends DraftTable {
@@ -83,11 +122,21 @@ export interface Draft {
   readonly tablesByName: Map<string, DraftTable[]>;
   /** Enums and domains, by lower-case name. */
   readonly types: Map<string, ColumnType>;
+  /** The options of CREATE COLLATION, by its lower-case name. */
+  readonly collations: Map<string, string>;
+}
+
+/** Where a definition is being read. */
+export interface Site {
+  readonly draft: Draft;
+  readonly table: DraftTable;
+  /** In ALTER TABLE, which is how pg_dump adds constraints. */
+  readonly altering?: boolean;
 }
 
 export function newTable(path: readonly Name[]): DraftTable {
   const [name, schema] = path.toReversed();
-  return { schema, name, columns: [], constraints: [], placement: { properties: new Map() }, warnings: [] };
+  return { schema, name, columns: [], constraints: [], placement: { properties: new Map() } };
 }
 
 export function keyOf({ schema, name }: DraftTable): string {

@@ -18,6 +18,7 @@ import {
   type Draft,
   type DraftTable,
 } from "./draft.js";
+import { readCollationName } from "./key-parts.js";
 import { readTableOption } from "./table-options.js";
 
 /** Statements of dumps and migrations that define no table. */
@@ -40,7 +41,7 @@ const INERT_STATEMENTS = [
 ];
 const INERT_OBJECTS = [
   ...["schema", "database", "index", "view", "sequence", "function", "procedure", "aggregate", "extension"],
-  ...["role", "user", "type", "operator", "cast", "collation", "conversion", "text search", "statistics"],
+  ...["role", "user", "type", "operator", "cast", "conversion", "text search", "statistics"],
   ...["publication", "subscription", "server", "foreign data", "policy", "event", "language", "catalog"],
   ...["fulltext", "spatial", "bitmap", "algorithm", "definer", "access method", "recursive view"],
 ];
@@ -113,13 +114,31 @@ function readDomain(cursor: Cursor, draft: Draft): void {
   cursor.take("as");
   const base = readColumnType(cursor, draft);
   const checks: (readonly Item[])[] = [...(base.checks ?? [])];
-  let { notNull } = base;
+  let { notNull, collation } = base;
   while (!cursor.done) {
     if (cursor.take("not null")) notNull = true;
     else if (cursor.take("check")) checks.push(cursor.group("a condition").items);
+    else if (cursor.take("collate")) collation = readCollationName(cursor);
     else cursor.next();
   }
-  draft.types.set(name.text.toLowerCase(), { ...base, notNull, checks });
+  draft.types.set(name.text.toLowerCase(), { ...base, notNull, checks, collation });
+}
+
+/** Only what runs on INSERT can refuse or change a witness's rows. */
+function readTrigger(cursor: Cursor, draft: Draft): void {
+  const events = cursor.until("on", "to");
+  const ruleEvent = cursor.take("on select", "on insert", "on update", "on delete");
+  if (ruleEvent) cursor.until("to");
+  cursor.next("ON and a table name");
+  const table = findDraft(draft, cursor.path("a table name"));
+  if (table && (ruleEvent === "on insert" || events.some((item) => is(item, "insert"))))
+    table.hasInsertTrigger = true;
+}
+
+function readCollation(cursor: Cursor, draft: Draft, endOffset: number): void {
+  cursor.take("if not exists");
+  const name = readCollationName(cursor);
+  draft.collations.set(name.toLowerCase(), draft.text.slice(cursor.offset, endOffset));
 }
 
 function readCreate(cursor: Cursor, draft: Draft, endOffset: number): void {
@@ -132,12 +151,9 @@ function readCreate(cursor: Cursor, draft: Draft, endOffset: number): void {
     const [name] = cursor.path("a type name").reverse();
     if (cursor.take("as enum")) draft.types.set(name.text.toLowerCase(), enumType(cursor.group("labels")));
   } else if (cursor.take("trigger", "constraint trigger", "rule")) {
-    cursor.until("on", "to");
-    if (cursor.take("on select", "on insert", "on update", "on delete")) cursor.until("to");
-    cursor.next("ON and a table name");
-    findDraft(draft, cursor.path("a table name"))?.warnings.push(
-      "whatever its triggers or rules enforce is not honoured",
-    );
+    readTrigger(cursor, draft);
+  } else if (cursor.take("collation")) {
+    readCollation(cursor, draft, endOffset);
   } else if (!cursor.take(...INERT_OBJECTS)) {
     throw cursor.expected("TABLE, MATERIALIZED VIEW or another kind of object");
   }

@@ -1,74 +1,64 @@
-/** Resolves a drafted table's keys and foreign keys. */
-import type { ForeignKey, Table, TableColumn } from "../../../model/catalog.js";
-import { allOf, anyOf, predicate, ref, type Expr } from "../../../model/expr.js";
+/** Turns a drafted table into one of the catalog. */
+import { positionsIn, type ForeignKey, type Table, type TableColumn } from "../../../model/catalog.js";
+import { doubtThat } from "../../../model/doubt.js";
+import { allOf, anyOf, predicate, TRUE, type Expr } from "../../../model/expr.js";
 import { newColumn } from "../../../model/plan.js";
 import { typeName } from "../../../model/types.js";
 import type { Name } from "../text/parser.js";
 import { checksOf } from "./checks.js";
+import { collationOf } from "./collations.js";
 import {
   columnIndex,
   ddlError,
   findDraft,
   keyOf,
   type Draft,
+  type DraftConstraint,
   type DraftForeignKey,
   type DraftTable,
 } from "./draft.js";
+import { bindGeneratedColumns } from "./generated-columns.js";
+import { keyColumns, keysOf, primaryKeyOf } from "./keys.js";
+import { partitionsOf } from "./partitions.js";
 import { placementOf } from "./placement.js";
+import { RowScope } from "./row-scope.js";
 
 const listed = (names: readonly Name[]): string => `(${names.map((name) => name.text).join(", ")})`;
-
-function primaryKeyOf(table: DraftTable, draft: Draft): readonly Name[] | undefined {
-  const [first, second] = table.constraints.flatMap((each) =>
-    each.kind === "key" && each.primary ? [each.columns] : [],
-  );
-  if (second)
-    throw ddlError(draft, second[0], `table ${keyOf(table)} has two primary keys`, "Make one UNIQUE");
-  return first;
-}
 
 function columnsOf(table: DraftTable, draft: Draft): TableColumn[] {
   const declared = table.constraints.flatMap((each) => (each.kind === "notNull" ? [each.column] : []));
   const required = [...(primaryKeyOf(table, draft) ?? []), ...declared].map((name) =>
     columnIndex(draft, table, name),
   );
-  return table.columns.map(({ name, type, notNull, caveat }, index) => {
-    if (caveat) table.warnings.push(`${name.text} ${caveat}`);
-    return { ...newColumn(name.text, type), notNull: notNull === true || required.includes(index) };
+  return table.columns.map(({ name, type, notNull, collation: named = table.collation }, index) => {
+    const subject = `${keyOf(table)}.${name.text}`;
+    const collation = type.kind === "text" && named !== undefined && collationOf(named, subject, draft);
+    return {
+      ...newColumn(name.text, type),
+      notNull: notNull === true || required.includes(index),
+      ...(collation && { collation }),
+    };
   });
 }
 
-function keysOf(table: DraftTable, columns: readonly TableColumn[], draft: Draft): number[][] {
-  const declared = table.constraints.filter((constraint) => constraint.kind === "key");
-  const keys = [...declared.filter((key) => key.primary), ...declared.filter((key) => !key.primary)].map(
-    (key) => {
-      const positions = [...new Set(key.columns.map((name) => columnIndex(draft, table, name)))];
-      if (
-        key.nullsCollide &&
-        !draft.dialect.uniqueNullsCollide &&
-        positions.some((index) => !columns[index].notNull)
-      ) {
-        table.warnings.push(
-          `the key ${listed(key.columns)} takes NULLs as equal, but generated rows may repeat a NULL`,
-        );
-      }
-      return positions;
-    },
-  );
-  return [...new Map(keys.map((key) => [key.join(), key])).values()];
-}
+const valuesOf = (names: readonly Name[], scope: RowScope): Expr[] =>
+  names.map((name) => scope.fields[scope.positionOf(name)].expr);
 
-/** Undefined, after a warning, if generated data cannot satisfy it. */
-function foreignKeyOf(written: DraftForeignKey, table: DraftTable, draft: Draft): ForeignKey | undefined {
+/** Undefined, after leaving a gap, if generated data cannot satisfy it. */
+function foreignKeyOf(written: DraftForeignKey, scope: RowScope): ForeignKey | undefined {
+  const { table, draft } = scope;
   const columns = written.columns.map((name) => columnIndex(draft, table, name));
   const [place] = written.parent;
   const parentName = written.parent.map((part) => part.text).join(".");
   const title = `the foreign key ${listed(written.columns)}`;
+  const unhonoured = (why: string): undefined => {
+    const row = allOf(valuesOf(written.columns, scope).map((value) => predicate("is_not_null", value)));
+    scope.unhonoured(`${title} of ${keyOf(table)}`, why, { columns, suspects: { row } });
+  };
   const parent = findDraft(draft, written.parent, table.schema);
   if (parent === undefined) {
     if (!written.fromDump) throw ddlError(draft, place, `${title} refers to the unknown table ${parentName}`);
-    table.warnings.push(`${title} is not honoured, as the schema has no table ${parentName}`);
-    return undefined;
+    return unhonoured(`the schema has no table ${parentName}`);
   }
   const targets = written.parentColumns ?? primaryKeyOf(parent, draft);
   if (targets === undefined) {
@@ -83,21 +73,59 @@ function foreignKeyOf(written: DraftForeignKey, table: DraftTable, draft: Draft)
     throw ddlError(draft, place, `${title} has ${columns.length} columns, but refers to ${targets.length}`);
   }
   const parentColumns = targets.map((name) => columnIndex(draft, parent, name));
-  const types = columns.map((index, position) => [
-    table.columns[index].type,
-    parent.columns[parentColumns[position]].type,
+  const pairs = columns.map((index, position) => [
+    table.columns[index],
+    parent.columns[parentColumns[position]],
   ]);
-  const unlike = types.find(([own, other]) => own.kind !== other.kind);
-  if (unlike === undefined) return { columns, parent: keyOf(parent), parentColumns };
-  table.warnings.push(`${title} is not honoured, as it pairs ${unlike.map(typeName).join(" with ")}`);
-  return undefined;
+  if (pairs.flat().some((column) => column.generatedAs)) return unhonoured("it has a generated column");
+  const unlike = pairs.find(([own, other]) => own.type.kind !== other.type.kind);
+  if (unlike) return unhonoured(`it pairs ${unlike.map(({ type }) => typeName(type)).join(" with ")}`);
+  return { columns, parent: keyOf(parent), parentColumns };
 }
 
 /** MATCH FULL allows a foreign key to be NULL only as a whole. */
-function allOrNoneNull(columns: readonly TableColumn[]): Expr {
-  const all = (fn: "is_null" | "is_not_null"): Expr =>
-    allOf(columns.map((column) => predicate(fn, ref(column))));
+function allOrNoneNull(values: readonly Expr[]): Expr {
+  const all = (fn: "is_null" | "is_not_null"): Expr => allOf(values.map((value) => predicate(fn, value)));
   return anyOf([all("is_null"), all("is_not_null")]);
+}
+
+function constrainedColumns(constraint: DraftConstraint, scope: RowScope): number[] {
+  switch (constraint.kind) {
+    case "key":
+      return keyColumns(constraint, scope);
+    case "check":
+      return positionsIn(
+        scope,
+        scope.mentioned(constraint.condition).map(({ expr }) => expr),
+      );
+    case "notNull":
+      return [scope.positionOf(constraint.column)];
+    case "foreignKey":
+      return constraint.columns.map((name) => scope.positionOf(name));
+  }
+}
+
+/** The gaps that no one constraint leaves. */
+function noteOtherGaps(scope: RowScope): void {
+  const { table, fields, gaps } = scope;
+  table.columns.forEach(({ name, caveat }, position) => {
+    if (caveat === undefined) return;
+    const suspects = { row: predicate("is_not_null", fields[position].expr) };
+    const title = `the type of ${keyOf(table)}.${name.text}`;
+    scope.unhonoured(title, `it ${caveat}`, { columns: [position], suspects, onlyIfRead: true });
+  });
+  for (const constraint of table.constraints) {
+    if (constraint.unchecked === undefined) continue;
+    const doubt = doubtThat(
+      `the rows of ${keyOf(table)} satisfy a constraint that is ${constraint.unchecked}`,
+    );
+    gaps.push({ doubt, columns: constrainedColumns(constraint, scope) });
+  }
+  if (table.hasInsertTrigger)
+    scope.unhonoured(`a trigger or rule on INSERT into ${keyOf(table)}`, "relcheck runs none", {
+      columns: [],
+      suspects: { row: TRUE },
+    });
 }
 
 function quotedNamesOf(names: readonly (Name | undefined)[]): Pick<Table, "quotedNames"> {
@@ -107,20 +135,33 @@ function quotedNamesOf(names: readonly (Name | undefined)[]): Pick<Table, "quote
 
 export function buildTable(table: DraftTable, draft: Draft): Table {
   const columns = columnsOf(table, draft);
+  const scope = new RowScope(table, columns, draft);
+  const generationChecks = bindGeneratedColumns(scope);
   const references = table.constraints.filter((constraint) => constraint.kind === "foreignKey");
   const fullMatches = references
     .filter((reference) => reference.matchFull && reference.columns.length > 1)
-    .map((reference) =>
-      allOrNoneNull(reference.columns.map((name) => columns[columnIndex(draft, table, name)])),
-    );
+    .map((reference) => allOrNoneNull(valuesOf(reference.columns, scope)));
+  const { keys, uniqueIndexes } = keysOf(scope);
+  const foreignKeys = references.flatMap((reference) => foreignKeyOf(reference, scope) ?? []);
+  const checks = [...generationChecks, ...checksOf(scope), ...fullMatches];
+  const partitions = partitionsOf(scope);
+  const sortedBy = table.sortedBy?.map(({ column, ...direction }) => ({
+    column: columns[scope.positionOf(column)].id,
+    ...direction,
+  }));
+  noteOtherGaps(scope);
   return {
     ...(table.schema && { schema: table.schema.text }),
     name: table.name.text,
     ...quotedNamesOf([table.schema, table.name, ...table.columns.map((column) => column.name)]),
     columns,
-    keys: keysOf(table, columns, draft),
-    foreignKeys: references.flatMap((reference) => foreignKeyOf(reference, table, draft) ?? []),
-    checks: [...checksOf(table, columns, draft), ...fullMatches],
+    keys,
+    foreignKeys,
+    checks,
+    ...(uniqueIndexes.length > 0 && { uniqueIndexes }),
+    ...(scope.gaps.length > 0 && { gaps: scope.gaps }),
     placement: placementOf(table, draft.tables, draft),
+    ...(partitions && { partitions }),
+    ...(sortedBy && { sortedBy }),
   };
 }

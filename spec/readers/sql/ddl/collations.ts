@@ -1,0 +1,31 @@
+/** What the name of a collation tells of it. */
+import type { Collation } from "../../../model/catalog.js";
+import type { Draft } from "./draft.js";
+
+const BY_CODE_POINT = /^(c|posix|c\.utf-?8|ucs_basic|pg_c_utf8|pg_unicode_fast|default|binary|.*_bin2?)$/;
+/** Those that are known to tell all different texts apart. */
+const DETERMINISTIC = /^(unicode|[a-z]{2,3}(_[a-z]{2})?([.@][\w-]+)?|.*-x-icu)$/;
+/** Those that order unaccented letters and digits as ASCII does. */
+const UNTAILORED =
+  /^(citext|nocase|rtrim|unicode|(und|en|de|fr|it|nl|pt)([_.-].*)?|.*_(general|unicode|0900|uca1400|default)_.*|latin1_swedish_ci)$/;
+
+/** MySQL's default collations all ignore case. */
+export function defaultCollationOf(characterSet: string): string {
+  return /^binary$/i.test(characterSet) ? "binary" : `${characterSet}_default_ci`;
+}
+
+/** Undefined if it compares by code point, as the model does. */
+export function collationOf(name: string, subject: string, draft: Draft): Collation | undefined {
+  const lower = name.toLowerCase();
+  const options = draft.collations.get(lower);
+  if (options === undefined && BY_CODE_POINT.test(lower)) return undefined;
+  const shown = name.replace(/^(.*)_default_ci$/, "of $1");
+  return {
+    folds: options === undefined ? !DETERMINISTIC.test(lower) : /deterministic|\bfrom\b/i.test(options),
+    tailored: options !== undefined || lower.includes("-u-") || !UNTAILORED.test(lower),
+    doubt: {
+      assumption: `${subject} compares by code point, and not by the collation ${shown}`,
+      reason: `the results differ only on text that the collation ${shown} of ${subject} may compare otherwise`,
+    },
+  };
+}
