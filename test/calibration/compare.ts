@@ -46,7 +46,9 @@ function sameCell(ours: Value, theirs: Cell, type: SqlType, theirType?: string):
   const text = valueText(ours, type);
   if (type.kind === "text") return text === theirs;
   if (type.kind !== "double") return withoutZeroFraction(text) === withoutZeroFraction(theirs);
-  const [a, b] = [text, theirs].map((each) => (theirType === "REAL" ? Math.fround(Number(each)) : Number(each)));
+  const [a, b] = [text, theirs].map((each) =>
+    theirType === "REAL" ? Math.fround(Number(each)) : Number(each),
+  );
   return Object.is(a, b) || Math.abs(a - b) <= DOUBLE_TOLERANCE * Math.min(Math.abs(a), Math.abs(b));
 }
 
@@ -70,7 +72,10 @@ const inOrderOfId = (rows: readonly Row[]): Value[] =>
   rows.toSorted((a, b) => Number(a[1]) - Number(b[1])).map(([value]) => value);
 
 /** Gives a function that runs the program on the rows. It returns undefined where the model claims nothing. */
-function onExecutor(program: Program, width: number): (rows: readonly Row[]) => Value[] | "error" | undefined {
+function onExecutor(
+  program: Program,
+  width: number,
+): (rows: readonly Row[]) => Value[] | "error" | undefined {
   const table = new Rows(width + 1);
   const compiled = executor.compile(program, { tableRows: () => table });
   return (rows) => {
@@ -87,7 +92,12 @@ function onExecutor(program: Program, width: number): (rows: readonly Row[]) => 
 }
 
 /** A scalar's samples are rows of one table, so that SQLite runs once. */
-function onOracle(session: OracleSession, catalog: Catalog, probe: Probe, tables: readonly Row[][]): Value[][] {
+function onOracle(
+  session: OracleSession,
+  catalog: Catalog,
+  probe: Probe,
+  tables: readonly Row[][],
+): Value[][] {
   const run = (rows: readonly Row[]): Value[] => {
     session.load(new Map([[tableKey(catalog.tables[0]), rows.map((values) => ({ values, worker: 0 }))]]));
     return inOrderOfId(session.run(0, TRIAL));
@@ -114,15 +124,18 @@ export function compare(recorded: Recorded, edges: EdgeSets, dialect: Dialect, o
   const { type } = program.output[0];
   const differences: string[] = [];
   const samples = samplesOf(probe, edges);
-  const shown = (answer: Answer): string => (answer === "error" ? "an error" : JSON.stringify(answer).slice(1, -1));
+  const shown = (answer: Answer): string =>
+    answer === "error" ? "an error" : JSON.stringify(answer).slice(1, -1);
   const agrees = (index: number, backend: string, ours: readonly Value[] | "error"): boolean => {
     const theirs = answers[index];
     const same =
       ours === "error" || theirs === "error"
         ? ours === theirs
-        : ours.length === theirs.length && ours.every((value, i) => sameCell(value, theirs[i], type, recorded.type));
+        : ours.length === theirs.length &&
+          ours.every((value, i) => sameCell(value, theirs[i], type, recorded.type));
     if (same) return true;
-    const texts = ours === "error" ? ours : ours.map((value) => (value === null ? null : valueText(value, type)));
+    const texts =
+      ours === "error" ? ours : ours.map((value) => (value === null ? null : valueText(value, type)));
     const sample = JSON.stringify(samples[index].flat());
     differences.push(`${sample}: the engine gives ${shown(theirs)}, the ${backend} ${shown(texts)}`);
     return false;
@@ -146,7 +159,12 @@ export function compare(recorded: Recorded, edges: EdgeSets, dialect: Dialect, o
   if (valued.length > 0) {
     const session = oracle.session([program]);
     try {
-      const results = onOracle(session, catalog, probe, valued.map(({ rows }) => rows));
+      const results = onOracle(
+        session,
+        catalog,
+        probe,
+        valued.map(({ rows }) => rows),
+      );
       agreed += valued.filter(({ index }, i) => agrees(index, "oracle", results[i])).length;
     } catch (error) {
       differences.push(`the oracle fails: ${String(error)}`);

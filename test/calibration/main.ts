@@ -26,7 +26,10 @@ async function recordAnswers(name: DialectName, { again }: { again?: boolean }):
   }
 }
 
-async function listDifferences(name: DialectName, { grep, show }: { grep: string; show: string }): Promise<void> {
+async function listDifferences(
+  name: DialectName,
+  { grep, show }: { grep: string; show: string },
+): Promise<void> {
   await loadSqlParser();
   const oracle = await openOracle();
   const { engine, edges, probes } = readRecording(name);

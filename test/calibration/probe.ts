@@ -37,7 +37,11 @@ function listsOf(values: readonly Cell[]): Cell[][] {
   const [first, second, third = first] = values;
   return [
     [],
-    ...values.flatMap((value, index) => [[value], [value, value], [value, values[(index + 1) % values.length]]]),
+    ...values.flatMap((value, index) => [
+      [value],
+      [value, value],
+      [value, values[(index + 1) % values.length]],
+    ]),
     [first, second, third],
     [third, null, second, second, first],
   ];

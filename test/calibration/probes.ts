@@ -10,7 +10,11 @@ function probes(form: Probe["form"], expressions: string, signatures: string): P
     signatures
       .trim()
       .split(/\s+/)
-      .map((columns) => ({ form, expression: expression.trim(), columns: columns ? columns.split(",") : [] })),
+      .map((columns) => ({
+        form,
+        expression: expression.trim(),
+        columns: columns ? columns.split(",") : [],
+      })),
   );
 }
 const scalars = (expressions: string, signatures = ""): Probe[] => probes("scalar", expressions, signatures);
@@ -112,20 +116,28 @@ const EPOCH_UNITS = "SECONDS|MINUTES|HOURS|DAYS";
 const moments = [
   ...scalars(each("EXTRACT($ FROM a)", `${UNITS}|DOW|DOY|EPOCH`), "date stamp milli"),
   ...scalars(each("EXTRACT($ FROM a)", "HOUR|MINUTE|SECOND|EPOCH"), "time micro"),
-  ...scalars(each("$(a)", "YEAR|QUARTER|MONTH|DAY|HOUR|MINUTE|SECOND|DAYOFMONTH|DAYOFYEAR"), "date milli big"),
+  ...scalars(
+    each("$(a)", "YEAR|QUARTER|MONTH|DAY|HOUR|MINUTE|SECOND|DAYOFMONTH|DAYOFYEAR"),
+    "date milli big",
+  ),
   ...scalars("DATE_PART('year', a); DATE_PART('second', a); LAST_DAY(a)", "date milli"),
   ...scalars(each("DATE_TRUNC('$', a)", UNITS.toLowerCase()), "date milli big"),
   ...scalars("DATETRUNC('day', a); DATE_TRUNC(a, 'month')", "date milli big"),
   ...scalars(`${each("FLOOR(a TO $)", UNITS)}; ${each("CEIL(a TO $)", "YEAR|MONTH|DAY|HOUR")}`, "date milli"),
   ...scalars(each("a + INTERVAL '1' $", "YEAR|MONTH|DAY|HOUR|SECOND"), MOMENTS),
   ...scalars(each("a - INTERVAL '$", "1' MONTH|1' DAY|1' HOUR|25' HOUR"), "date milli"),
-  ...scalars("DATE_ADD(a, INTERVAL 1 DAY); DATE_ADD(a, INTERVAL 1 HOUR); DATE_SUB(a, INTERVAL 1 MONTH)", "date milli"),
+  ...scalars(
+    "DATE_ADD(a, INTERVAL 1 DAY); DATE_ADD(a, INTERVAL 1 HOUR); DATE_SUB(a, INTERVAL 1 MONTH)",
+    "date milli",
+  ),
   ...scalars("a + b; a - b; a + b * INTERVAL '1' DAY; a + INTERVAL b DAY", "date,count"),
   ...scalars(each("TIMESTAMPADD($, b, a)", "MONTH|WEEK|DAY|HOUR"), "date,count milli,count"),
   ...scalars("a - b; DATEDIFF(a, b)", "date,date stamp,stamp"),
   ...scalars(each("TIMESTAMPDIFF($, a, b)", "WEEK|DAY|HOUR|MINUTE|SECOND"), "date,date stamp,milli"),
   ...scalars(`${each("TOEPOCH$(a)", EPOCH_UNITS)}; ${each("FROMEPOCH$(a)", EPOCH_UNITS)}`, "big"),
-  ...scalars("FROMDATETIME('2024-02-29', 'yyyy-MM-dd'); DATE '2024-02-29'; TIMESTAMP '2024-02-29 10:00:00.5'"),
+  ...scalars(
+    "FROMDATETIME('2024-02-29', 'yyyy-MM-dd'); DATE '2024-02-29'; TIMESTAMP '2024-02-29 10:00:00.5'",
+  ),
 ];
 
 const totals = [
@@ -135,7 +147,10 @@ const totals = [
   ...aggregates("COUNT(*); SUM(DISTINCT a); AVG(DISTINCT a); SUM(a) FILTER (WHERE a > 0)", "int"),
   ...aggregates("CAST(AVG(a) AS VARCHAR(60)); AVG(a) * 3", "count dec"),
   ...aggregates(each("$(a)", "VAR_POP|VAR_SAMP|STDDEV_POP|STDDEV_SAMP"), "count int dec double"),
-  ...aggregates("VARIANCE(a); STDDEV(a); DISTINCTCOUNT(a); DISTINCTCOUNTBITMAP(a); PERCENTILE(a, 50)", "count"),
+  ...aggregates(
+    "VARIANCE(a); STDDEV(a); DISTINCTCOUNT(a); DISTINCTCOUNTBITMAP(a); PERCENTILE(a, 50)",
+    "count",
+  ),
   ...aggregates("BIT_AND(a); BIT_OR(a); BIT_XOR(a)", "int big"),
   ...aggregates(each("$(a)", "BOOL_AND|BOOL_OR|EVERY|LOGICAL_AND|LOGICAL_OR|COUNTIF|COUNT_IF"), "bool"),
   ...aggregates("MINSTRING(a); MAXSTRING(a)", "piece"),

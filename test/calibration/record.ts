@@ -22,7 +22,8 @@ export async function recordProbe(engine: RealEngine, edges: EdgeSets, probe: Pr
   if (probe.form === "scalar") {
     const reply = await ask(samples.flat());
     if (reply === "refused") return { probe };
-    if (reply !== "error") return { probe, type: reply.type, answers: inOrderOfId(reply).map((cell) => [cell]) };
+    if (reply !== "error")
+      return { probe, type: reply.type, answers: inOrderOfId(reply).map((cell) => [cell]) };
   }
   const answers: Answer[] = [];
   let type: string | undefined;
@@ -36,7 +37,11 @@ export async function recordProbe(engine: RealEngine, edges: EdgeSets, probe: Pr
 }
 
 /** Answers in `earlier` are kept if they came from the same engine and the same edge values. */
-export async function record(engine: RealEngine, probes: readonly Probe[], earlier?: Recording): Promise<Recording> {
+export async function record(
+  engine: RealEngine,
+  probes: readonly Probe[],
+  earlier?: Recording,
+): Promise<Recording> {
   const edges = edgesOn(engine);
   const isCurrent = ({ probe }: Recorded): boolean =>
     earlier?.engine === engine.name &&

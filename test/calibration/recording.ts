@@ -27,7 +27,8 @@ export interface Recording {
 const [NULL, ERROR, BETWEEN_ANSWERS, BETWEEN_CELLS] = ["~", "!", "|", ";"];
 const RESERVED = /[~!|;^]/g;
 
-const escaped = (text: string): string => text.replace(RESERVED, (mark) => `^${mark.charCodeAt(0).toString(16)}`);
+const escaped = (text: string): string =>
+  text.replace(RESERVED, (mark) => `^${mark.charCodeAt(0).toString(16)}`);
 const unescaped = (text: string): string =>
   text.replace(/\^(..)/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
 
@@ -43,7 +44,9 @@ function parseAnswer(text: string): Answer {
 
 export function lineOf({ probe, type, answers }: Recorded): string {
   const asked = [probe.form, probe.expression, probe.columns.join()];
-  return JSON.stringify(answers ? [...asked, type ?? "", answers.map(answerText).join(BETWEEN_ANSWERS)] : asked);
+  return JSON.stringify(
+    answers ? [...asked, type ?? "", answers.map(answerText).join(BETWEEN_ANSWERS)] : asked,
+  );
 }
 
 function parseLine(line: string): Recorded {

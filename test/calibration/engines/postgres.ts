@@ -39,7 +39,9 @@ export async function openPostgres(): Promise<RealEngine> {
   async function ask(sql: string, { types, rows }: ProbeTable): Promise<Reply> {
     const table = tableOf(types);
     if (table !== created) await postgres.exec(`DROP TABLE IF EXISTS t; ${(created = table)}`);
-    const tuples = rows.map((row, id) => `(${[id, ...row.map((cell) => (cell === null ? "NULL" : quoteText(cell)))].join()})`);
+    const tuples = rows.map(
+      (row, id) => `(${[id, ...row.map((cell) => (cell === null ? "NULL" : quoteText(cell)))].join()})`,
+    );
     await postgres.exec(`DELETE FROM t; ${rows.length > 0 ? `INSERT INTO t VALUES ${tuples.join()}` : ""}`);
     try {
       const [result] = await postgres.exec(sql, { rowMode: "array", parsers: PARSERS });
@@ -52,5 +54,10 @@ export async function openPostgres(): Promise<RealEngine> {
     }
   }
 
-  return { name: `PostgreSQL ${rows[0].server_version}`, hold: (set) => set, ask, close: () => postgres.close() };
+  return {
+    name: `PostgreSQL ${rows[0].server_version}`,
+    hold: (set) => set,
+    ask,
+    close: () => postgres.close(),
+  };
 }
