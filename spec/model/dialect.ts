@@ -112,6 +112,18 @@ const nonPostgres: Traits = {
   variadicsSkipNulls: false,
 };
 
+const mysql: Traits = {
+  ...nonPostgres,
+  conventions: { ...nonPostgres.conventions, mysqlText: true },
+  nullsSortHigh: false,
+  booleanIsInteger: true,
+  integerDivision: "real",
+  divisionByZero: "null",
+  integerCast: "round",
+  timestampDigits: 0,
+  coarseQuotients: true,
+};
+
 const TRAITS = {
   standard,
   calcite: {
@@ -147,17 +159,8 @@ const TRAITS = {
     colocatesOnKeySubset: false,
     sundayInPlans: undefined,
   },
-  doris: {
-    ...nonPostgres,
-    conventions: { ...nonPostgres.conventions, mysqlText: true },
-    hasCluster: true,
-    nullsSortHigh: false,
-    booleanIsInteger: true,
-    integerDivision: "real",
-    divisionByZero: "null",
-    timestampDigits: 0,
-    coarseQuotients: true,
-  },
+  mysql,
+  doris: { ...mysql, hasCluster: true, integerCast: "truncate" },
 } satisfies Record<string, Traits>;
 
 export type DialectName = keyof typeof TRAITS;
