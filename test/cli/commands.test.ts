@@ -22,7 +22,7 @@ describe("bad arguments", () => {
     [["verify", "--databases", "0"], /whole number of 1 or more/],
     [["verify", "--timeout", "1.2.3"], /number of seconds/],
     [["verify", "--shard", "3/2"], /i from 1 to n/],
-    [["verify", "--dialect", "mysql"], /standard, calcite, pinot, doris/],
+    [["verify", "--dialect", "oracle"], /standard, calcite, pinot, mysql, doris/],
     [["verify", "--out", ""], /Give a path/],
     [["verify", "absent.json"], /absent.json: cannot read it: there is no such file.*Check the path/],
     [["verify", "--adapter", "nope"], /no adapter named "nope"/],

@@ -57,8 +57,8 @@ describe("the fixture reader", () => {
       /^f.json:2:12: .*a\/b.queries\[0\].output\[0\] must be a string/,
     ],
     [
-      `{"g": {"queries": [],\n"dialect": "mysql"}}`,
-      /^f.json:2:12: .*must be one of standard, calcite, pinot, doris/,
+      `{"g": {"queries": [],\n"dialect": "oracle"}}`,
+      /^f.json:2:12: .*must be one of standard, calcite, pinot, mysql, doris/,
     ],
     [`{"g": {"queries": []},\n"g": {"queries": []}}`, /^f.json:2:1: the key "g" is repeated/],
     [
