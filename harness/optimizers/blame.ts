@@ -2,6 +2,7 @@
 import { InvalidPlanError, LocatedError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
 import type { Verdict, WitnessData } from "../../spec/model/verdict.js";
+import { prepare } from "../../spec/program/prepare/index.js";
 import { checkPair, replayEngine, replayPair } from "../backends/index.js";
 import { type Pair } from "../verifier/index.js";
 import type { Execution, Rewrite, Stage, Step } from "./types.js";
@@ -10,6 +11,8 @@ import type { Execution, Rewrite, Stage, Step } from "./types.js";
 export const TRANSLATION = "(translation from SQL)";
 /** Stands for a rule when an engine is wrong with every optimizer disabled. */
 export const EXECUTION = "(execution)";
+
+const OTHER_TRIALS = 8;
 
 export type LeftSide = Omit<Pair, "right">;
 
@@ -31,28 +34,46 @@ async function verdictOf(stage: Stage, judge: Judge): Promise<Verdict> {
   }
 }
 
-/** The first failing stage. If the stages just before it could not be judged, they share the blame. */
-async function firstFailing(rewrite: Rewrite, failing: Verdict, judge: Judge): Promise<Blame | undefined> {
+/**
+ * The first failing stage. If the stages just before it could not be judged, they share the blame.
+ * `closely` looks again at the stages before that one, for as long as they turn out to fail too.
+ */
+async function firstFailing(
+  rewrite: Rewrite,
+  failing: Verdict,
+  judge: Judge,
+  closely?: Judge,
+): Promise<Blame | undefined> {
   const { initial } = rewrite;
   const stages: Step[] = [...(initial ? [{ ...initial, rule: TRANSLATION }] : []), ...rewrite.steps];
-  let before: Stage | undefined;
-  let suspects = new Set<string>();
-  for (const stage of stages) {
-    suspects.add(stage.rule);
+  const cleared: number[] = [];
+  for (const [position, stage] of stages.entries()) {
     const verdict = await verdictOf(stage, judge);
-    if (verdict === failing) return { rule: [...suspects].join(" or "), before, after: stage };
-    if (verdict === "passed" || (failing === "invalid" && verdict !== "unsupported")) {
-      before = stage;
-      suspects = new Set();
-    }
+    if (verdict === "passed" || (failing === "invalid" && verdict !== failing && verdict !== "unsupported"))
+      cleared.push(position);
+    if (verdict !== failing) continue;
+
+    let [last, first] = [cleared.pop() ?? -1, position];
+    while (closely && last >= 0 && (await verdictOf(stages[last], closely)) === failing)
+      [last, first] = [cleared.pop() ?? -1, last];
+    const suspects = new Set(stages.slice(last + 1, first + 1).map(({ rule }) => rule));
+    return { rule: [...suspects].join(" or "), before: stages[last], after: stages[first] };
   }
   return undefined;
 }
 
-/** The first step whose plan gives a wrong result on the witness. */
+/** The first step whose plan may give a wrong result on the witness. */
 export function blameStep(side: LeftSide, rewrite: Rewrite, data: WitnessData): Promise<Blame | undefined> {
-  const judge: Judge = async (right) => (await replayPair({ ...side, right }, data)).verdict;
-  return firstFailing(rewrite, "refuted", judge);
+  const judge = async (right: Query, seed = data.trial.seed): Promise<Verdict> =>
+    (await replayPair({ ...side, right }, { ...data, trial: { ...data.trial, seed } })).verdict;
+  // Ties and hashes fall anew in each step's plan, so a wrong one may be right by luck.
+  const closely: Judge = async (right) => {
+    if (!right.distributed && prepare(right, side.dialect).choices.size === 0) return "passed";
+    for (let seed = 1; seed <= OTHER_TRIALS; seed++)
+      if ((await judge(right, seed)) === "refuted") return "refuted";
+    return "passed";
+  };
+  return firstFailing(rewrite, "refuted", judge, closely);
 }
 
 /** The first step whose plan is malformed. */

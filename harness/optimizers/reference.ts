@@ -3,7 +3,6 @@ import { planQuery, RULE_NAMES, type AnyRule } from "../../reference-impl/planne
 import { parsePlan, printPlan } from "../../spec/readers/explain/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import type { Statement } from "../../spec/model/query.js";
-import { nodesOf } from "../../spec/model/traverse.js";
 import { readingDeadline } from "../verifier/deadline.js";
 import type { OptimizeRequest, Optimizer, Rewrite } from "./types.js";
 
@@ -27,13 +26,13 @@ function rewrite(request: OptimizeRequest, overrides: readonly AnyRule[]): Rewri
     query: () => planned.query,
     printed: () => parsePlan(planned.text, catalog, dialect, { other: planned.query.plan }),
     rulesFired: planned.rulesFired,
-    steps: planned.steps.map(({ rule, plan }) => ({
+    steps: planned.steps.map(({ rule, plan, distributed }) => ({
       rule,
       text: () => printPlan(plan, planned.style),
       query: () => ({
         ...planned.query,
         plan,
-        distributed: nodesOf(plan).some((node) => node.kind === "exchange"),
+        distributed,
       }),
     })),
   };

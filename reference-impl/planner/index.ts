@@ -9,6 +9,7 @@ import { rewriteOntoView } from "./views/index.js";
 import { withResultNames } from "./views/result-names.js";
 import { runToFixpoint } from "./driver/driver.js";
 import { countShuffles } from "./support/exchanges.js";
+import { sortNestedWindows } from "./support/nested-windows.js";
 import { insertExchanges } from "./insert-exchanges.js";
 import { logicalPhases } from "./phases.js";
 import type { Planned } from "./driver/planned.js";
@@ -40,6 +41,7 @@ export function planQuery(
   let logical = rewrite?.plan ?? withoutIdleLookups(statement.plan);
   for (const phase of logicalPhases(added, disabled)) logical = runToFixpoint(logical, phase, planning);
   if (rewrite) logical = withResultNames(logical, statement.plan);
+  logical = sortNestedWindows(logical);
 
   const physical = isOn(statement.options.usephysicaloptimizer);
   const style: PlanStyle = physical ? "pinot-physical" : "pinot-logical";

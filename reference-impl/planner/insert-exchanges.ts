@@ -9,6 +9,8 @@ import type { Planning } from "./driver/planning.js";
 /** Visits each operator once, after its inputs. */
 export function insertExchanges(logical: Plan, planning: Planning): Plan {
   planning.phase = EXCHANGE_PHASE.name;
+  // What is wrong on a cluster before any exchange rule has fired must not be blamed on the first to fire.
+  planning.steps.push({ rule: "EnforceDistribution", plan: overGatheredScans(logical), distributed: true });
   return visit(logical, planning, (root) => root);
 }
 
@@ -22,7 +24,8 @@ function visit(plan: Plan, planning: Planning, whole: (subtree: Plan) => Plan): 
     const over = (child: Plan): Plan =>
       mapInputs(plan, (other, at) => {
         if (at >= inputs.length) return other;
-        return at > index ? overGatheredScans(other) : gathered(at === index ? child : inputs[at]);
+        if (at > index) return overGatheredScans(other);
+        return gatheredFor(plan, at === index ? child : inputs[at]);
       });
     inputs[index] = visit(input, planning, (child) => whole(over(child)));
   }
@@ -34,10 +37,15 @@ function visit(plan: Plan, planning: Planning, whole: (subtree: Plan) => Plan): 
 }
 
 function overGatheredScans(plan: Plan): Plan {
-  if (plan.kind === "scan") return gathered(plan);
-  return mapInputs(plan, (input, at) => (at < plannedInputs(plan).length ? overGatheredScans(input) : input));
+  if (plan.kind === "scan") return exchanged(plan, "gather");
+  return mapInputs(plan, (input, at) => {
+    if (at >= plannedInputs(plan).length) return input;
+    return plan.kind === "window" ? gatheredFor(plan, overGatheredScans(input)) : overGatheredScans(input);
+  });
 }
 
-function gathered(plan: Plan): Plan {
-  return exchanged(plan, "gather");
+/** A window takes its rows as they arrive. */
+function gatheredFor(consumer: Plan, input: Plan): Plan {
+  const gather = exchanged(input, "gather");
+  return consumer.kind === "window" ? { ...gather, order: consumer.orderBy } : gather;
 }
