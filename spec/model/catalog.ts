@@ -72,6 +72,9 @@ export type Placement =
       readonly stable: boolean;
     };
 
+/** Pinot orders a table's columns by name, however they were declared. */
+export type ColumnOrder = "declared" | "name";
+
 export interface Table {
   readonly schema?: string;
   /** As the DDL spelled it, without quotes. */
@@ -79,6 +82,8 @@ export interface Table {
   /** The names that the DDL quoted: the table's, its schema's or its columns'. */
   readonly quotedNames?: readonly string[];
   readonly columns: readonly TableColumn[];
+  /** `columns` are not in the order of the DDL. */
+  readonly reordered?: boolean;
   /** The primary key first, if any, then the UNIQUE keys. */
   readonly keys: readonly (readonly number[])[];
   readonly foreignKeys: readonly ForeignKey[];

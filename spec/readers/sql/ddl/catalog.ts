@@ -1,5 +1,5 @@
 /** Reads a schema. */
-import type { Catalog, Table } from "../../../model/catalog.js";
+import type { Catalog, ColumnOrder, Table } from "../../../model/catalog.js";
 import type { Dialect } from "../../../model/dialect.js";
 import { InputError, located, LocatedError, positionAt, type Position } from "../../../model/errors.js";
 import { MAX_SCHEMA_CHARACTERS } from "../../../model/limits.js";
@@ -9,7 +9,7 @@ import { Projection } from "../bind/projection.js";
 import { bindStatement } from "../bind/statement.js";
 import { defineView } from "../views/define-view.js";
 import { Cursor } from "./cursor.js";
-import { ddlError, keyOf, namesakes, type Draft, type DraftView } from "./draft.js";
+import { ddlError, keyOf, namesakes, type Draft, type DraftTable, type DraftView } from "./draft.js";
 import { placementOf } from "./placement.js";
 import { isMysqlDump, splitScript } from "./script.js";
 import { readStatement } from "./statements.js";
@@ -52,7 +52,14 @@ function viewsOf(tables: readonly Table[], draft: Draft, warnings: string[]): Ta
   });
 }
 
-export function parseCatalog(ddl: string, dialect: Dialect): Catalog {
+/** Sorts the table's columns, and says whether that moved any. */
+function sortColumns({ columns }: DraftTable): boolean {
+  const declared = [...columns];
+  columns.sort((a, b) => (a.name.text < b.name.text ? -1 : 1));
+  return columns.some((column, index) => column !== declared[index]);
+}
+
+export function parseCatalog(ddl: string, dialect: Dialect, order: ColumnOrder = "declared"): Catalog {
   if (ddl.length > MAX_SCHEMA_CHARACTERS) {
     const remedy = "Dump the schema without its rows";
     throw new InputError(
@@ -78,7 +85,11 @@ export function parseCatalog(ddl: string, dialect: Dialect): Catalog {
   }
   for (const [, name] of ddl.matchAll(DUMPED_INSERT_TRIGGER))
     for (const table of namesakes(draft, { text: name })) table.hasInsertTrigger = true;
-  const tables = draft.tables.map((table) => buildTable(table, draft));
+  const reordered = new Set(order === "name" ? draft.tables.filter(sortColumns) : []);
+  const tables = draft.tables.map((table): Table => ({
+    ...buildTable(table, draft),
+    ...(reordered.has(table) && { reordered: true }),
+  }));
   const warnings = tables.flatMap(({ gaps = [] }) => gaps.map(({ doubt }) => doubt.assumption));
   return { tables: [...tables, ...viewsOf(tables, draft, warnings)], warnings };
 }
