@@ -2,26 +2,17 @@
 import { exec } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm, stat, utimes } from "node:fs/promises";
-import { homedir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { cp, mkdtemp, readdir, readFile, rename } from "node:fs/promises";
+import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { InputError } from "../../spec/model/errors.js";
+import { cachedBuild, JVM_FLAGS } from "./java-cache.js";
 import { killGuarded, spawnGuarded } from "./child.js";
 import { packageFile } from "../io/package-root.js";
 
 const DEFAULT_VERSION = "1.42.0";
-const HEARTBEAT_MS = 1000;
-const ABANDONED_MS = 15 * HEARTBEAT_MS;
 const LOG_LINES = 12;
-/** Quick to start and small: queries are tiny, and several adapters may run at once. */
-const JVM_FLAGS = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xss8m", "-Xmx1g", "-Duser.timezone=UTC"];
-
-function cacheFolder(): string {
-  const { RELCHECK_CACHE, XDG_CACHE_HOME } = process.env;
-  return resolve(RELCHECK_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "relcheck"));
-}
 
 /** Changes with the adapter's source, so that an upgrade of relcheck never runs an old build. */
 async function sourceDigest(project: string): Promise<string> {
@@ -66,43 +57,14 @@ async function build(project: string, target: string, version: string): Promise<
   });
 }
 
-/** Runs `make` unless `target` exists or another process makes it meanwhile. Two Mavens would share downloads. */
-async function makeOnce(target: string, make: () => Promise<void>): Promise<void> {
-  const lock = `${target}.lock`;
-  const unlock = (): Promise<void> => rm(lock, { recursive: true, force: true });
-  while (!existsSync(target)) {
-    // A recursive mkdir returns a path only to the caller that made the folder.
-    if ((await mkdir(lock, { recursive: true })) === undefined) {
-      const touched = (await stat(lock).catch(() => undefined))?.mtimeMs ?? Date.now();
-      await (Date.now() - touched > ABANDONED_MS ? unlock() : sleep(HEARTBEAT_MS / 4));
-      continue;
-    }
-    const heartbeat = setInterval(() => utimes(lock, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS);
-    try {
-      if (!existsSync(target)) await make();
-    } finally {
-      clearInterval(heartbeat);
-      await unlock();
-    }
-  }
-}
-
 /** The classes and jars of the adapter, built if need be. */
 export async function calciteClasspath(version: string = DEFAULT_VERSION): Promise<string[]> {
   if (!/^\d[\w.-]*$/.test(version)) {
     throw new InputError(`RELCHECK_CALCITE_VERSION is "${version}"`, {}, `Give one like ${DEFAULT_VERSION}`);
   }
   const project = packageFile("adapters/calcite");
-  const cache = cacheFolder();
-  const target = join(cache, `calcite-${version}-${await sourceDigest(project)}`);
-  try {
-    await mkdir(cache, { recursive: true });
-    await makeOnce(target, () => build(project, target, version));
-  } catch (error) {
-    if (!(error instanceof Error && "syscall" in error)) throw error;
-    const remedy = "Name a folder that can be written in RELCHECK_CACHE";
-    throw new InputError(`the calcite adapter cannot be built in ${cache} (${error.message})`, {}, remedy);
-  }
+  const name = `calcite-${version}-${await sourceDigest(project)}`;
+  const target = await cachedBuild("calcite", name, (folder) => build(project, folder, version));
   return [join(target, "classes"), join(target, "dependency", "*")];
 }
 
