@@ -133,6 +133,7 @@ public final class Adapter {
       stepper.steps().forEach(step -> fired.add(step.rule));
     }
     catalog.load(request.get("data"));
+    engine.types().forEach(answer.putArray("types")::add);
     try {
       return answer.set("rows", JSON.valueToTree(engine.run()));
     } catch (RuntimeException | ExceptionInInitializerError | NoClassDefFoundError e) {

@@ -15,6 +15,7 @@ final class ColumnType {
   private static final Pattern SPELLING = Pattern.compile("([A-Z]+)(?:\\((\\d+)(?:, (\\d+))?\\))?");
   private static final int UNSPECIFIED = -1;
   private static final int MILLISECOND_DIGITS = 3;
+  private static final int DOUBLE_DIGITS = 15;
 
   private final SqlTypeName name;
   private final int precision;
@@ -65,6 +66,8 @@ final class ColumnType {
         return Long.valueOf(text);
       case DECIMAL:
         return new BigDecimal(text).setScale(scale, RoundingMode.DOWN);
+      case REAL:
+        return Float.valueOf(text);
       case DOUBLE:
         return Double.valueOf(text);
       case DATE:
@@ -91,11 +94,23 @@ final class ColumnType {
       case TIMESTAMP:
         return DateTimeUtils.unixTimestampToString(number.longValue(), MILLISECOND_DIGITS);
       default:
-        if (!Double.isFinite(number.doubleValue())) {
-          throw new ArithmeticException("the result holds " + number);
-        }
-        // JSON readers round integers beyond 2^53.
-        return value instanceof Long && Math.abs(number.doubleValue()) >= 0x1p53 ? number.toString() : number;
+        return jsonNumber(number);
     }
+  }
+
+  /** Text, for a number that a reader of JSON would round or refuse. */
+  private static Object jsonNumber(Number number) {
+    if (number instanceof BigDecimal) {
+      BigDecimal decimal = (BigDecimal) number;
+      return decimal.precision() > DOUBLE_DIGITS ? decimal.toPlainString() : decimal;
+    }
+    double rounded = number.doubleValue();
+    boolean fits = number instanceof Long ? Math.abs(rounded) < 0x1p53 : Double.isFinite(rounded);
+    return fits ? number : number.toString();
+  }
+
+  /** In the protocol's spelling, where Calcite's FLOAT is a DOUBLE. */
+  static String spelling(RelDataType type) {
+    return type.getSqlTypeName() == SqlTypeName.FLOAT ? "DOUBLE" : type.toString();
   }
 }

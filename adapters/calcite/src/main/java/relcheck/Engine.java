@@ -39,6 +39,7 @@ final class Engine implements DataContext {
           CoreRules.CALC_TO_WINDOW,
           CoreRules.AGGREGATE_REDUCE_FUNCTIONS,
           CoreRules.AGGREGATE_EXPAND_WITHIN_DISTINCT,
+          CoreRules.AGGREGATE_EXPAND_DISTINCT_AGGREGATES,
           CoreRules.MULTI_JOIN_OPTIMIZE);
 
   private final Map<String, Object> variables =
@@ -66,6 +67,12 @@ final class Engine implements DataContext {
     HepPlanner planner = new HepPlanner(HepProgram.builder().addRuleCollection(rules).build());
     planner.setRoot(plan);
     return planner.findBestExp();
+  }
+
+  List<String> types() {
+    List<String> types = new ArrayList<>();
+    plan.getRowType().getFieldList().forEach(field -> types.add(ColumnType.spelling(field.getType())));
+    return types;
   }
 
   List<List<Object>> run() {
