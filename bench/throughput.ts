@@ -58,7 +58,7 @@ export async function throughputOf(pair: Pair, databases?: number): Promise<Thro
     tally = new Tally(contest);
     differs = search(contest, tally, databases, () => undefined);
   });
-  if (differs || decide(tally, { kind: "searched" }).verdict !== "passed") return undefined;
+  if (differs || decide({ tally, ending: { kind: "searched" } }).verdict !== "passed") return undefined;
 
   const { samples, meanRows } = record(pair, tally.attempts);
   const session = (await openOracle()).session(contest.programs);

@@ -13,7 +13,9 @@ export interface RunStyle extends TerminalStyle {
 const SHARED_NOTE_CASES = 10;
 
 const needsAttention = (result: CaseResult): boolean =>
-  caseStatus(result) !== 0 || result.golden?.updated === true;
+  caseStatus(result) !== 0 ||
+  result.golden?.updated === true ||
+  (result.warnings !== undefined && !result.accepted);
 
 const isPlainPass = (result: CaseResult): boolean => result.verdict === "passed" && caseStatus(result) === 0;
 

@@ -6,8 +6,9 @@ import {
   type Verdict,
   type Witness,
 } from "../spec/model/verdict.js";
-import { emptyTablesText, resultGrids, tableGrids } from "./parts/grids.js";
+import { emptyTablesText, tableGrids } from "./parts/grids.js";
 import { lineDiff, type DiffLine } from "./parts/line-diff.js";
+import { resultsView } from "./parts/results.js";
 import { caseRemarks, caveats, placeOf, staleText, summaryLine } from "./parts/summary.js";
 import { gridLines, paint, sideBySide, type Colour, type TerminalStyle } from "./terminal-table.js";
 import { counted, linesOf, oneLine, shorten, widthOf } from "./parts/text.js";
@@ -90,10 +91,12 @@ function witnessLines(witness: Witness, style: TerminalStyle): string[] {
   const placed = workers > 1 && witness.tables.some((table) => table.workers);
   const empty = emptyTablesText(witness);
   const tables = tableGrids(witness).map((grid) => gridLines(grid, style));
-  const [left, right] = resultGrids(witness);
+  const { title, left, right, remark } = resultsView(witness);
   const results = [
     gridLines(left, style, { text: witness.orderOnly ? "←" : "← missing", colour: "green" }),
-    gridLines(right, style, { text: witness.orderOnly ? "← out of order" : "← wrong", colour: "red" }),
+    ...(right
+      ? [gridLines(right, style, { text: witness.orderOnly ? "← out of order" : "← wrong", colour: "red" })]
+      : []),
   ];
   const { command, divergesAt, scriptFile } = witness;
   const commands = [
@@ -107,8 +110,9 @@ function witnessLines(witness: Witness, style: TerminalStyle): string[] {
       ...sideBySide(tables, width),
       ...(empty === undefined ? [] : [empty]),
     ]),
-    ...section(style, "Results, confirmed by SQLite", [
+    ...section(style, title, [
       ...sideBySide(results, width),
+      ...(remark === undefined ? [] : [paint(style, remark, "red")]),
       ...(divergesAt === undefined
         ? []
         : [`The cluster first departs from one worker at ${oneLine(divergesAt)}`]),
@@ -125,7 +129,11 @@ function caveatLines(result: CaseResult, style: TerminalStyle, brief: boolean): 
       : items;
     const more = items.length > shown.length ? ` (and ${items.length - shown.length} more)` : "";
     return shown.map((item, index) =>
-      paint(style, `${label}: ${oneLine(item)}${index === shown.length - 1 ? more : ""}`, "dim"),
+      paint(
+        style,
+        `${label}: ${oneLine(item)}${index === shown.length - 1 ? more : ""}`,
+        label === "warning" ? "yellow" : "dim",
+      ),
     );
   });
 }
@@ -134,7 +142,8 @@ function caveatLines(result: CaseResult, style: TerminalStyle, brief: boolean): 
 export function detailLines(result: CaseResult, style: TerminalStyle): string[] {
   const { description, reason, sql, verdict, witness } = result;
   const about = [placeOf(result), description && oneLine(description)].filter(Boolean).join("  ");
-  const showsPlans = verdict === "refuted" || verdict === "invalid" || verdict === "error";
+  const showsPlans =
+    witness !== undefined || verdict === "refuted" || verdict === "invalid" || verdict === "error";
   const showsSql = sql !== undefined && !(showsPlans && sql.trim() === result.plans?.left.trim());
   return [
     ...(about === "" ? [] : [paint(style, about, "dim")]),

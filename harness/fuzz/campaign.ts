@@ -31,6 +31,7 @@ export interface Workers {
 }
 
 export interface CampaignOptions extends Omit<CheckOptions, "shrink"> {
+  readonly confirm?: string;
   readonly use: RuleUse;
   readonly generator: Pick<GeneratorOptions, "portable" | "dialect" | "schema">;
   readonly queries: number;
@@ -110,7 +111,17 @@ class Campaign {
   }
 
   private drawProbes(count: number): Experiment[] {
-    const { use, generator, rule: only, selected, seed, databases, timeoutSeconds } = this.options;
+    const {
+      use,
+      generator,
+      rule: only,
+      selected,
+      seed,
+      databases,
+      timeoutSeconds,
+      strict,
+      confirm,
+    } = this.options;
     const { ledger, faulty, rules } = this;
     const avoid = ledger.hopelessOptions();
     return Array.from({ length: count }, () => {
@@ -118,7 +129,7 @@ class Campaign {
       return {
         seed: this.draw.integer(0, MAX_SEED),
         generator: { ...generator, avoid, rule: aim.rule, recipe: aim.recipe },
-        check: { seed, databases, timeoutSeconds },
+        check: { seed, databases, timeoutSeconds, strict, confirm },
         rules: aim.rules,
         separable: use === "library",
         only,

@@ -18,7 +18,7 @@ import { gistOf } from "./gist.js";
 export interface Experiment {
   readonly seed: number;
   readonly generator: GeneratorOptions;
-  readonly check: CheckOptions;
+  readonly check: CheckOptions & Pick<OptimizedOptions, "confirm">;
   /** Absent for the optimizer's defaults. */
   readonly rules?: readonly string[];
   /** Each of `rules` stands alone, so a failure may be reduced to fewer. */
@@ -48,7 +48,7 @@ export interface ExperimentResult {
   readonly failure?: Failure;
 }
 
-const FAILING: readonly Verdict[] = ["refuted", "invalid", "error"];
+const FAILING: readonly Verdict[] = ["refuted", "mismatch", "invalid", "error"];
 
 /** An optimizer that reports no firings may still have rewritten the query. */
 function isIdle(answer: Optimized, only: string | undefined): boolean {

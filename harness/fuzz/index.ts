@@ -21,6 +21,8 @@ export interface FuzzOptions extends Pick<CampaignOptions, "rule" | "selected" |
   /** For each query. */
   readonly databases?: number;
   readonly timeoutSeconds?: number;
+  readonly strict?: boolean;
+  readonly confirm?: string;
   readonly dialect?: DialectName;
   /** DDL. By default each query has a generated schema. */
   readonly schema?: Source;

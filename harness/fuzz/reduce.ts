@@ -55,7 +55,9 @@ export async function reduceFailure(
   const adopt = async ({ generated, rules }: Attempt, shrink = false): Promise<boolean> => {
     budget--;
     const checked = await checkAttempt(optimizer, { generated, rules }, experiment, { skipIf, shrink });
-    if (failureKey(checked) === key) best = { generated, rules, checked };
+    // The last attempt may go to a real engine, and if that shows no difference the finding must say so.
+    if (failureKey(checked) === key || (shrink && checked.witness && checked.verdict === "inconclusive"))
+      best = { generated, rules, checked };
     return best.checked === checked;
   };
   /** Adopts the first smaller attempt from position `start` on, and gives its position. */

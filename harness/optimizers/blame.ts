@@ -1,7 +1,7 @@
 /** Names the rule behind a failure. */
 import { InvalidPlanError, LocatedError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
-import type { Verdict, WitnessData } from "../../spec/model/verdict.js";
+import type { Verdict, Witness, WitnessData } from "../../spec/model/verdict.js";
 import { prepare } from "../../spec/program/prepare/index.js";
 import { checkPair, replayEngine, replayPair } from "../backends/index.js";
 import { type Pair } from "../verifier/index.js";
@@ -63,9 +63,10 @@ async function firstFailing(
 }
 
 /** The first step whose plan may give a wrong result on the witness. */
-export function blameStep(side: LeftSide, rewrite: Rewrite, data: WitnessData): Promise<Blame | undefined> {
+export function blameStep(side: LeftSide, rewrite: Rewrite, data: Witness): Promise<Blame | undefined> {
+  const strict = data.rightError !== undefined;
   const judge = async (right: Query, seed = data.trial.seed): Promise<Verdict> =>
-    (await replayPair({ ...side, right }, { ...data, trial: { ...data.trial, seed } })).verdict;
+    (await replayPair({ ...side, right }, { ...data, trial: { ...data.trial, seed } }, { strict })).verdict;
   // Ties and hashes fall anew in each step's plan, so a wrong one may be right by luck.
   const closely: Judge = async (right) => {
     if (!right.distributed && prepare(right, side.dialect).choices.size === 0) return "passed";

@@ -8,6 +8,7 @@ import { checkEngine, checkPair, replayEngine, replayPair } from "../backends/in
 import { readingDeadline } from "../verifier/deadline.js";
 import { failureOutcome, type Checked, type CheckOptions } from "../verifier/index.js";
 import { blameEngine, blameInvalid, blameStep, type Blame, type LeftSide } from "./blame.js";
+import { answerConfirmer } from "./confirmers.js";
 import { dialectDoubts } from "./foreign-dialect.js";
 import {
   OptimizerError,
@@ -34,6 +35,8 @@ export interface OptimizedOptions extends CheckOptions {
   readonly skipIf?: (answer: Optimized) => boolean;
   /** The case expects an error, so an adapter is asked even about a query that relcheck finds wrong. */
   readonly expectsError?: boolean;
+  /** The adapter on which to try a witness. By default it is the optimizer's own engine, if it has one. */
+  readonly confirm?: string;
   /** Run this database alone instead of searching. */
   readonly replay?: WitnessData;
 }
@@ -85,7 +88,7 @@ async function checkRewrite(side: LeftSide, rewrite: Rewrite, options: Optimized
   if (printed.verdict === "refuted" || printed.verdict === "invalid") {
     return { ...printed, reason: `the plan passed, but not as it is printed: ${printed.reason}` };
   }
-  if (printed.verdict === "passed" || printed.verdict === "inconclusive") return checked;
+  if (["passed", "inconclusive", "mismatch"].includes(printed.verdict)) return checked;
   const note = `the plan was checked, but not its printed text: ${printed.reason}`;
   return { ...checked, notes: [...(checked.notes ?? []), note] };
 }
@@ -124,6 +127,24 @@ function startOf(answer: Optimized, { rulesOnly }: OptimizedOptions): Stage | un
   }
 }
 
+/** Adds to a witness what it took to make it. */
+function withProvenance(
+  checked: Checked,
+  optimizer: Optimizer,
+  request: OptimizeRequest,
+  answer: Optimized,
+): Checked {
+  if (!checked.witness) return checked;
+  const used = new Set([...(request.rules ?? []), ...answer.rulesFired]);
+  const given = {
+    rules: optimizer.rules.filter((rule) => used.has(rule)),
+    variables: optimizer.variables ?? [],
+  };
+  // An engine's wrong rows were seen on the engine itself.
+  const seen = answer.kind === "engine" && checked.verdict === "refuted" && { reproducedOn: optimizer.name };
+  return { ...checked, witness: { ...seen, ...checked.witness, given } };
+}
+
 async function checkRequest(
   optimizer: Optimizer,
   request: OptimizeRequest,
@@ -140,7 +161,15 @@ async function checkRequest(
     return { ...native, left: startOf(own, options)?.query() ?? native.statement, right };
   });
   const side = { catalog: request.catalog, dialect: request.dialect, left, doubts };
-  const checked = await checkAnswer(side, answer, options);
+  // A witness that is not shrunk is not yet the one that will be shown.
+  const confirmer =
+    options.shrink === false ? undefined : answerConfirmer(optimizer, request, answer, options.confirm);
+  const checked = withProvenance(
+    await checkAnswer({ ...side, confirmer }, answer, options),
+    optimizer,
+    request,
+    answer,
+  );
   if (checked.verdict === "passed") return checked;
 
   const plans = { left: initial?.text() ?? printPlan(left.plan, "calcite"), right: answer.text() };

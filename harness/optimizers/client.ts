@@ -115,6 +115,10 @@ export async function openAdapter(command: Command, startSeconds?: number): Prom
   } catch (error) {
     throw error instanceof OptimizerError ? new AdapterStartError(error.message) : error;
   }
+  return optimizerOf(connection, hello);
+}
+
+function optimizerOf(connection: Connection, hello: Hello): Optimizer {
   const { name } = hello;
   return {
     name,
@@ -127,5 +131,7 @@ export async function openAdapter(command: Command, startSeconds?: number): Prom
       (hello.executes ? executionOf : rewriteOf)(name, request, asker(connection, name, request)),
     refusal: (request) => refusalOf(connection, hello, request),
     close: () => connection.close(),
+    ...(hello.runsPlans &&
+      !hello.executes && { openEngine: async () => optimizerOf(connection, { ...hello, executes: true }) }),
   };
 }

@@ -1,12 +1,15 @@
 /** The one way in which commands reach an optimizer: the reference planner, or an adapter's process. */
 import type { AnyRule } from "../../reference-impl/planner/index.js";
 import { InputError } from "../../spec/model/errors.js";
+import { openBuiltIn } from "./built-in.js";
 import { openAdapter } from "./client.js";
-import { builtInCommand, shellCommand } from "./commands.js";
+import { shellCommand } from "./commands.js";
 import type { Optimizer } from "./types.js";
 
 export { blameStep, EXECUTION, TRANSLATION, type Blame } from "./blame.js";
 export { checkOptimized, readCase, type OptimizedCheck, type OptimizedOptions } from "./check-optimized.js";
+export { sharedEngine } from "./built-in.js";
+export { textConfirmer } from "./confirmers.js";
 export { ADAPTER_NAMES } from "./commands.js";
 export * from "./types.js";
 
@@ -30,7 +33,7 @@ export async function openOptimizer(choice: OptimizerChoice = {}): Promise<Optim
   if (adapter !== undefined && adapterCmd !== undefined) {
     throw new InputError("--adapter and --adapter-cmd both name an optimizer", {}, "Give only one");
   }
-  if (adapter !== undefined) return openAdapter(await builtInCommand(adapter));
+  if (adapter !== undefined) return openBuiltIn(adapter);
   if (adapterCmd !== undefined)
     return openAdapter(shellCommand(adapterCmd), Math.max(10, 3 * timeoutSeconds));
   const { referenceOptimizer } = await import("./reference.js");

@@ -17,6 +17,8 @@ export interface Hello {
   readonly golden?: GoldenForm;
   /** It runs queries on the `data` sent, and answers with rows. */
   readonly executes?: boolean;
+  /** It answers with plans, but with rows when a request holds `data`. */
+  readonly runsPlans?: boolean;
 }
 
 export interface WireTable {

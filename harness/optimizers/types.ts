@@ -19,6 +19,10 @@ export interface Optimizer {
   readonly rules: readonly string[];
   /** It answers with rows: an `Execution`. */
   readonly executes?: boolean;
+  /** Starts the engine that runs its plans, if it has one. */
+  openEngine?(): Promise<Optimizer>;
+  /** The names of the environment variables that shaped it, such as the one that loads the user's rules. */
+  readonly variables?: readonly string[];
   /** The form of `Rewrite.text`. Absent when that text is not meant for golden files. */
   readonly golden?: GoldenForm;
   /** Throws UnsupportedError for a query that it declines, InputError for one that it rejects, else OptimizerError. */

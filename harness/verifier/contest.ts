@@ -31,8 +31,10 @@ export interface ContestOptions {
 }
 
 const abortsOn = (side: "left" | "right"): ((abort: RunAborted) => Skip) =>
-  skipsBy(({ isDataError, message }) =>
-    isDataError ? { kind: "raised", side, error: message } : { kind: "abandoned", limit: message },
+  skipsBy((abort) =>
+    abort.isDataError
+      ? { kind: "raised", side, error: abort.message, abort }
+      : { kind: "abandoned", limit: abort.message },
   );
 
 export class Contest {
@@ -105,20 +107,41 @@ export class Contest {
   /** Runs the workspace's database. An engine's answer, if given, stands in for the right side. */
   run(answer?: readonly JsonRow[]): Judgement {
     const judgement = this.compare(answer);
-    const noted = this.leftRun.doubts[0] ?? this.rightRun?.doubts[0];
-    if (noted)
-      for (const run of [this.leftRun, this.rightRun])
-        run?.doubts.forEach((doubt) => this.touched.add(doubt));
-    if (judgement !== DIFFERENT) return judgement;
-    const doubt =
-      noted ??
-      this.schemaDoubts?.onDatabase() ??
-      this.caveats.doubts.find((each) => this.explains(each, answer));
-    return doubt ? this.doubtful(doubt) : DIFFERENT;
+    const { leftRun, rightRun, touched } = this;
+    for (let i = 0; i < leftRun.doubts.length; i++) touched.add(leftRun.doubts[i]);
+    for (let i = 0; rightRun && i < rightRun.doubts.length; i++) touched.add(rightRun.doubts[i]);
+    const doubt = judgement === DIFFERENT && this.doubtAbout(judgement, answer);
+    return doubt ? this.doubtful(doubt) : judgement;
   }
 
-  /** Whether some other reading of the case shows no difference on this database. */
-  private explains({ readings }: CaseDoubt, answer?: readonly JsonRow[]): boolean {
+  /** Whether no answer of the left side equals these rows, which have the right side's types and come in this order. */
+  forbids(rows: Rows): boolean {
+    const { trial } = this.workspace;
+    const judge = new Judge(this.leftRun, this.left, this.right, true);
+    return judge.judge(trial, this.leftRun.run(trial), rows) === DIFFERENT;
+  }
+
+  /** Whether the latest run differed on a sound database, so that only the model is in doubt, and an engine can settle it. */
+  isSuspect(judgement: Judgement): boolean {
+    return (
+      judgement.kind === "doubtful" &&
+      judgement === this.doubtful(judgement.doubt) &&
+      !this.schemaDoubts?.onDatabase()
+    );
+  }
+
+  /** The doubt, if any, that could explain what the latest run showed. */
+  doubtAbout(judgement: Judgement, answer?: readonly JsonRow[]): Doubt | undefined {
+    const noted = this.leftRun.doubts[0] ?? this.rightRun?.doubts[0];
+    return (
+      this.schemaDoubts?.onDatabase() ??
+      noted ??
+      this.caveats.doubts.find((doubt) => this.explains(doubt, judgement, answer))
+    );
+  }
+
+  /** Whether some other reading of the case does not fail on this database. */
+  private explains({ readings }: CaseDoubt, { kind }: Judgement, answer?: readonly JsonRow[]): boolean {
     if (!readings) return true;
     const database = this.workspace.toDatabase();
     return readings.some((reading) => {
@@ -128,7 +151,7 @@ export class Contest {
       other.workspace.load(database, this.workspace.trial);
       const judgement = other.run(answer);
       this.work += other.work + DETOUR_WORK;
-      return judgement !== DIFFERENT;
+      return judgement.kind !== kind || (judgement.kind === "raised" && judgement.side === "left");
     });
   }
 

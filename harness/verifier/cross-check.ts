@@ -54,6 +54,14 @@ export function crossCheck(contest: Contest, session: OracleSession): void {
   contest.programs.forEach((_, side) => agreedAnswer(contest, session, side, contest.workspace.trial));
 }
 
+/** SQLite reorders evaluation and so cannot repeat an error. It confirms that the left side has this answer. */
+export function confirmLeftAnswer(contest: Contest, session: OracleSession): Confirmed {
+  const { trial } = contest.workspace;
+  session.load(contest.workspace.toDatabase());
+  const left = agreedAnswer(contest, session, 0, trial);
+  return { left, leftTrial: trial, leftAnswers: 1, right: new Rows(0), sequence: [] };
+}
+
 /** A difference, in SQLite's own rows. */
 export interface Confirmed {
   readonly left: Rows;

@@ -1,10 +1,28 @@
 /** Stops synchronous work, even inside SQLite, which has no interrupt of its own. */
 import { createContext, Script } from "node:vm";
 
-export const DEFAULT_TIMEOUT_SECONDS = 60;
+/**
+ * Budgets are counts, so without `--timeout` no verdict depends on the clock. This only ends a hang, which
+ * is an `error`. A default search takes about a thousandth of it.
+ */
+export const HANG_SECONDS = 1800;
+const DATABASES_BEFORE_HANG = 100_000;
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
-export class OutOfTime extends Error {}
+export class OutOfTime extends Error {
+  constructor(
+    message: string,
+    /** The user set no limit. */
+    readonly isHang: boolean,
+  ) {
+    super(message);
+  }
+}
+
+/** How long a case may take. */
+export function allowedSeconds(timeoutSeconds?: number, databases = 0): number {
+  return timeoutSeconds ?? HANG_SECONDS * Math.max(1, databases / DATABASES_BEFORE_HANG);
+}
 
 const sandbox = createContext({ work: undefined });
 const runWork = new Script("work()");
@@ -12,8 +30,11 @@ const runWork = new Script("work()");
 export class Deadline {
   private readonly end: number;
 
-  constructor(private readonly seconds = DEFAULT_TIMEOUT_SECONDS) {
-    this.end = performance.now() + seconds * 1000;
+  constructor(
+    private readonly seconds?: number,
+    databases?: number,
+  ) {
+    this.end = performance.now() + allowedSeconds(seconds, databases) * 1000;
   }
 
   /** After OutOfTime, an oracle that the work used must be discarded. */
@@ -27,11 +48,13 @@ export class Deadline {
     } finally {
       sandbox.work = undefined;
     }
-    throw new OutOfTime(`time ran out after ${this.seconds} s; raise --timeout or lower --databases`);
+    if (this.seconds === undefined)
+      throw new OutOfTime("the check hung, which is a fault in relcheck or in a rule", true);
+    throw new OutOfTime(`time ran out after ${this.seconds} s; raise --timeout or lower --databases`, false);
   }
 }
 
 /** For parsing and planning. They are slow the first time on a thread, and a tight limit is meant for the search. */
-export function readingDeadline(seconds = DEFAULT_TIMEOUT_SECONDS): Deadline {
-  return new Deadline(Math.max(seconds, 2));
+export function readingDeadline(seconds?: number): Deadline {
+  return new Deadline(seconds && Math.max(seconds, 2));
 }

@@ -1,8 +1,11 @@
 /** The one place where what a check saw becomes a verdict. */
-import type { Outcome, Witness } from "../../spec/model/verdict.js";
+import type { Outcome, Warning, Witness } from "../../spec/model/verdict.js";
 import { productiveNode } from "./analysis/emptiness.js";
+import { signatureWarnings } from "./analysis/signature.js";
 import { canReturnNothingElse } from "./idleness.js";
 import { skipText, type Skip } from "./judging/judgement.js";
+import { differenceIn, errorIn } from "./reasons.js";
+import { ERROR_CAUSES, type ErrorCause } from "./right-errors.js";
 import { MOST_ATTEMPTS_PER_DATABASE, type Tally } from "./tally.js";
 import { unexercisedBy } from "./unexercised.js";
 
@@ -17,72 +20,153 @@ export interface Counterexample {
   readonly script: string;
 }
 
-/** How a check ended. */
+export type ErrorWitnesses = Partial<Record<ErrorCause, Counterexample>>;
+
+/** How a check ended. A `suspect` is a difference under a doubt, which only a real engine can make a refutation. */
 export type Ending =
   | { readonly kind: "counterexample"; readonly found: Counterexample; readonly unshrunk?: boolean }
   /** The budget was spent. `wanted` is the number of databases that the user asked for, if any. */
-  | { readonly kind: "searched"; readonly wanted?: number }
+  | {
+      readonly kind: "searched";
+      readonly wanted?: number;
+      readonly errors?: ErrorWitnesses;
+      readonly suspect?: Counterexample;
+    }
   /** One saved database was run. */
-  | { readonly kind: "replayed" }
-  | { readonly kind: "outOfTime"; readonly reason: string };
+  | { readonly kind: "replayed"; readonly errors?: ErrorWitnesses; readonly suspect?: Counterexample }
+  | { readonly kind: "outOfTime"; readonly outcome: Outcome };
 
-type Decision = Pick<Checked, "verdict" | "reason" | "witness" | "script" | "unexercised">;
+/** What a real engine made of the witness that `witnessToTry` chose. */
+export type Reproduction =
+  | { readonly kind: "reproduced"; readonly engine: string }
+  | { readonly kind: "contradicted"; readonly reason: string }
+  /** It says nothing either way. */
+  | { readonly kind: "untried"; readonly reason: string };
 
-const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-const isRightError = (skip: Skip): boolean => skip.kind === "raised" && skip.side === "right";
-
-export function decide(tally: Tally, ending: Ending): Checked {
-  const figures = figuresOf(tally);
-  if (ending.kind === "counterexample" && ending.unshrunk) {
-    const notes = [...(figures.notes ?? []), "time ran out before the witness was shrunk"];
-    return { ...decision(tally, ending), ...figures, notes };
-  }
-  return { ...decision(tally, ending), ...figures };
+export interface Evidence {
+  readonly tally: Tally;
+  readonly ending: Ending;
+  readonly strict?: boolean;
+  readonly reproduction?: Reproduction;
 }
 
-function decision(tally: Tally, ending: Ending): Decision {
-  if (ending.kind === "counterexample") {
-    return { verdict: "refuted", reason: differenceIn(ending.found.witness), ...ending.found };
+type Decision = Pick<
+  Checked,
+  "verdict" | "reason" | "witness" | "script" | "unexercised" | "warnings" | "notes"
+>;
+
+const isEngineError = (skip: Skip): boolean => skip.kind === "raised" && skip.side === "right" && !skip.abort;
+
+function errorsOf(ending: Ending): [ErrorCause, Counterexample][] {
+  const errors = ("errors" in ending && ending.errors) || {};
+  return ERROR_CAUSES.flatMap((cause) => (errors[cause] ? [[cause, errors[cause]]] : []));
+}
+
+interface Accusation extends Counterexample {
+  readonly reason: string;
+}
+
+/** The witness for a real engine to try. */
+export function witnessToTry(evidence: Evidence): { witness: Witness; doubtful: boolean } | undefined {
+  const [sure, doubtful] = [accusation(evidence), suspicion(evidence)];
+  const witness = (sure ?? doubtful)?.witness;
+  return witness && { witness, doubtful: !sure };
+}
+
+function suspicion({ ending }: Evidence): Accusation | undefined {
+  const found = "suspect" in ending ? ending.suspect : undefined;
+  return found && { ...found, reason: differenceIn(found.witness) };
+}
+
+/** The witness that refutes the rewrite unless an engine contradicts it. */
+function accusation({ ending, strict }: Evidence): Accusation | undefined {
+  if (ending.kind === "counterexample")
+    return { ...ending.found, reason: differenceIn(ending.found.witness) };
+  const [cause, found] = errorsOf(ending).find(([each]) => strict || each === "lostGuard") ?? [];
+  return cause && found && { ...found, reason: errorIn(found.witness, cause) };
+}
+
+export function decide(evidence: Evidence): Checked {
+  const figures = figuresOf(evidence.tally);
+  const decided = decision(evidence);
+  const notes = [...(figures.notes ?? []), ...(decided.notes ?? [])];
+  return { ...decided, ...figures, notes: notes.length > 0 ? notes : undefined };
+}
+
+function decision(evidence: Evidence): Decision {
+  const { tally, ending, strict, reproduction } = evidence;
+  const accused =
+    accusation(evidence) ?? (reproduction?.kind === "reproduced" ? suspicion(evidence) : undefined);
+  if (accused) {
+    if (reproduction?.kind === "contradicted")
+      return { ...accused, verdict: "inconclusive", reason: reproduction.reason };
+    const notes = [
+      ...(ending.kind === "counterexample" && ending.unshrunk
+        ? ["time ran out before the witness was shrunk"]
+        : []),
+      ...(reproduction?.kind === "untried" ? [reproduction.reason] : []),
+    ];
+    const witness = {
+      ...accused.witness,
+      ...(reproduction?.kind === "reproduced" && { reproducedOn: reproduction.engine }),
+    };
+    return { verdict: "refuted", ...accused, witness, notes };
   }
-  if (ending.kind === "outOfTime") return { verdict: "inconclusive", reason: ending.reason };
+  if (ending.kind === "outOfTime") return ending.outcome;
 
   const skips = [...tally.skipped.keys()];
   const [doubt] = skips.flatMap((skip) => (skip.kind === "doubtful" ? [skip.doubt] : []));
   if (doubt) {
     const verdict = tally.contest.caveats.doubts.find((each) => each === doubt)?.verdict ?? "inconclusive";
-    return { verdict, reason: doubt.reason };
+    const notes = reproduction && reproduction.kind !== "reproduced" ? [reproduction.reason] : [];
+    return { verdict, reason: doubt.reason, notes };
   }
-  if (ending.kind === "replayed") {
-    return skips.length > 0
-      ? { verdict: "inconclusive", reason: `on the witness, ${skipText(skips[0])}` }
-      : { verdict: "passed", reason: "no difference on the witness's database" };
+
+  const warnings = warningsOf(evidence);
+  const unexercised = ending.kind === "searched" ? unexercisedBy(tally.contest) : [];
+  const extras = { ...(warnings.length > 0 && { warnings }), ...(unexercised.length > 0 && { unexercised }) };
+  const shortfall =
+    ending.kind === "searched"
+      ? shortfallOf(tally, ending.wanted ?? 1, strict)
+      : skips.length > 0 && errorsOf(ending).length === 0
+        ? `on the witness, ${skipText(skips[0])}`
+        : undefined;
+  if (shortfall !== undefined) return { verdict: "inconclusive", reason: shortfall, ...extras };
+  if (strict && warnings.length > 0) {
+    return {
+      verdict: "mismatch",
+      reason: `the values agree, but ${warnings.map(({ message }) => message).join("; ")}`,
+      ...extras,
+    };
   }
-  const shortfall = shortfallOf(tally, ending.wanted ?? 1);
-  const unexercised = unexercisedBy(tally.contest);
-  return {
-    verdict: shortfall === undefined ? "passed" : "inconclusive",
-    reason: shortfall ?? `no difference on ${tally.databases} databases`,
-    ...(unexercised.length > 0 && { unexercised }),
-  };
+  const tried = ending.kind === "searched" ? `${tally.databases} databases` : "the witness's database";
+  return { verdict: "passed", reason: `no difference on ${tried}`, ...extras };
 }
 
-function differenceIn({ rowCount, trial, orderOnly, left, right }: Witness): string {
-  const where = `on a database of ${plural(rowCount, "row")}${trial.workers > 1 ? ` over ${trial.workers} workers` : ""}`;
-  if (orderOnly) return `the right side may return its rows in an order that the left side forbids, ${where}`;
-  if (left.length === right.length) return `the two sides return different rows ${where}`;
-  return `the left side returns ${plural(left.length, "row")} and the right side ${right.length} ${where}`;
+function warningsOf({ tally, ending }: Evidence): Warning[] {
+  const { left, right, dialect } = tally.contest.pair;
+  return [
+    ...errorsOf(ending).flatMap(([kind, { witness }]) =>
+      kind === "lostGuard" ? [] : [{ kind, message: errorIn(witness, kind), witness }],
+    ),
+    ...(right ? signatureWarnings(left, right, dialect) : []),
+  ];
 }
 
 /** Why a search that found no difference showed too little to pass. */
-function shortfallOf(tally: Tally, wanted: number): string | undefined {
+function shortfallOf(tally: Tally, wanted: number, strict?: boolean): string | undefined {
   const { attempts, databases, contest } = tally;
   const [commonest] = [...skippedByText(tally)].sort((a, b) => b[1] - a[1]);
   const skips =
     commonest &&
     `${attempts - databases} of ${attempts} databases were skipped, most because of this: ${commonest[0]}`;
   if (databases < wanted || databases * MOST_ATTEMPTS_PER_DATABASE < attempts) return skips;
-  const raised = [...tally.skipped].reduce((sum, [skip, count]) => sum + (isRightError(skip) ? count : 0), 0);
-  if (2 * raised > attempts) return skips;
+  const raised = [...tally.skipped].reduce(
+    (sum, [skip, count]) => sum + (isEngineError(skip) ? count : 0),
+    0,
+  );
+  // An engine does not say which kind of error it raised, so under `strict` any of them may be a fault.
+  if (2 * raised > attempts || (strict && raised > 0)) return skips;
   if (tally.productive > 0 || canReturnNothingElse(contest)) return undefined;
   const isTotal = productiveNode(contest.left.plan) !== contest.left.plan;
   return `none of ${databases} databases ${isTotal ? "brought a row to the aggregate" : "produced a row"}${skips ? `; ${skips}` : ""}`;
@@ -101,7 +185,7 @@ function figuresOf(tally: Tally): Omit<Outcome, "verdict"> {
   const doubted = [...caveats.doubts, ...touched].map(({ assumption }) => assumption);
   const assumptions = [...new Set([...caveats.assumptions, ...doubted])];
   const notes = [...tally.skipped]
-    .filter(([skip]) => isRightError(skip))
+    .filter(([skip]) => isEngineError(skip))
     .map(([skip, count]) => `on ${count} of ${tally.attempts} databases, ${skipText(skip)}`);
   return {
     databases: tally.databases,

@@ -6,7 +6,7 @@ import type { Ending } from "./decide.js";
 import { DIFFERENT, SAME, type Judgement } from "./judging/judgement.js";
 import type { Check } from "./lifecycle.js";
 import type { CheckOptions } from "./options.js";
-import { readFields, shrinkAndSift } from "./pair-search.js";
+import { readFields, shrinkAndSift } from "./shrinking.js";
 import { counterexampleOf } from "./refutation.js";
 import { MOST_ATTEMPTS_PER_DATABASE } from "./tally.js";
 

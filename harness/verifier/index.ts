@@ -10,11 +10,11 @@ import { withCheck } from "./lifecycle.js";
 import type { CheckOptions } from "./options.js";
 import { failureOutcome } from "./outcomes.js";
 import { searchPair } from "./pair-search.js";
-import type { CaseDoubt, Original, Pair } from "./pair.js";
+import type { CaseDoubt, Confirmer, Original, Pair } from "./pair.js";
 import { replayWitness } from "./replay.js";
 
 export { failureOutcome };
-export type { CaseDoubt, Checked, CheckOptions, Original, Pair };
+export type { CaseDoubt, Checked, CheckOptions, Confirmer, Original, Pair };
 
 export type ReplayOptions = Omit<CheckOptions, "seed" | "databases" | "shrink">;
 

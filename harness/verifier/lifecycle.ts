@@ -3,9 +3,11 @@ import type { Backends, Oracle, OracleSession } from "../../spec/program/backend
 import { assumeHints } from "../../spec/program/hints/assume.js";
 import { Contest } from "./contest.js";
 import { Deadline, OutOfTime } from "./deadline.js";
-import { decide, type Checked, type Counterexample, type Ending } from "./decide.js";
+import { decide, witnessToTry, type Checked, type Counterexample, type Ending } from "./decide.js";
 import type { CheckOptions } from "./options.js";
+import { failureOutcome } from "./outcomes.js";
 import type { Original } from "./pair.js";
+import { reproduce } from "./reproduce.js";
 import { Tally } from "./tally.js";
 
 export interface Check {
@@ -28,7 +30,7 @@ export async function withCheck(
 ): Promise<Checked> {
   const pair = right ? assumeHints({ ...original, right }) : original;
   const oracle = await backends.openOracle();
-  const deadline = new Deadline(options.timeoutSeconds);
+  const deadline = new Deadline(options.timeoutSeconds, options.databases);
   let check: Check | undefined;
   try {
     check = deadline.run(() => {
@@ -41,18 +43,19 @@ export async function withCheck(
         tally: new Tally(contest),
       };
     });
-    return decide(check.tally, await action(check));
+    const evidence = { tally: check.tally, ending: await action(check), strict: options.strict };
+    const tried = pair.confirmer && witnessToTry(evidence);
+    const reproduction = pair.confirmer && tried && (await reproduce(check.contest, tried, pair.confirmer));
+    return decide({ ...evidence, reproduction });
   } catch (error) {
     if (!(error instanceof OutOfTime)) throw error;
     oracle.discard();
     if (!check) throw error;
     const { tally, found } = check;
-    return decide(
-      tally,
-      found
-        ? { kind: "counterexample", found, unshrunk: true }
-        : { kind: "outOfTime", reason: error.message },
-    );
+    const ending: Ending = found
+      ? { kind: "counterexample", found, unshrunk: true }
+      : { kind: "outOfTime", outcome: failureOutcome(error) };
+    return decide({ tally, ending });
   } finally {
     check?.session.close();
   }

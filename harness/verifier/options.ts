@@ -5,6 +5,8 @@ export interface CheckOptions {
   /** Without it, the search stops at a default number of databases or of steps, whichever comes first. */
   readonly databases?: number;
   readonly timeoutSeconds?: number;
+  /** What would be a warning fails the case. */
+  readonly strict?: boolean;
   /** On unless false. */
   readonly shrink?: boolean;
 }

@@ -14,7 +14,8 @@ export function failureOutcome(error: unknown): Outcome {
           : "error";
     return { verdict, reason: error.describe(), databases: 0 };
   }
-  if (error instanceof OutOfTime) return { verdict: "inconclusive", reason: error.message, databases: 0 };
+  if (error instanceof OutOfTime)
+    return { verdict: error.isHang ? "error" : "inconclusive", reason: error.message, databases: 0 };
   if (error instanceof RangeError && /call stack/.test(error.message)) {
     return { verdict: "unsupported", reason: "the plan is nested too deeply to compile", databases: 0 };
   }

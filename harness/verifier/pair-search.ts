@@ -1,13 +1,11 @@
 /** The search loop: the executor runs every database, and SQLite runs a sample and the witness. */
 import type { Ending } from "./decide.js";
-import { Shrinker, type Effort, type Shrinking } from "./search/shrink.js";
-import type { Field } from "./search/workspace.js";
 import { crossCheck } from "./cross-check.js";
 import type { Contest } from "./contest.js";
 import { DIFFERENT } from "./judging/judgement.js";
 import type { Check } from "./lifecycle.js";
 import type { CheckOptions } from "./options.js";
-import { counterexampleOf } from "./refutation.js";
+import { errorWitnesses, shrunkDifference, suspectWitness } from "./shrinking.js";
 import { MOST_ATTEMPTS_PER_DATABASE, type Tally } from "./tally.js";
 
 /** The default budget. Both are counts, so a verdict does not depend on the machine. */
@@ -67,25 +65,6 @@ export function search(
   return false;
 }
 
-/** Shrinks the workspace's database, and returns the fields that play a part. */
-export function* shrinkAndSift(contest: Contest, effort: Effort): Shrinking<Set<Field>> {
-  const shrinker = new Shrinker(contest.explorer, effort);
-  yield* shrinker.shrink();
-  const relevant = new Set<Field>();
-  for (const { fields } of contest.workspace.tables) {
-    const read = fields.filter((field) => field.read);
-    for (const field of read)
-      if (read.length <= FEW_COLUMNS || (yield* shrinker.matters(field))) relevant.add(field);
-  }
-  return relevant;
-}
-
-const FEW_COLUMNS = 4;
-
-export function readFields({ workspace }: Contest): Set<Field> {
-  return new Set(workspace.fields.filter((field) => field.read));
-}
-
 export function searchPair(check: Check, options: CheckOptions): Ending {
   const { contest, tally, session } = check;
   const sample = (): void => {
@@ -95,20 +74,13 @@ export function searchPair(check: Check, options: CheckOptions): Ending {
     readings.forEach((reading, index) => (contest.probes.readings[index] = reading));
     tally.oracleDatabases++;
   };
-  if (!search(contest, tally, options.databases, sample))
-    return { kind: "searched", wanted: options.databases };
-  tally.oracleDatabases++;
-  if (options.shrink === false || contest.workspace.rowCount > LARGE_WITNESS)
-    check.found = counterexampleOf(check, readFields(contest));
-  if (check.found && options.shrink === false) return { kind: "counterexample", found: check.found };
-
-  const arbitrary = contest.explorer.distributed || contest.programs.some(({ choices }) => choices.size > 0);
-  const steps = shrinkAndSift(contest, { trials: arbitrary ? 12 : 1, leaps: 1500, valueAttempts: 20_000 });
-  let step = steps.next(true);
-  while (!step.done) step = steps.next(contest.run() === DIFFERENT);
-  contest.run();
-  return { kind: "counterexample", found: counterexampleOf(check, step.value) };
+  if (search(contest, tally, options.databases, sample)) {
+    return { kind: "counterexample", found: shrunkDifference(check, options) };
+  }
+  return {
+    kind: "searched",
+    wanted: options.databases,
+    errors: errorWitnesses(check, options),
+    suspect: suspectWitness(check),
+  };
 }
-
-/** Shrinking more rows than this can take long enough that the unshrunk witness is worth keeping first. */
-const LARGE_WITNESS = 50;

@@ -3,6 +3,7 @@ import type { Catalog } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import type { Doubt } from "../../spec/model/doubt.js";
 import type { Query } from "../../spec/model/query.js";
+import type { Engine } from "../../spec/program/backend.js";
 
 export interface Original {
   readonly catalog: Catalog;
@@ -12,6 +13,20 @@ export interface Original {
   readonly right?: Query;
   /** What the caller knows to doubt, beyond what the two sides show. */
   readonly doubts?: readonly CaseDoubt[];
+  /** Starts the real engine on which to try a witness. It is called only once there is one. */
+  readonly confirmer?: () => Promise<Confirmer>;
+}
+
+/** A real engine, holding whichever sides it can run. */
+export interface Confirmer {
+  /** With its version. */
+  readonly name: string;
+  /** Without it, the right side's rows are compared with the model's left side. */
+  readonly left?: Engine;
+  /** Or why it cannot run that side. */
+  readonly right: Engine | string;
+  /** The user asked for it. Otherwise a witness that needs luck, such as a tie that falls badly, survives a miss. */
+  readonly asked: boolean;
 }
 
 export interface Pair extends Original {

@@ -1,13 +1,15 @@
 /** Turns a confirmed difference into a witness. */
+import { isNumeric } from "../../spec/model/types.js";
 import { compareRows } from "../../spec/program/sorting.js";
 import { prepare } from "../../spec/program/prepare/index.js";
 import type { Program } from "../../spec/program/program.js";
 import { toJson, type Row } from "../../spec/model/values.js";
 import type { JsonRow, Witness } from "../../spec/model/verdict.js";
+import { typeDifference } from "./analysis/signature.js";
 import type { Counterexample } from "./decide.js";
 import type { Check } from "./lifecycle.js";
 import type { Field } from "./search/workspace.js";
-import { confirmDifference, type Confirmed } from "./cross-check.js";
+import { confirmDifference, confirmLeftAnswer, type Confirmed } from "./cross-check.js";
 import type { Contest } from "./contest.js";
 import { tieKeys } from "./judging/matcher.js";
 import { traceQuery } from "./trace.js";
@@ -26,13 +28,37 @@ function cutsTie({ left: program }: Contest, { left }: Confirmed): boolean {
   );
 }
 
-/** The contest has just judged the workspace's database DIFFERENT. Throws Disagreement unless SQLite confirms it. */
+/** Rows of unlike types are never equal, though they may print alike. */
+function typesOnly({ left, right }: Contest, rows: Pick<Witness, "left" | "right">): string | undefined {
+  const printed = (side: readonly JsonRow[]): string =>
+    JSON.stringify(
+      side.map((row) => JSON.stringify(row.map((value) => (value === null ? null : String(value))))).sort(),
+    );
+  if (!right || printed(rows.left) !== printed(rows.right)) return undefined;
+  const at = left.output.findIndex(({ type }, i) => {
+    const other = right.output[i].type;
+    return (
+      type.kind !== other.kind &&
+      !(isNumeric(type) && isNumeric(other)) &&
+      rows.left.some((row) => row[i] !== null)
+    );
+  });
+  return at < 0
+    ? undefined
+    : typeDifference(left.output[at].name, at, left.output[at].type, right.output[at].type);
+}
+
+/**
+ * The contest has just judged the workspace's database DIFFERENT, or its right side has raised `rightError`.
+ * Throws Disagreement unless SQLite confirms it.
+ */
 export function counterexampleOf(
   { contest, oracle, session }: Check,
   relevant: ReadonlySet<Field>,
+  rightError?: string,
 ): Counterexample {
   const { executor, pair, workspace } = contest;
-  const confirmed = confirmDifference(contest, session);
+  const confirmed = (rightError === undefined ? confirmDifference : confirmLeftAnswer)(contest, session);
   const database = workspace.toDatabase();
   const trial = { seed: workspace.trial.seed, workers: workspace.trial.workers };
 
@@ -45,21 +71,29 @@ export function counterexampleOf(
   const views = new Map([...(left?.views ?? []), ...(right?.views ?? [])].map((view) => [view.name, view]));
   const { offset = 0, fetch = Infinity } = contest.left.slice ?? {};
 
-  const witness: Witness = {
-    inserts: insertsOf(workspace),
-    rowCount: workspace.rowCount,
-    columns: contest.left.output.map(({ name }) => name),
+  const rows = {
     left: jsonRows(confirmed.left.toList().slice(offset, offset + fetch), contest.left),
     right: jsonRows(
       confirmed.sequence.map((row) => confirmed.right.row(row)),
       contest.right ?? contest.left,
     ),
+  };
+  const orderOnly =
+    rightError === undefined &&
+    contest.judge.matcher.permitsAsBag(confirmed.left, confirmed.right, confirmed.sequence);
+  const types = rightError === undefined && !orderOnly && typesOnly(contest, rows);
+
+  const witness: Witness = {
+    inserts: insertsOf(workspace),
+    rowCount: workspace.rowCount,
+    columns: contest.left.output.map(({ name }) => name),
+    ...rows,
     confirmedBy: "sqlite",
     tables: [...tablesOf(contest, relevant), ...views.values()],
     trial,
-    ...(contest.judge.matcher.permitsAsBag(confirmed.left, confirmed.right, confirmed.sequence) && {
-      orderOnly: true,
-    }),
+    ...(rightError !== undefined && { rightError }),
+    ...(types && { typesOnly: types }),
+    ...(orderOnly && { orderOnly }),
     ...((confirmed.leftAnswers > 1 || cutsTie(contest, confirmed)) && { severalAnswers: true }),
     ...(left && { operators: { left: left.tree, ...(right && { right: right.tree }) } }),
     ...(right?.divergesAt !== undefined && { divergesAt: right.divergesAt }),
@@ -67,7 +101,7 @@ export function counterexampleOf(
 
   const runs = [
     { title: "left", program: 0, trial: leftTrial },
-    ...(contest.right ? [{ title: "right", program: 1, trial }] : []),
+    ...(contest.right && rightError === undefined ? [{ title: "right", program: 1, trial }] : []),
   ];
   const printer = oracle.session(contest.right ? [whole, contest.right] : [whole]);
   try {

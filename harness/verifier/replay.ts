@@ -7,7 +7,7 @@ import type { Ending } from "./decide.js";
 import { judgeEngine } from "./engine-search.js";
 import { DIFFERENT } from "./judging/judgement.js";
 import type { Check } from "./lifecycle.js";
-import { readFields } from "./pair-search.js";
+import { errorWitnesses, readFields, suspectWitness } from "./shrinking.js";
 import { counterexampleOf } from "./refutation.js";
 import { loadWitness } from "./witness-data.js";
 
@@ -16,7 +16,12 @@ export async function replayWitness(check: Check, data: WitnessData, engine?: En
   const { contest, session, tally, deadline } = check;
   loadWitness(contest, data);
   const judgement = engine ? await judgeEngine(contest, engine) : deadline.run(() => contest.run());
-  if (!tally.count(judgement)) return { kind: "replayed" };
+  if (!tally.count(judgement))
+    return {
+      kind: "replayed",
+      errors: deadline.run(() => errorWitnesses(check, { shrink: false })),
+      suspect: deadline.run(() => suspectWitness(check)),
+    };
   tally.oracleDatabases++;
   if (judgement !== DIFFERENT) {
     deadline.run(() => crossCheck(contest, session));

@@ -1,6 +1,8 @@
 /** Counts what a search saw. */
 import type { Contest } from "./contest.js";
 import type { Judgement, Skip } from "./judging/judgement.js";
+import { RightErrors } from "./right-errors.js";
+import type { Snapshot } from "./search/workspace.js";
 
 /** A search shows too little unless at least one database in this many could be compared. */
 export const MOST_ATTEMPTS_PER_DATABASE = 10;
@@ -16,7 +18,13 @@ export class Tally {
   /** A difference has shown under a doubt that would explain every other one too, so searching on is useless. */
   hopeless = false;
 
-  constructor(readonly contest: Contest) {}
+  /** The first difference that a real engine could clear of doubt. */
+  suspect?: Snapshot;
+  readonly rightErrors: RightErrors;
+
+  constructor(readonly contest: Contest) {
+    this.rightErrors = new RightErrors(contest);
+  }
 
   /** Counts the contest's latest run. Returns whether both sides could be compared. */
   count(judgement: Judgement): boolean {
@@ -25,6 +33,9 @@ export class Tally {
     this.work += contest.work;
     if (judgement.kind !== "same" && judgement.kind !== "different") {
       this.skipped.set(judgement, (this.skipped.get(judgement) ?? 0) + 1);
+      this.rightErrors.observe(judgement);
+      if (!this.suspect && contest.pair.confirmer && contest.isSuspect(judgement))
+        this.suspect = contest.workspace.snapshot();
       if (judgement.kind === "doubtful")
         this.hopeless = contest.caveats.doubts.some(({ readings }) => !readings);
       return false;

@@ -79,14 +79,19 @@ function storedRows(data: TableData, saved: WitnessTable): StoredRow[] {
   });
 }
 
-/** Loads saved rows, and refuses those that break the schema. */
-export function loadWitness({ workspace, explorer }: Contest, { tables, trial }: WitnessData): void {
+export function loadRows({ workspace }: Contest, { tables, trial }: WitnessData): void {
   const database = new Map<string, StoredRow[]>();
   for (const data of workspace.tables) {
     const saved = tables.find(({ name }) => name === tableKey(data.table));
     if (saved) database.set(saved.name, storedRows(data, saved));
   }
   workspace.load(database, { seed: trial.seed, workers: trial.workers });
+}
+
+/** Loads saved rows, and refuses those that break the schema. */
+export function loadWitness(contest: Contest, data: WitnessData): void {
+  const { explorer } = contest;
+  loadRows(contest, data);
   const violation = explorer.constraints.mendUnread(explorer.draws);
   if (violation && !isMendable(violation)) {
     const { row, data, constraint } = violation;

@@ -1,6 +1,7 @@
 import { caseStatus, type CaseResult, type Witness } from "../../spec/model/verdict.js";
-import { emptyTablesText, resultGrids, tableGrids } from "../parts/grids.js";
+import { emptyTablesText, tableGrids } from "../parts/grids.js";
 import { lineDiff, type DiffLine } from "../parts/line-diff.js";
+import { resultsView } from "../parts/results.js";
 import { caseRemarks, caveats, placeOf } from "../parts/summary.js";
 import { counted, linesOf, oneLine } from "../parts/text.js";
 import { markup, type Content, type Markup } from "./markup.js";
@@ -28,18 +29,18 @@ function witnessMarkup(witness: Witness): Markup {
   const { orderOnly, tables, trial } = witness;
   const placed = trial.workers > 1 && tables.some((table) => table.workers);
   const empty = emptyTablesText(witness);
-  const [left, right] = resultGrids(witness);
+  const { title, left, right, remark } = resultsView(witness);
   const database = [
     markup`<div class="abreast">${tableGrids(witness).map((grid) => gridMarkup(grid))}</div>`,
     empty !== undefined && markup`<p class="muted">${empty}</p>`,
   ];
   const results = markup`<div class="abreast">
     ${gridMarkup(left, { tone: "removed", text: orderOnly ? "" : "missing" })}
-    ${gridMarkup(right, { tone: "added", text: orderOnly ? "out of order" : "wrong" })}
+    ${right && gridMarkup(right, { tone: "added", text: orderOnly ? "out of order" : "wrong" })}
   </div>`;
   return markup`<div class="witness">
     ${section(placed ? `Database, on ${counted(trial.workers, "worker")}` : "Database", database)}
-    ${section("Results, confirmed by SQLite", results)}
+    ${section(title, [results, remark !== undefined && markup`<p>${remark}</p>`])}
   </div>`;
 }
 

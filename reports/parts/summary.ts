@@ -6,8 +6,11 @@ import {
   type CaseResult,
   type Report,
   type Verdict,
+  type Warning,
 } from "../../spec/model/verdict.js";
-import { counted, oneLine } from "./text.js";
+import { counted, oneLine, shorten } from "./text.js";
+
+const LONGEST_INSERTS = 300;
 
 export function titleOf(report: Report): string {
   const ending = { 0: "succeeded", 1: "failed", 3: "left cases undecided" }[exitStatus(report)];
@@ -28,7 +31,9 @@ export function summaryRemarks({ results, stale = [], interrupted, shard }: Repo
   const met = count((result) => result.expect === result.verdict);
   const accepted = count((result) => result.accepted);
   const updated = count((result) => result.golden?.updated);
+  const warnings = results.flatMap((result) => result.warnings ?? []).length;
   return [
+    warnings > 0 && counted(warnings, "warning"),
     expecting > 0 && `${met} of ${expecting} as expected`,
     accepted > 0 && `${accepted} accepted by the baseline`,
     stale.length > 0 && counted(stale.length, "stale baseline entry", "stale baseline entries"),
@@ -80,11 +85,17 @@ export function caseRemarks(result: CaseResult): string[] {
     .map(oneLine);
 }
 
+function warningText({ kind, message, witness }: Warning): string {
+  const rows = witness?.inserts ? `: ${shorten(oneLine(witness.inserts), LONGEST_INSERTS)}` : "";
+  return `${message}${rows} [${kind}]`;
+}
+
 /** What qualifies a verdict, as labelled lists. Empty lists are left out. */
 export function caveats(result: CaseResult): { label: string; items: readonly string[] }[] {
   const skipped = Object.entries(result.skippedDatabases ?? {});
   const undecided = result.verdict === "inconclusive" || caseStatus(result) !== 0;
   return [
+    { label: "warning", items: (result.warnings ?? []).map(warningText) },
     { label: "assumed", items: result.assumptions ?? [] },
     // The search stops at a counterexample, so what it had not yet reached says nothing.
     { label: "not exercised", items: result.witness ? [] : (result.unexercised ?? []) },

@@ -67,6 +67,12 @@ export interface Witness extends WitnessData {
   readonly left: readonly JsonRow[];
   readonly right: readonly JsonRow[];
   readonly confirmedBy: "sqlite";
+  /** The engine, with its version, on which the difference showed too. */
+  readonly reproducedOn?: string;
+  /** The error that the right side raises in place of an answer. `right` is then empty. */
+  readonly rightError?: string;
+  /** The rows read the same, and differ as this says of their types. */
+  readonly typesOnly?: string;
   /** The rows are the same, in an order that the left side forbids. */
   readonly orderOnly?: boolean;
   /** The left side has several right answers. `left` is one of them, and none equals `right`. */
@@ -74,10 +80,20 @@ export interface Witness extends WitnessData {
   readonly operators?: { readonly left: OperatorTrace; readonly right?: OperatorTrace };
   /** The label of the operator that `diverges`. */
   readonly divergesAt?: string;
+  /** What the optimizer was given beside the query. Without it, a replay would test something else. */
+  readonly given?: { readonly rules: readonly string[]; readonly variables: readonly string[] };
   /** Where the witness and its sqlite3 script were saved, and the command that runs it again. */
   readonly file?: string;
   readonly scriptFile?: string;
   readonly command?: string;
+}
+
+/** A change that leaves the values as they were. Under `--strict` it fails the case. */
+export interface Warning {
+  readonly kind: "movedError" | "overflow" | "type" | "name";
+  readonly message: string;
+  /** For the two that are about errors. */
+  readonly witness?: Witness;
 }
 
 /** What checking one pair of plans found. */
@@ -93,7 +109,8 @@ export interface Outcome {
   readonly assumptions?: readonly string[];
   /** Operators, predicate outcomes and limits that no database reached. */
   readonly unexercised?: readonly string[];
-  /** Things worth knowing that change no verdict, such as an error on the right side alone. */
+  readonly warnings?: readonly Warning[];
+  /** Things worth knowing that change no verdict. */
   readonly notes?: readonly string[];
   /** Rows that the right side's exchanges moved between workers, over all databases. */
   readonly rowsShuffled?: number;

@@ -19,7 +19,10 @@ function execute({ data, options, skipRules }) {
 
 const behaviours = {
   echo: ({ sql }) => ({ sql }),
-  canned: ({ options, steps }) => ({ ...JSON.parse(options.answer), ...(!steps && { steps: undefined }) }),
+  canned({ options, steps, data }) {
+    if (data && options.rows) return { rows: JSON.parse(options.rows) };
+    return { ...JSON.parse(options.answer), ...(!steps && { steps: undefined }) };
+  },
   execute,
   family() {
     const grandchild = spawn(process.execPath, ["-e", "setInterval(() => {}, 1000)"], { stdio: "ignore" });

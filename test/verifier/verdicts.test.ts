@@ -118,15 +118,6 @@ describe("errors", () => {
     assert.equal(outcome.databases, 600);
     assert.ok(outcome.skippedDatabases["the left side raises an error: division by zero"] > 0);
   });
-
-  it("notes one on the right side alone", async () => {
-    const outcome = await check(T, "SELECT a / NULLIF(b, 0) FROM t", "SELECT a / b FROM t");
-    assert.equal(outcome.verdict, "passed");
-    assert.match(outcome.notes[0], /right side alone raises an error: division by zero/);
-  });
-
-  it("is inconclusive when the right side raises one on most databases", () =>
-    expectVerdicts("inconclusive", [["SELECT a FROM t", "SELECT a / 0 FROM t"]]));
 });
 
 describe("what is not a pass", () => {

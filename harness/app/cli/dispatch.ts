@@ -12,6 +12,7 @@ import {
   STANDARD_INPUT_NAME,
   type ReadFile,
 } from "../../io/files.js";
+import { unlessAllSkipped } from "../run/nothing-checked.js";
 import { resultsOf } from "../run/report.js";
 import { select } from "../run/selection.js";
 import { withConfiguration, type Configured } from "./config.js";
@@ -87,11 +88,14 @@ async function find(invocation: Invocation, run: Run, read: ReadFile): Promise<F
 async function check(invocation: Configured, read: ReadFile, io: Io): Promise<number> {
   const { command, flags } = invocation;
   const { seed = DEFAULT_SEED, jobs = availableParallelism(), databases, dialect, grep, shard } = flags;
+  const { strict, confirm } = flags;
   const withBaseline = await openBaseline(flags, read, io);
+  // An engine that cannot start must stop the run, and not leave every witness unconfirmed.
+  if (confirm !== undefined) await (await import("../../optimizers/index.js")).sharedEngine(confirm);
   const progress = new Progress(io.stderr, io.stderr.isTTY === true && io.env.TERM !== "dumb");
   let signal: AbortSignal | undefined;
   const run: Run = {
-    options: { seed, jobs, databases, dialect, timeoutSeconds: flags.timeout },
+    options: { seed, jobs, databases, dialect, strict, confirm, timeoutSeconds: flags.timeout },
     // Ctrl-C keeps its usual meaning for a command that has nothing to save.
     get signal() {
       return (signal ??= io.interruption());
@@ -106,7 +110,11 @@ async function check(invocation: Configured, read: ReadFile, io: Io): Promise<nu
   if (findings.results.length === 0 && !interrupted) throw new InputError("the run selects no case");
   const { adapter, adapterCmd, out = DEFAULT_OUT } = flags;
   // The configuration may name an adapter, which mutants of the reference planner do not use.
-  const results = resultsOf(findings.results, out, command === "mutants" ? {} : { adapter, adapterCmd });
+  const results = resultsOf(
+    shard || interrupted ? findings.results : unlessAllSkipped(findings.results, findings.sought),
+    out,
+    command === "mutants" ? {} : { adapter, adapterCmd },
+  );
   const { optimizer } = findings;
   const scope = { grep, shard, interrupted, notes: findings.notes };
   const report: Report = { formatVersion: 1, command, seed, optimizer, ...scope, results };

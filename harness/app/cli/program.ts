@@ -21,6 +21,8 @@ export interface Flags {
   readonly seed?: number;
   readonly databases?: number;
   readonly timeout?: number;
+  readonly strict?: boolean;
+  readonly confirm?: string;
   readonly jobs?: number;
   readonly grep?: string;
   readonly shard?: Report["shard"];
@@ -108,7 +110,9 @@ function checking(command: Command): Command {
     .addOption(dialectOption())
     .option("--seed <n>", `the seed of every case (default: ${DEFAULT_SEED})`, wholeNumber(0, 2 ** 32 - 1))
     .option("--databases <n>", "the search budget of one case", wholeNumber(1))
-    .option("--timeout <seconds>", "the time limit of one case", seconds)
+    .option("--timeout <seconds>", "the time limit of one case (default: none)", seconds)
+    .option("--strict", "also fail on a moved error, an overflow, or a changed type or name")
+    .option("--confirm <engine>", "try each witness on an adapter that answers with rows, such as postgres")
     .option("--jobs <n>", "threads (default: one for each core)", wholeNumber(1, 256))
     .option("--grep <pattern>", "only cases whose id or description matches")
     .option("--shard <i/n>", "only the i-th of n shares of the cases", shard)

@@ -45,6 +45,8 @@ export async function auditCommand(options: AuditOptions, run: Run, read: ReadFi
   const projects = new Set(sources.map((source) => (isXml(source) ? "Calcite" : "Pinot")));
   return {
     optimizer: `${[...projects].join(" and ")} (recorded plans)`,
+    sought:
+      "audit looks for Calcite tests with both a planBefore and a planAfter, and for Pinot cases with sql and a plan as output",
     results: await runCases(cases, run),
   };
 }

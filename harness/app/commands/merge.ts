@@ -5,6 +5,7 @@ import type { FileSource } from "../../io/files.js";
 import { validated } from "../../io/formats.js";
 import { parseJson } from "../../io/json.js";
 import { signature, type BaselineEntry } from "../run/baseline.js";
+import { unlessAllSkipped } from "../run/nothing-checked.js";
 
 export interface Merged {
   readonly report: Report;
@@ -98,7 +99,7 @@ export function mergeReports(sources: readonly FileSource[]): Merged {
       optimizer,
       grep,
       interrupted,
-      results,
+      results: interrupted ? results : unlessAllSkipped(results),
       ...baseline,
       ...(notes.length > 0 && { notes }),
     },

@@ -36,6 +36,30 @@ async function todaysOptimizer(
   return openOptimizer({ ...choice, overrides });
 }
 
+/** Without what it was given then, the optimizer would pass the witness for want of the rule at fault. */
+function checkGiven(
+  { name, rules, variables = [] }: Optimizer,
+  saved: WitnessFile,
+  sameAdapter: boolean,
+  file: string,
+): void {
+  const unset =
+    saved.given?.variables.filter((variable) => sameAdapter && !variables.includes(variable)) ?? [];
+  if (unset.length > 0) {
+    throw new InputError(
+      `the witness was found with ${unset.join(" and ")} set`,
+      { file },
+      "Set the same again, and replay",
+    );
+  }
+  const chosen = saved.case.kind === "fixture" && rules.length > 0 ? saved.case.rules : undefined;
+  const missing = (saved.given?.rules ?? chosen ?? []).filter((rule) => !rules.includes(rule));
+  if (missing.length > 0) {
+    const message = `the witness was found with ${missing.join(", ")}, which ${name} does not have`;
+    throw new InputError(message, { file }, "Load it as it was loaded then, and replay");
+  }
+}
+
 export async function replayWitness(source: FileSource, given: AdapterOptions, run: Run): Promise<Findings> {
   const { file } = source;
   const document = parseJson(source);
@@ -48,9 +72,14 @@ export async function replayWitness(source: FileSource, given: AdapterOptions, r
     : {};
   const optimizer = planned ? await todaysOptimizer(testCase, choice, file) : undefined;
   try {
+    if (optimizer) checkGiven(optimizer, saved, choice.adapter === saved.optimizer?.adapter, file);
     await loadEngines();
     const start = performance.now();
-    const settings = { ...run.options, replay: { tables: saved.tables, trial: saved.trial } };
+    const settings = {
+      ...run.options,
+      strict: run.options.strict || saved.rightError !== undefined,
+      replay: { tables: saved.tables, trial: saved.trial },
+    };
     const judged = await judgeCase(testCase, settings, optimizer).catch((error: unknown) => {
       if (error instanceof InputError) throw new InputError(error.describe(), { file });
       return failureOutcome(error);

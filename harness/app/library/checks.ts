@@ -7,6 +7,7 @@ import type { Findings, Run } from "../run/command.js";
 import { equivCase } from "../commands/equiv.js";
 import { verifyCommand } from "../commands/verify.js";
 import { readFile } from "../../io/files.js";
+import { unlessAllSkipped } from "../run/nothing-checked.js";
 import { resultsOf } from "../run/report.js";
 import type { WitnessOptimizer } from "../run/witness-file.js";
 import { requireWhole, runOf, type Options } from "./options.js";
@@ -42,7 +43,7 @@ function reportOf(
   out?: string,
   used: WitnessOptimizer = {},
 ): Report {
-  const results = resultsOf(found.results, out, used);
+  const results = resultsOf(unlessAllSkipped(found.results), out, used);
   return { formatVersion: 1, command, seed: run.options.seed, optimizer: found.optimizer, results };
 }
 

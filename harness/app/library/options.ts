@@ -12,6 +12,8 @@ export interface Options {
   readonly databases?: number;
   readonly timeoutSeconds?: number;
   readonly dialect?: DialectName;
+  readonly strict?: boolean;
+  readonly confirm?: string;
   readonly jobs?: number;
   readonly grep?: string;
   /** The folder for witness files. Without it, none is written. */
@@ -30,6 +32,8 @@ export function runOf(options: Options): Run {
     databases,
     timeoutSeconds,
     dialect,
+    strict,
+    confirm,
     grep,
   } = options;
   requireWhole("seed", seed, 0);
@@ -45,7 +49,7 @@ export function runOf(options: Options): Run {
   if (dialect !== undefined && !isDialectName(dialect))
     throw new InputError(`there is no dialect named ${dialect}`);
   return {
-    options: { seed, jobs, databases, timeoutSeconds, dialect },
+    options: { seed, jobs, databases, timeoutSeconds, dialect, strict, confirm },
     signal: new AbortController().signal,
     select: (items) => select(items, { grep }),
     read: async (path) => readFile(path).text,

@@ -11,6 +11,9 @@ export interface CheckingOptions {
   readonly timeoutSeconds?: number;
   readonly jobs: number;
   readonly dialect?: DialectName;
+  readonly strict?: boolean;
+  /** The adapter on which to try each witness. */
+  readonly confirm?: string;
 }
 
 export interface AdapterOptions {
@@ -35,6 +38,8 @@ export interface Findings {
   /** Which optimizer was tested, or whose plans. */
   readonly optimizer: string;
   readonly results: readonly Finding[];
+  /** What the command looks for in its files, to say if it found none. */
+  readonly sought?: string;
   /** What concerns the run as a whole. */
   readonly notes?: readonly string[];
 }

@@ -16,6 +16,8 @@ import { judgeFixture, reported, type Judged } from "./golden.js";
 import type { Task } from "./pool.js";
 
 export interface CaseSettings extends CheckOptions, AdapterOptions {
+  /** The adapter on which to try each witness. */
+  readonly confirm?: string;
   readonly builtIn?: boolean;
   readonly update?: boolean;
   /** Run this database alone, and compare no golden. */
@@ -35,16 +37,31 @@ async function pairOf(testCase: PairCase | PinotAuditCase, settings: CaseSetting
 }
 
 async function judgePair(testCase: PairCase | PinotAuditCase, settings: CaseSettings): Promise<Judged> {
-  const pair = await pairOf(testCase, settings);
-  if ("verdict" in pair) return pair;
-  const { seed, databases, timeoutSeconds, replay } = settings;
-  const checked = await (replay
-    ? replayPair(pair, replay, { timeoutSeconds })
-    : checkPair(pair, { seed, databases, timeoutSeconds }));
-  if (checked.verdict === "passed") return checked;
+  const read = await pairOf(testCase, settings);
+  if ("verdict" in read) return read;
+  const { seed, databases, timeoutSeconds, strict, confirm, replay } = settings;
   const [left, right] =
     testCase.kind === "pair" ? [testCase.left.text, testCase.right.text] : [testCase.sql, testCase.plan];
-  return { ...checked, plans: { left, right } };
+  const texts = {
+    left: read.left.source === "sql" ? left : undefined,
+    right: read.right.source === "sql" ? right : undefined,
+    plannedBy: testCase.kind === "pinot-audit" ? "pinot" : undefined,
+  };
+  const setting = {
+    schema: testCase.schema.text,
+    catalog: read.catalog,
+    dialect: read.dialect,
+    timeoutSeconds,
+  };
+  const confirmer =
+    confirm === undefined
+      ? undefined
+      : (await import("../../optimizers/index.js")).textConfirmer(confirm, setting, texts);
+  const pair = { ...read, confirmer };
+  const checked = await (replay
+    ? replayPair(pair, replay, { timeoutSeconds, strict })
+    : checkPair(pair, { seed, databases, timeoutSeconds, strict }));
+  return checked.verdict === "passed" ? checked : { ...checked, plans: { left, right } };
 }
 
 async function judgeQuery(
@@ -53,12 +70,12 @@ async function judgeQuery(
   optimizer: Optimizer,
 ): Promise<Judged> {
   const { checkOptimized } = await import("../../optimizers/index.js");
-  const { seed, databases, timeoutSeconds, replay, builtIn, update } = settings;
+  const { seed, databases, timeoutSeconds, strict, confirm, replay, builtIn, update } = settings;
   const dialect = fixture.dialect ? DIALECTS[fixture.dialect] : optimizer.dialect;
   const catalog = within("schema", fixture.schema, () => catalogOf(fixture.schema, dialect));
   const input = { schema: fixture.schema.text, catalog, dialect, sql: fixture.sql, rules: fixture.rules };
   const expectsError = fixture.expectedException !== undefined;
-  const options = { seed, databases, timeoutSeconds, replay, expectsError, checkText: true };
+  const options = { seed, databases, timeoutSeconds, strict, confirm, replay, expectsError, checkText: true };
   const check = await checkOptimized(optimizer, input, options);
   return replay ? reported(check) : judgeFixture(fixture, check, { form: optimizer.golden, builtIn, update });
 }

@@ -5,7 +5,7 @@ import { loadSqlParser } from "../../../spec/readers/sql/index.js";
 import type { Case, Finding } from "../../cases/case.js";
 import { catalogOf } from "../../cases/catalogs.js";
 import type { Source } from "../../io/source.js";
-import { DEFAULT_TIMEOUT_SECONDS } from "../../verifier/deadline.js";
+import { allowedSeconds } from "../../verifier/deadline.js";
 import { failureOutcome } from "../../verifier/index.js";
 import type { Run } from "./command.js";
 import type { Optimizer } from "../../optimizers/index.js";
@@ -32,9 +32,11 @@ async function checkSchemaFiles(cases: readonly Case[]): Promise<void> {
   }
 }
 
+const LONGEST_TIMER_SECONDS = 2_000_000;
+
 /** Every step of a case has its own limit. This one is for a thread that hangs in spite of them. */
-function backstopSeconds(timeoutSeconds = DEFAULT_TIMEOUT_SECONDS): number {
-  return 5 * timeoutSeconds + 30;
+function backstopSeconds({ timeoutSeconds, databases }: CaseSettings): number {
+  return Math.min(5 * allowedSeconds(timeoutSeconds, databases) + 30, LONGEST_TIMER_SECONDS);
 }
 
 function recover(error: unknown, { testCase }: CaseInput): Finding {
@@ -52,18 +54,18 @@ export async function runCases(
   extra: Partial<CaseSettings> = {},
   optimizer?: Optimizer,
 ): Promise<Finding[]> {
-  const { seed, databases, timeoutSeconds, dialect } = run.options;
+  const { seed, databases, timeoutSeconds, dialect, strict, confirm } = run.options;
   const cases = run.select(all).map((testCase) => withDialect(testCase, dialect));
   await checkSchemaFiles(cases);
 
-  const settings = { seed, databases, timeoutSeconds, ...extra };
+  const settings = { seed, databases, timeoutSeconds, strict, confirm, ...extra };
   const jobs = Math.min(run.options.jobs, cases.filter(({ kind }) => kind !== "settled").length);
   const here = { ...CASE_TASK, run: (input: CaseInput) => runCase(input, optimizer) };
   if (jobs > 1) await optimizer?.close();
 
   const findings: Finding[] = [];
   const inputs = cases.map((testCase) => ({ testCase, settings }));
-  const options = { jobs, signal: run.signal, recover, backstopSeconds: backstopSeconds(timeoutSeconds) };
+  const options = { jobs, signal: run.signal, recover, backstopSeconds: backstopSeconds(settings) };
   for await (const finding of runTasks(jobs > 1 ? CASE_TASK : here, inputs, options)) {
     const testCase = cases[findings.length];
     findings.push(testCase.kind === "settled" ? finding : { ...finding, case: testCase });

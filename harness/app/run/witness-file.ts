@@ -18,6 +18,9 @@ export interface WitnessFile extends WitnessData {
   readonly formatVersion: 1;
   readonly case: RunnableCase;
   readonly optimizer?: WitnessOptimizer;
+  readonly given?: Witness["given"];
+  /** The error that refuted the rewrite, which it must therefore not raise on replay, with or without `--strict`. */
+  readonly rightError?: string;
 }
 
 /** The parts of a case that give it its meaning: no golden, no expectation and no place in a file. */
@@ -49,11 +52,13 @@ function fileStem(id: string, content: string): string {
 }
 
 function witnessText(testCase: RunnableCase, witness: Witness, optimizer: WitnessOptimizer): string {
-  const { tables, trial, inserts, columns, left, right } = witness;
+  const { given, rightError, tables, trial, inserts, columns, left, right } = witness;
   const file: WitnessFile = {
     formatVersion: 1,
     case: bareCase(testCase),
     optimizer: testCase.kind === "fixture" ? optimizer : undefined,
+    given,
+    rightError,
     tables,
     trial,
   };

@@ -10,7 +10,10 @@ import {
   type SetOp,
 } from "../../../spec/model/plan.js";
 import { isComparison } from "../../../spec/model/scalar-functions.js";
+import { inputsOf } from "../../../spec/model/traverse.js";
 import { outside, overlap, valuesPassing } from "./intervals.js";
+import { mostRows } from "./row-bounds.js";
+import { breaksCheck, lookupOf, referringColumns, storedRanges } from "./schema-facts.js";
 
 /** At least the values that a column or expression can take. */
 interface Domain {
@@ -81,9 +84,18 @@ function assume(facts: Facts, condition: Expr, outcome: boolean): Facts {
   return alternatives.length > 1 ? facts : alternatives[0];
 }
 
+/** Whether a foreign key gives every row with these facts a match in `parent`. */
+function alwaysMatches(facts: Facts, children: readonly Plan[], condition: Expr, parent: Plan): boolean {
+  return (
+    referringColumns(children, condition, parent)?.every((id) => facts?.get(id)?.nullable === false) === true
+  );
+}
+
 function joinFacts({ joinType, left, right, condition }: Join): Facts {
   const [leftFacts, rightFacts] = [factsOf(left), factsOf(right)];
-  if (joinType === "inner" || joinType === "semi") {
+  const matched = alwaysMatches(leftFacts, [left], condition, right);
+  if (joinType === "anti" && matched) return undefined;
+  if (joinType === "inner" || joinType === "semi" || (joinType === "left" && matched)) {
     const pairs = leftFacts && rightFacts && new Map([...leftFacts, ...rightFacts]);
     return assume(pairs, condition, true);
   }
@@ -106,15 +118,25 @@ function setOpFacts({ op, inputs, columns }: SetOp): Facts {
   return facts;
 }
 
-function withCounts(facts: NonNullable<Facts>, calls: readonly { fn: string; column: Column }[]): Facts {
-  const counts = calls.filter(({ fn }) => fn === "count").map(({ column }) => [column.id, NOT_NULL] as const);
+function withCounts(
+  facts: NonNullable<Facts>,
+  calls: readonly { fn: string; column: Column }[],
+  most = Infinity,
+): Facts {
+  const high = Number.isFinite(most) ? { value: most, closed: true } : undefined;
+  const count: Domain = { ranges: [{ low: { value: 0, closed: true }, high }], nullable: false };
+  const counts = calls.filter(({ fn }) => fn === "count").map(({ column }) => [column.id, count] as const);
   return new Map([...facts, ...counts]);
 }
 
 function deriveFacts(plan: Plan): Facts {
   if (plan.kind === "scan") {
+    const nullable = (index: number): boolean => !plan.table.columns[index].notNull;
     return new Map(
-      plan.columns.map(({ id }, index) => [id, plan.table.columns[index].notNull ? NOT_NULL : ANYTHING]),
+      plan.columns.map(({ id }, index) => [
+        id,
+        { ranges: storedRanges(plan, index), nullable: nullable(index) },
+      ]),
     );
   }
   if (plan.kind === "values") {
@@ -133,7 +155,9 @@ function deriveFacts(plan: Plan): Facts {
     case "project":
       return new Map(plan.items.map(({ column, expr }) => [column.id, domainOf(expr, input)]));
     case "aggregate":
-      return withCounts(plan.groupingSets ? new Map() : input, plan.calls);
+      return plan.groupingSets
+        ? withCounts(new Map(), plan.calls)
+        : withCounts(input, plan.calls, mostRows(plan.input, plan.keys));
     case "window":
       return withCounts(input, plan.calls);
     case "sort":
@@ -152,4 +176,13 @@ function factsOf(plan: Plan): Facts {
 /** Whether its conditions exclude each other, as in `a = 7 AND a = 8`. False proves nothing. */
 export function isContradictory(plan: Plan): boolean {
   return factsOf(plan) === undefined;
+}
+
+/** Whether a test within the node's expressions can be TRUE, or FALSE, as far as the schema and the inputs tell. */
+export function canHaveOutcome(node: Plan, test: Expr, outcome: boolean): boolean {
+  const inputs = inputsOf(node);
+  const facts = new Map(inputs.flatMap((input) => [...(factsOf(input) ?? [])]));
+  if (assume(facts, test, outcome) === undefined || breaksCheck(inputs, test, outcome)) return false;
+  const lookup = !outcome && lookupOf(test);
+  return !lookup || !alwaysMatches(facts, inputs, lookup.condition, lookup.parent);
 }

@@ -35,15 +35,16 @@ export class Judge {
   work = 0;
   private readonly padded?: AnswerMatcher;
 
-  /** Without a right program, the rows come from an engine and have the left side's types. */
+  /** Without a right program, the rows have the left side's types. An engine's come in the order that it chose. */
   constructor(
     private readonly left: Compiled,
     program: Prepared,
     right?: Program,
+    fromEngine = right === undefined,
   ) {
     const types = (right ?? program).output.map(({ type }) => type);
     this.matcher = new AnswerMatcher(program, types);
-    this.sequences = new Sequences(program.order.length > 0, right);
+    this.sequences = new Sequences(program.order.length > 0, fromEngine ? undefined : right);
     const pads =
       program.dialect.padsChar ||
       [...types, ...program.output.map(({ type }) => type)].some((type) => type.fixed);

@@ -1,13 +1,19 @@
 /** What one database showed. */
 import type { Doubt } from "../../../spec/model/doubt.js";
+import type { RunAborted } from "../../../spec/program/aborts.js";
 
 export type Judgement =
   | { readonly kind: "same" }
   | { readonly kind: "different" }
   /** The answers differ, but the doubt could explain that. */
   | { readonly kind: "doubtful"; readonly doubt: Doubt }
-  /** An engine would raise this error too. If both sides raise one, it is the left side's. */
-  | { readonly kind: "raised"; readonly side: "left" | "right"; readonly error: string }
+  /** An engine would raise this error too. If both sides raise one, it is the left side's. An engine's has no `abort`. */
+  | {
+      readonly kind: "raised";
+      readonly side: "left" | "right";
+      readonly error: string;
+      readonly abort?: RunAborted;
+    }
   /** relcheck reached a limit of its own. */
   | { readonly kind: "abandoned"; readonly limit: string };
 

@@ -1,0 +1,90 @@
+/** From a database that fails to its smallest witness. */
+import type { Contest } from "./contest.js";
+import type { Counterexample, ErrorWitnesses } from "./decide.js";
+import { DIFFERENT, type Judgement } from "./judging/judgement.js";
+import type { Check } from "./lifecycle.js";
+import type { CheckOptions } from "./options.js";
+import { counterexampleOf } from "./refutation.js";
+import { rightAbortOf } from "./right-errors.js";
+import { Shrinker, type Effort, type Shrinking } from "./search/shrink.js";
+import type { Field } from "./search/workspace.js";
+
+/** With more rows than this, the unshrunk witness is kept first, in case `--timeout` ends the shrinking. */
+const LARGE_WITNESS = 50;
+/** In row steps. Once they are spent, the witness stays as small as it has become. */
+const MOST_SHRINK_WORK = 2_000_000_000;
+const EFFORT = { leaps: 1500, valueAttempts: 20_000 };
+/** Draws of the arbitrary choices for each candidate, where a plan makes any. */
+const TRIALS = 12;
+
+/** Shrinks the workspace's database, and returns the fields that play a part. */
+export function* shrinkAndSift(contest: Contest, effort: Effort): Shrinking<Set<Field>> {
+  const shrinker = new Shrinker(contest.explorer, effort);
+  yield* shrinker.shrink();
+  const relevant = new Set<Field>();
+  for (const { fields } of contest.workspace.tables) {
+    const read = fields.filter((field) => field.read);
+    for (const field of read)
+      if (read.length <= FEW_COLUMNS || (yield* shrinker.matters(field))) relevant.add(field);
+  }
+  return relevant;
+}
+
+const FEW_COLUMNS = 4;
+
+export function readFields({ workspace }: Contest): Set<Field> {
+  return new Set(workspace.fields.filter((field) => field.read));
+}
+
+/** Leaves the smallest database that `fails` in the workspace, and returns the fields that play a part. */
+function shrink(contest: Contest, fails: (judgement: Judgement) => boolean): Set<Field> {
+  const arbitrary = contest.explorer.distributed || contest.programs.some(({ choices }) => choices.size > 0);
+  const steps = shrinkAndSift(contest, { ...EFFORT, trials: arbitrary ? TRIALS : 1 });
+  let step = steps.next(true);
+  for (let work = 0; !step.done; work += contest.work)
+    step = steps.next(work < MOST_SHRINK_WORK && fails(contest.run()));
+  return step.value;
+}
+
+/** The contest has just judged the workspace's database DIFFERENT. */
+export function shrunkDifference(check: Check, options: CheckOptions): Counterexample {
+  const { contest, tally } = check;
+  tally.oracleDatabases++;
+  if (options.shrink === false || contest.workspace.rowCount > LARGE_WITNESS)
+    check.found = counterexampleOf(check, readFields(contest));
+  if (check.found && options.shrink === false) return check.found;
+  const relevant = shrink(contest, (judgement) => judgement === DIFFERENT);
+  contest.run();
+  return counterexampleOf(check, relevant);
+}
+
+/** A witness for each way in which the right side alone raised an error. */
+export function errorWitnesses(check: Check, options: Pick<CheckOptions, "shrink">): ErrorWitnesses {
+  const { contest, tally } = check;
+  const { rightErrors } = tally;
+  const witnesses: ErrorWitnesses = {};
+  for (const [first, example] of rightErrors.examples) {
+    contest.workspace.restore(example);
+    // With fewer rows, the left side may lose the errors that excused the right one's.
+    const accepted = first === "movedError" ? [first, "lostGuard"] : [first];
+    const fails = (judgement: Judgement): boolean => accepted.includes(rightErrors.causeOf(judgement) ?? "");
+    const relevant = options.shrink === false ? readFields(contest) : shrink(contest, fails);
+    const judgement = contest.run();
+    witnesses[rightErrors.causeOf(judgement) ?? first] ??= counterexampleOf(
+      check,
+      relevant,
+      rightAbortOf(judgement)?.message,
+    );
+  }
+  return witnesses;
+}
+
+/** A doubtful difference, for a real engine to try. */
+export function suspectWitness(check: Check): Counterexample | undefined {
+  const { contest, tally } = check;
+  if (!tally.suspect) return undefined;
+  contest.workspace.restore(tally.suspect);
+  const relevant = shrink(contest, (judgement) => contest.isSuspect(judgement));
+  contest.run();
+  return counterexampleOf(check, relevant);
+}
