@@ -27,7 +27,7 @@ function opened(hello: string) {
 
 describe("opening an optimizer", () => {
   const refusals: [object, RegExp][] = [
-    [{ adapter: "oracle" }, /no adapter named "oracle".*calcite, .*duckdb, sqlglot/],
+    [{ adapter: "oracle" }, /no adapter named "oracle".*calcite, .*duckdb, .*sqlglot/],
     [{ adapter: "duckdb", adapterCmd: "x" }, /Give only one/],
     [{ adapterCmd: " " }, /is empty/],
     [{ adapterCmd: "echo no licence >&2; exit 3" }, /exited with status 3\n.*\nno licence/],
