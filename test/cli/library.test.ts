@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import { packageFile } from "../../harness/io/package-root.js";
 import { readBaseline } from "../../harness/app/run/baseline.js";
 import {
@@ -13,15 +11,17 @@ import {
   InputError,
   verifyFixtures,
 } from "../../harness/index.js";
-import { check, inScratchFolder, read, relcheck, SCHEMA, SOUND, UNSOUND, write } from "./support.js";
-
-const SOURCE = new URL("../../harness/index.ts", import.meta.url).href;
-
-/** Imports a user's module, with the package's name standing for its sources. */
-function importAsUser(code: string) {
-  const file = write("example.mjs", code.replaceAll('from "relcheck"', `from "${SOURCE}"`));
-  return import(pathToFileURL(resolve(file)).href);
-}
+import {
+  check,
+  importAsUser,
+  inScratchFolder,
+  read,
+  relcheck,
+  SCHEMA,
+  SOUND,
+  UNSOUND,
+  write,
+} from "./support.js";
 
 function blocks(page: string, language: string): string[] {
   const fenced = new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms");

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { main } from "../../harness/app/cli/main.js";
 import type { Report } from "../../spec/model/verdict.js";
 
@@ -33,6 +34,14 @@ export const read = (path: string) => readFileSync(path, "utf8");
 
 export function writePairs(pairs: object[], path = "pairs.jsonl"): string {
   return write(path, pairs.map((pair) => `${JSON.stringify({ schema: SCHEMA, ...pair })}\n`).join(""));
+}
+
+const LIBRARY = new URL("../../harness/index.ts", import.meta.url).href;
+
+/** Imports a user's module, with the package's name standing for its sources. */
+export function importAsUser(code: string) {
+  const file = write("example.mjs", code.replaceAll('from "relcheck"', `from "${LIBRARY}"`));
+  return import(pathToFileURL(resolve(file)).href);
 }
 
 export interface Surroundings {

@@ -1,0 +1,9 @@
+CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT NOT NULL);
+CREATE TABLE wide (
+  big BIGINT NOT NULL, price DECIMAL(7, 2) NOT NULL, weight DOUBLE PRECISION NOT NULL, name VARCHAR(8) NOT NULL,
+  flag BOOLEAN NOT NULL, born DATE NOT NULL, seen TIMESTAMP NOT NULL
+);
+CREATE TABLE orders (day INT, amount INT);
+CREATE MATERIALIZED VIEW daily
+PROPERTIES("timeColumn"="day", "timeUnit"="DAYS", "watermarkMs"="1728000000000")
+AS SELECT day, SUM(amount) AS total FROM orders GROUP BY day;
