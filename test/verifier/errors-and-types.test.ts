@@ -99,6 +99,7 @@ describe("an output's type and name", () => {
     ["SELECT a AS x, b FROM t", "SELECT a AS y, b FROM t", ["name"]],
     ["SELECT a AS x FROM u", `LogicalProject(y=[$0])\n  ${scan}`, ["name"]],
     ["SELECT a AS x, b FROM u", scan, []],
+    ["SELECT a AS x FROM u", `LogicalProject(a0=[$0])\n  ${scan}`, []],
     ["SELECT a + 1 AS x FROM t", "SELECT a + 1 FROM t", []],
     ["SELECT NULL FROM t", "SELECT CAST(NULL AS INT) FROM t", []],
   ] as const) {

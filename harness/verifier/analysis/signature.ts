@@ -45,16 +45,24 @@ export function typeDifference(name: string, at: number, left: SqlType, right: S
   return `${column} is ${typeName(left)} on the left side and ${typeName(right)} on the right`;
 }
 
-/** A plan's text names its result only in a projection at its top. Other operators pass on their inputs' names. */
-function namesItsResult({ source, plan }: Query): boolean {
+/**
+ * An optimizer keeps the result's names apart from its plan. So a plan names a column only in a projection
+ * at its top and, against SQL, only if it does not just pass on its input's name, numbered or not.
+ */
+function namesColumn({ source, plan }: Query, at: number, other: Query): boolean {
+  if (MADE_UP_NAME.test(outputOf(plan)[at].name)) return false;
+  if (source === "sql") return true;
   let top = plan;
   while (top.kind === "sort" || top.kind === "exchange") top = top.input;
-  return source === "sql" || top.kind === "project";
+  if (top.kind !== "project") return false;
+  const { column, expr } = top.items[at];
+  const input = outputOf(top.input).find(({ id }) => expr.kind === "column" && id === expr.id);
+  const stem = (name: string): string => name.toLowerCase().replace(/\d+$/, "");
+  return other.source === "plan" || !input || stem(input.name) !== stem(column.name);
 }
 
 export function signatureWarnings(left: Query, right: Query, dialect: Dialect): Warning[] {
   const [before, after] = [outputOf(left.plan), outputOf(right.plan)];
-  const named = namesItsResult(left) && namesItsResult(right);
   return before.slice(0, after.length).flatMap((a, at): Warning[] => {
     const b = after[at];
     // Plan text leaves out the types that its engine derives, and each engine built on Calcite derives its own.
@@ -68,8 +76,8 @@ export function signatureWarnings(left: Query, right: Query, dialect: Dialect): 
     const spell = certainties.includes("derived") ? bareName : typeName;
     const certain = !certainties.includes(undefined) && a.type.kind !== "null" && b.type.kind !== "null";
     const renamed =
-      named &&
-      ![a, b].some(({ name }) => MADE_UP_NAME.test(name)) &&
+      namesColumn(left, at, right) &&
+      namesColumn(right, at, left) &&
       a.name.toLowerCase() !== b.name.toLowerCase();
     return [
       ...(certain && spell(a.type) !== spell(b.type)
