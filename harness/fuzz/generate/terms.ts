@@ -105,11 +105,17 @@ const decimals: Functions = ({ draw }, operand) => {
   });
 };
 
-const texts: Functions = ({ draw }, operand) => {
+const texts: Functions = ({ draw, dialect }, operand) => {
   const call = phrase("text");
   const s = (): Term => operand("text");
   return draw.build("text", {
-    append: [3, () => phrase("text", BINDING.arithmetic)`${s()} || ${s()}`],
+    append: [
+      3,
+      () =>
+        dialect.conventions.mysqlText
+          ? call`CONCAT(${s()}, ${s()})`
+          : phrase("text", BINDING.arithmetic)`${s()} || ${s()}`,
+    ],
     recase: [3, () => call`${draw.pick(["UPPER", "LOWER"])}(${s()})`],
     substring: [
       2,

@@ -1,7 +1,16 @@
 /** Builds the Aggregate of one SELECT, and restates the expressions above it over its output. */
+import { determinedBy } from "../../../model/dependencies.js";
 import { UnsupportedError } from "../../../model/errors.js";
 import { mapArgs, ref, type Expr } from "../../../model/expr.js";
-import type { Aggregate, AggregateCall, Column, ColumnId, Plan } from "../../../model/plan.js";
+import {
+  newColumn,
+  outputOf,
+  type Aggregate,
+  type AggregateCall,
+  type Column,
+  type ColumnId,
+  type Plan,
+} from "../../../model/plan.js";
 import { freeColumnsOf, mapExprs, mapInputs, columnsOf } from "../../../model/traverse.js";
 import { firstParameter, type AggregateUse } from "./calls.js";
 import type { GroupBy } from "./group-by.js";
@@ -28,6 +37,16 @@ function dependentColumns({ keys, sets }: GroupBy, reads: ReadonlySet<ColumnId>,
       (expr) => expr.kind === "column" && reads.has(expr.id) && !grouped.has(shapeOf(expr)),
     );
   });
+}
+
+/** The columns in `reads` that the group keys determine, through any key or equality below. */
+function determinedColumns(input: Plan, { keys, sets }: GroupBy, reads: ReadonlySet<ColumnId>): Expr[] {
+  if (sets.length > 1) return [];
+  const grouped = keys.flatMap((key) => (key.kind === "column" ? [key.id] : []));
+  const determined = determinedBy(input, [...grouped, ...freeColumnsOf(input)]);
+  return outputOf(input)
+    .filter(({ id }) => reads.has(id) && determined.has(id) && !grouped.includes(id))
+    .map(ref);
 }
 
 /** The input columns that an expression reads outside any group key. */
@@ -73,11 +92,12 @@ export function aggregate(
   scope: Scope,
 ): Aggregation {
   const written = new Set(groupBy.keys.map(shapeOf));
-  const dependent = dependentColumns(
-    groupBy,
-    new Set(above.flatMap((expr) => ungroupedReads(expr, written))),
-    scope,
-  );
+  const reads = new Set(above.flatMap((expr) => ungroupedReads(expr, written)));
+  const constant = scope.context.conventions.mysqlText
+    ? determinedColumns(input, groupBy, reads)
+    : dependentColumns(groupBy, reads, scope);
+  // A further key would cost a grand total its row over no input.
+  const [dependent, picked] = groupBy.keys.length > 0 ? [constant, []] : [[], constant];
   const labels = new Map(items.toReversed().map((item) => [shapeOf(item.expr), item.label]));
 
   const operands = new Projection(input);
@@ -109,6 +129,11 @@ export function aggregate(
     };
   };
   const calls = (scope.aggregates ?? []).map(callOf);
+  for (const expr of picked) {
+    const column = newColumn(`$f${calls.length}`, expr.type);
+    calls.push({ column, fn: "min", args: [ref(operand(expr))] });
+    keys.set(shapeOf(expr), column);
+  }
   const sets = groupBy.sets.map((set) => [
     ...set.map((index) => ids[index]),
     ...ids.slice(groupBy.keys.length),

@@ -3,6 +3,7 @@ import type { Conventions } from "../../../model/dialect.js";
 import { nestOuterClauses, rewriteClauses } from "./clause-syntax.js";
 import { rewriteExpressions } from "./expression-syntax.js";
 import { rewriteJoins } from "./join-syntax.js";
+import { rewriteMysqlOperators } from "./mysql-operators.js";
 import { refuseUnreadable } from "./refusals.js";
 import { CLOSERS, is, isParenthesised, spelling, type Item, type Token } from "./tokens.js";
 
@@ -47,7 +48,9 @@ export function prepass(statement: readonly Item[], text: string, conventions: C
   const visit = (original: readonly Item[], inCast: boolean): void => {
     refuseUnreadable(original, text);
     const nested = conventions.postgresRules ? original : nestOuterClauses(original);
-    const items = rewriteExpressions(rewriteJoins(rewriteClauses(nested)));
+    const items = rewriteExpressions(
+      rewriteJoins(rewriteClauses(conventions.mysqlText ? rewriteMysqlOperators(nested, text) : nested)),
+    );
     items.forEach((item, index) => {
       if (item.kind !== "group") {
         const forcedName = item.kind === "word" && isForcedName(items, index, inCast);
