@@ -1,5 +1,5 @@
 /** The few functions that SQLite asks JavaScript for: arbitrary choices, sketches and Unicode case. */
-import { extendHash, shuffleWorker, tieRank, type Trial } from "../spec/program/choices.js";
+import { bucketWorker, extendHash, shuffleWorker, tieRank, type Trial } from "../spec/program/choices.js";
 import {
   buildSketch,
   estimateSketch,
@@ -31,6 +31,8 @@ const IMPLEMENTATIONS = {
   extend_hash: (_, [hash, ...values]) => values.reduce<number>(extendHash, Number(hash)),
   tie_rank: (trial, [salt, hash, occurrence]) =>
     tieRank(trial, Number(salt), Number(hash), Number(occurrence)),
+  bucket_worker: (trial, [buckets, salt, ...keys]) =>
+    bucketWorker(trial, keys, Number(buckets), Number(salt)),
   shuffle_worker: (trial, [shared, ...keys]) => shuffleWorker(trial, keys, shared === 1),
   sketch_of_value: (_, [value, kind, size]) =>
     value === null ? null : buildSketch(kind as SketchKind, Number(size), [value]),

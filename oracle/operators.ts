@@ -1,4 +1,5 @@
 /** Each operator as a step or a few. Joins, aggregates, windows and set operations have files of their own. */
+import { bucketingOf } from "../spec/program/layouts.js";
 import { InvalidPlanError } from "../spec/model/errors.js";
 import {
   hasLimit,
@@ -133,6 +134,8 @@ function receiverOf(node: Exchange, site: Site): string {
   const { program, callHost } = site.printer;
   if (node.strategy === "hash") {
     const keys = hashedColumns(site, node.input, node.keys);
+    if (node.bucketsOf)
+      return `CAST(${callHost("bucket_worker", ...bucketingOf(node.bucketsOf).map(String), ...keys)} AS INTEGER)`;
     return `CAST(${callHost("shuffle_worker", valueLiteral(program.dialect.sharedHash), ...keys)} AS INTEGER)`;
   }
   if (node.strategy !== "random") return "0";

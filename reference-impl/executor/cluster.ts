@@ -1,5 +1,6 @@
 /** The simulated cluster. A stage is the operators between exchanges, and runs once for each worker. */
-import { shuffleWorker } from "../../spec/program/choices.js";
+import { bucketWorker, shuffleWorker } from "../../spec/program/choices.js";
+import { bucketingOf } from "../../spec/program/layouts.js";
 import type { Exchange, Plan } from "../../spec/model/plan.js";
 import { clusterInputsOf } from "../../spec/program/prepare/workers.js";
 import { bind, Buffer, variableOf, type Consumer, type Context, type Env, type Place } from "./context.js";
@@ -38,7 +39,9 @@ function send(context: Context, exchange: Exchange): void {
     if (exchange.strategy === "hash") {
       const keys = code.constant(exchange.keys.flatMap(anyCells));
       exchange.keys.forEach((id, index) => code.line(`${keys}[${index}] = ${variableOf(env, id)};`));
-      receiver = `${code.constant(shuffleWorker)}(${run}.trial, ${keys}, ${dialect.sharedHash})`;
+      receiver = exchange.bucketsOf
+        ? `${code.constant(bucketWorker)}(${run}.trial, ${keys}, ${bucketingOf(exchange.bucketsOf)})`
+        : `${code.constant(shuffleWorker)}(${run}.trial, ${keys}, ${dialect.sharedHash})`;
     }
     mailbox.append([...ids.map((id) => variableOf(env, id)), sender, receiver]);
   });

@@ -184,6 +184,8 @@ export interface Exchange extends Node {
   readonly strategy: ExchangeStrategy;
   /** Empty unless the strategy is `hash`. */
   readonly keys: readonly ColumnId[];
+  /** A bucket shuffle: it hashes as this table's storage does, so each row goes to the worker of its bucket. */
+  readonly bucketsOf?: Table;
   /** Each receiver sorts by this. Present, even if empty, on a sort exchange. */
   readonly order?: readonly SortKey[];
   /** Finishes before the other input of its join starts. It has no effect on results. */

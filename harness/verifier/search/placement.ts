@@ -1,20 +1,12 @@
 /** Puts each stored row on its worker. */
-import { tableKey } from "../../../spec/model/catalog.js";
 import { bucketWorker, hashText, shuffleWorker } from "../../../spec/program/choices.js";
+import { layoutOf } from "../../../spec/program/layouts.js";
 import type { Plan } from "../../../spec/model/plan.js";
 import { clusterInputsOf } from "../../../spec/program/prepare/workers.js";
 import type { Program } from "../../../spec/program/program.js";
 import { nodesOf } from "../../../spec/model/traverse.js";
 import type { Value } from "../../../spec/model/values.js";
-import type { TableData, Workspace } from "./workspace.js";
-
-/** Tables are colocated exactly when these are equal. */
-function layoutOf({ table }: TableData): string {
-  const { placement } = table;
-  return placement.kind === "hash" && placement.stable && placement.group !== undefined
-    ? `group ${placement.group}`
-    : `table ${tableKey(table)}`;
-}
+import type { Workspace } from "./workspace.js";
 
 /** The scans and exchanges that feed an operator without a row moving in between. */
 function sourcesOf(plan: Plan): Plan[] {
@@ -32,7 +24,9 @@ function layoutsMetByShuffles(workspace: Workspace, plan: Plan): Set<string> {
     .filter((sources) => sources.some((source) => source.kind === "exchange" && source.strategy === "hash"))
     .flat();
   return new Set(
-    met.flatMap((source) => (source.kind === "scan" && workspace.dataOf(source.table)) || []).map(layoutOf),
+    met
+      .flatMap((source) => (source.kind === "scan" && workspace.dataOf(source.table)) || [])
+      .map(({ table }) => layoutOf(table)),
   );
 }
 
@@ -45,7 +39,7 @@ export function placer(workspace: Workspace, programs: readonly Program[]): () =
     const { placement } = data.table;
     const { cells, width } = data.rows;
     const keys: Value[] = [];
-    const [salt, likeShuffle] = [hashText(layoutOf(data)), shared.has(layoutOf(data))];
+    const [salt, likeShuffle] = [hashText(layoutOf(data.table)), shared.has(layoutOf(data.table))];
     const workerOf = (at: number): number => {
       const { trial } = workspace;
       if (placement.kind === "random") return (cells[at + width - 1] as number) % trial.workers;
