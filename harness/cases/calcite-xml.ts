@@ -1,9 +1,9 @@
-/** Calcite's golden files: `<TestCase>` elements whose `<Resource>`s hold SQL and plans. */
+/** Calcite's golden files, and Flink's: `<TestCase>` elements whose `<Resource>`s hold SQL and plans. */
 import { parseXml, XmlElement, XmlError } from "@rgrove/parse-xml";
 import { InputError } from "../../spec/model/errors.js";
-import { readerOf } from "../../spec/readers/index.js";
 import { Lines } from "../io/json.js";
 import type { Source } from "../io/source.js";
+import { goldenPair, scannedSchema, type Side } from "./calcite-goldens.js";
 import type { Case, CaseHead } from "./case.js";
 
 function rootOf({ text, file }: Source): XmlElement | null {
@@ -23,60 +23,62 @@ function childrenNamed(parent: XmlElement | null, name: string): XmlElement[] {
   );
 }
 
-/** Calcite's tests name their tables without a schema, so it is taken to be the one that plans scan most. */
-function scannedSchema(plans: string): string | undefined {
-  const scans = new Map<string | undefined, number>();
-  for (const [, path] of plans.matchAll(/TableScan\(table=\[\[([^\]\n]{0,500})\]\]/g)) {
-    const schema = path.split(", ").at(-2);
-    scans.set(schema, (scans.get(schema) ?? 0) + 1);
-  }
-  return [...scans].sort((a, b) => b[1] - a[1])[0]?.[0];
+export type ResourceNames = readonly [before: string, after: string];
+
+const CALCITE_RESOURCES: ResourceNames = ["planBefore", "planAfter"];
+const FLINK_RESOURCES: ResourceNames = ["ast", "optimized rel plan"];
+
+export interface XmlOptions {
+  /** Also check each test's SQL against its first plan. */
+  readonly sql: boolean;
+  /** By default Calcite's or, in a file that has only those, Flink's. */
+  readonly resources?: ResourceNames;
 }
 
-interface Settings {
+interface Settings extends Required<XmlOptions> {
   readonly schema: Source;
-  readonly withSql: boolean;
   /** For a test whose plan scans nothing. */
   readonly usualSchema?: string;
 }
 
-function casesOf(test: XmlElement, head: CaseHead, { schema, withSql, usualSchema }: Settings): Case[] {
-  const resources = childrenNamed(test, "Resource");
-  const [sql, before, after] = ["sql", "planBefore", "planAfter"].map(
-    (name) => resources.find(({ attributes }) => attributes.name === name)?.text.trim() ?? "",
+function resourcesOf(test: XmlElement): Map<string, string> {
+  return new Map(
+    childrenNamed(test, "Resource").map(({ attributes, text }) => [attributes.name, text.trim()]),
   );
-  const pair = (id: string, left: string, right: string, plans: readonly string[]): Case => {
-    if (!plans.every((plan) => readerOf(plan).source === "plan")) {
-      return {
-        kind: "settled",
-        ...head,
-        id,
-        verdict: "unsupported",
-        reason: "a plan of the test is not EXPLAIN text",
-      };
-    }
-    return {
-      kind: "pair",
-      ...head,
-      id,
-      schema,
-      dialect: "calcite",
-      left: { text: left },
-      right: { text: right },
-      defaultSchema: scannedSchema(before) ?? usualSchema,
-      foreignSql: true,
-    };
-  };
-  const missing = after === "" ? "planAfter" : before === "" ? "planBefore" : undefined;
-  const rewrite: Case = missing
-    ? { kind: "settled", ...head, verdict: "skipped", reason: `the test has no ${missing}` }
-    : pair(head.id, before, after, [before, after]);
-  const checksSql = withSql && sql !== "" && before !== "";
-  return checksSql ? [rewrite, pair(`${head.id}:sql`, sql, before, [before])] : [rewrite];
 }
 
-/** For each test, planBefore against planAfter and, with `sql`, its SQL against planBefore. */
-export function readCalciteXml(xml: Source, schema: Source, options: { readonly sql: boolean }): Case[] {
+function casesOf(test: XmlElement, head: CaseHead, settings: Settings): Case[] {
+  const texts = resourcesOf(test);
+  const pair = (id: string, names: ResourceNames): Case => {
+    const missing = names.findLast((name) => !texts.get(name));
+    if (missing)
+      return { kind: "settled", ...head, id, verdict: "skipped", reason: `the test has no ${missing}` };
+    const [left, right] = names.map((name) => texts.get(name) ?? "");
+    if (names.includes("sql") && texts.has("ast") && /\border\s+by\b/i.test(texts.get("sql") ?? "")) {
+      const reason = "ORDER BY in Flink's SQL, which sorts NULL low where Calcite's sorts it high";
+      return { kind: "settled", ...head, id, verdict: "unsupported", reason };
+    }
+    const side = (name: string, text: string): Side => (name === "sql" ? { sql: text } : { plan: text });
+    const defaultSchema = scannedSchema(left) ?? scannedSchema(right) ?? settings.usualSchema;
+    return goldenPair(
+      { ...head, id },
+      side(names[0], left),
+      side(names[1], right),
+      settings.schema,
+      defaultSchema,
+    );
+  };
+  const rewrite = pair(head.id, settings.resources);
+  const translated = [settings.resources[0], "plan"].find((name) => texts.get(name));
+  if (!settings.sql || !texts.get("sql") || translated === undefined || translated === "sql")
+    return [rewrite];
+  const translation = pair(`${head.id}:sql`, ["sql", translated]);
+  // A test of the translation alone has no rewrite to skip.
+  return settings.resources.some((name) => texts.get(name)) ? [rewrite, translation] : [translation];
+}
+
+/** For each test, its plan before against its plan after and, with `sql`, its SQL against the first. */
+export function readCalciteXml(xml: Source, schema: Source, options: XmlOptions): Case[] {
   const { file } = xml;
   const tests = childrenNamed(rootOf(xml), "TestCase");
   if (tests.length === 0) {
@@ -87,7 +89,10 @@ export function readCalciteXml(xml: Source, schema: Source, options: { readonly 
     );
   }
   const lines = new Lines(xml);
-  const settings = { schema, withSql: options.sql, usualSchema: scannedSchema(xml.text) };
+  const names = new Set(tests.flatMap((test) => [...resourcesOf(test).keys()]));
+  const isFlink = names.has(FLINK_RESOURCES[0]) && !names.has(CALCITE_RESOURCES[0]);
+  const resources = options.resources ?? (isFlink ? FLINK_RESOURCES : CALCITE_RESOURCES);
+  const settings = { schema, sql: options.sql, resources, usualSchema: scannedSchema(xml.text) };
   return tests.flatMap((test) => {
     const { line, column } = lines.positionOf(test.start);
     const id = test.attributes.name;

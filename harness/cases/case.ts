@@ -1,6 +1,7 @@
 /** Cases are plain data that hold text, so that they cross to worker threads and into witness files. */
 import type { DialectName } from "../../spec/model/dialect.js";
 import type { CaseResult, Verdict } from "../../spec/model/verdict.js";
+import type { OperatorNames } from "../../spec/readers/explain/index.js";
 import type { Source } from "../io/source.js";
 
 export interface CaseHead {
@@ -18,6 +19,8 @@ interface RunnableHead extends CaseHead {
   readonly schema: Source;
   /** The case's own dialect, which `--dialect` replaces. */
   readonly dialect?: DialectName;
+  /** The configuration's `operators`. */
+  readonly operators?: OperatorNames;
 }
 
 /** Is `right` a sound rewrite of `left`? Each is SQL or EXPLAIN text. */

@@ -28,6 +28,7 @@ export function pairDialect({ dialect, left, right }: PairCase): Dialect {
 
 export function loadPair(testCase: PairCase): Pair {
   const dialect = pairDialect(testCase);
+  const { defaultSchema, operators } = testCase;
   const catalog = within("schema", testCase.schema, () => catalogOf(testCase.schema, dialect));
   const read = (side: "left" | "right", other?: Query): Query =>
     within(`${side} side`, testCase[side], () => {
@@ -37,7 +38,8 @@ export function loadPair(testCase: PairCase): Pair {
       try {
         return reader.read(text, catalog, dialect, {
           other: other?.plan,
-          defaultSchema: testCase.defaultSchema,
+          defaultSchema,
+          operators,
         });
       } catch (error) {
         if (!testCase.foreignSql || reader.source !== "sql" || !(error instanceof InputError)) throw error;
@@ -48,7 +50,7 @@ export function loadPair(testCase: PairCase): Pair {
   // A plan that hides its width takes it from the other side, which is therefore read first.
   const isOpen = (side: "left" | "right"): boolean => {
     const { text } = testCase[side];
-    const hides = (): boolean => readerOf(text).hidesWidth?.(text, catalog, dialect) === true;
+    const hides = (): boolean => readerOf(text).hidesWidth?.(text, catalog, dialect, { operators }) === true;
     return within(`${side} side`, testCase[side], hides);
   };
   if (isOpen("left") && !isOpen("right")) {
@@ -56,5 +58,8 @@ export function loadPair(testCase: PairCase): Pair {
     return { catalog, dialect, left: read("left", right), right };
   }
   const left = read("left");
-  return { catalog, dialect, left, right: read("right", left) };
+  const right = read("right", left);
+  const { text } = testCase.left;
+  const leans = readerOf(text).hidesClauses?.(text) === true && !isOpen("left");
+  return { catalog, dialect, left: leans ? read("left", right) : left, right };
 }

@@ -16,6 +16,9 @@ export function pinotAuditPair(testCase: PinotAuditCase, catalog: Catalog, diale
     return { verdict: "skipped", reason, databases: 0 };
   }
   const left = parseStatement(testCase.sql, catalog, dialect);
-  const right = planReaderOf(testCase.plan).read(testCase.plan, catalog, dialect, { other: left.plan });
+  const right = planReaderOf(testCase.plan).read(testCase.plan, catalog, dialect, {
+    other: left.plan,
+    operators: testCase.operators,
+  });
   return { catalog, dialect, left, right };
 }

@@ -1,6 +1,6 @@
 import type { Doubt } from "./doubt.js";
 import { subexpressions, type Expr } from "./expr.js";
-import type { Column, SortKey } from "./plan.js";
+import type { Column, Scan, SortKey } from "./plan.js";
 import type { MaterializedView } from "./view.js";
 
 /** Its id is the one that the table's CHECK expressions use. A scan makes columns of its own. */
@@ -109,6 +109,14 @@ export interface Catalog {
 /** The name that identifies a table in a catalog, a database or a witness. */
 export function tableKey(table: Pick<Table, "schema" | "name">): string {
   return table.schema === undefined ? table.name : `${table.schema}.${table.name}`;
+}
+
+/** The order that the schema declares for the scan's table. */
+export function scanOrder({ table, columns }: Scan): SortKey[] {
+  return (table.sortedBy ?? []).map((key) => ({
+    ...key,
+    column: columns[table.columns.findIndex(({ id }) => id === key.column)].id,
+  }));
 }
 
 /** The positions of the columns that these expressions over the table read. */

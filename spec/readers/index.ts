@@ -1,9 +1,18 @@
 /** Every form of text that stands for a query, behind one interface. The SQL parser must be loaded. */
 import type { Catalog } from "../model/catalog.js";
 import type { Dialect, DialectName } from "../model/dialect.js";
+import { UnsupportedError } from "../model/errors.js";
 import type { Plan } from "../model/plan.js";
 import type { Query } from "../model/query.js";
-import { hidesWidth, looksLikePlan, parsePlan, planDialect } from "./explain/index.js";
+import {
+  hidesClauses,
+  hidesWidth,
+  looksLikePlan,
+  parsePlan,
+  planDialect,
+  type OperatorNames,
+} from "./explain/index.js";
+import { foreignFormOf } from "./foreign-plans.js";
 import { parseStatement } from "./sql/index.js";
 
 export interface ReadOptions {
@@ -11,6 +20,8 @@ export interface ReadOptions {
   readonly other?: Plan;
   /** The schema in which SQL looks for unqualified table names. */
   readonly defaultSchema?: string;
+  /** What a plan's operators of unknown names are read as. */
+  readonly operators?: OperatorNames;
 }
 
 export interface Reader {
@@ -20,7 +31,9 @@ export interface Reader {
   /** The dialect that the text gives away. */
   dialectOf?(text: string): DialectName;
   /** Whether the text hides its own width, so that the pair's other side must be read first. */
-  hidesWidth?(text: string, catalog: Catalog, dialect: Dialect): boolean;
+  hidesWidth?(text: string, catalog: Catalog, dialect: Dialect, options?: ReadOptions): boolean;
+  /** Whether the text may hide clauses, which are then taken from the other side. */
+  hidesClauses?(text: string): boolean;
   read(text: string, catalog: Catalog, dialect: Dialect, options?: ReadOptions): Query;
 }
 
@@ -32,11 +45,25 @@ const EXPLAIN: Reader = {
   detects: looksLikePlan,
   dialectOf: planDialect,
   hidesWidth,
+  hidesClauses,
   read: parsePlan,
 };
 
+const FOREIGN: Reader = {
+  source: "plan",
+  detects: (text) => foreignFormOf(text) !== undefined,
+  read: (text) => {
+    const remedy = "Give the query as SQL, or test that engine through an adapter";
+    throw new UnsupportedError(
+      `a plan in ${foreignFormOf(text)} form, which relcheck does not read`,
+      {},
+      remedy,
+    );
+  },
+};
+
 /** The first that detects a text reads it. */
-const PLAN_READERS: readonly Reader[] = [EXPLAIN];
+const PLAN_READERS: readonly Reader[] = [FOREIGN, EXPLAIN];
 
 export function readerOf(text: string): Reader {
   return PLAN_READERS.find((reader) => reader.detects(text)) ?? SQL;

@@ -57,7 +57,7 @@ async function equiv({ operands, flags }: Invocation, run: Run, read: ReadFile):
 
 async function find(invocation: Invocation, run: Run, read: ReadFile): Promise<Findings> {
   const { command, operands: files, flags } = invocation;
-  const { adapter, adapterCmd, update, sql, rule, queries, by } = flags;
+  const { adapter, adapterCmd, update, sql, resources, rule, queries, by } = flags;
   if (command === "equiv") return equiv(invocation, run, read);
   const schema = flags.schema === undefined ? undefined : read(flags.schema);
   switch (command) {
@@ -67,8 +67,12 @@ async function find(invocation: Invocation, run: Run, read: ReadFile): Promise<F
     }
     case "audit":
       if (files.length === 0)
-        throw new InputError("audit needs a file", {}, "Name Calcite's XML or Pinot's JSON");
-      return (await import("../commands/audit.js")).auditCommand({ files, schema, sql }, run, read);
+        throw new InputError("audit needs a file", {}, "Name Calcite's XML or .iq files, or Pinot's JSON");
+      return (await import("../commands/audit.js")).auditCommand(
+        { files, schema, sql, resources },
+        run,
+        read,
+      );
     case "fuzz":
       return (await import("../commands/fuzz.js")).fuzzCommand(
         { schema, rule, queries, adapter, adapterCmd },
@@ -88,14 +92,14 @@ async function find(invocation: Invocation, run: Run, read: ReadFile): Promise<F
 async function check(invocation: Configured, read: ReadFile, io: Io): Promise<number> {
   const { command, flags } = invocation;
   const { seed = DEFAULT_SEED, jobs = availableParallelism(), databases, dialect, grep, shard } = flags;
-  const { strict, confirm } = flags;
+  const { strict, confirm, operators } = flags;
   const withBaseline = await openBaseline(flags, read, io);
   // An engine that cannot start must stop the run, and not leave every witness unconfirmed.
   if (confirm !== undefined) await (await import("../../optimizers/index.js")).sharedEngine(confirm);
   const progress = new Progress(io.stderr, io.stderr.isTTY === true && io.env.TERM !== "dumb");
   let signal: AbortSignal | undefined;
   const run: Run = {
-    options: { seed, jobs, databases, dialect, strict, confirm, timeoutSeconds: flags.timeout },
+    options: { seed, jobs, databases, dialect, strict, confirm, operators, timeoutSeconds: flags.timeout },
     // Ctrl-C keeps its usual meaning for a command that has nothing to save.
     get signal() {
       return (signal ??= io.interruption());

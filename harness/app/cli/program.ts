@@ -36,6 +36,9 @@ export interface Flags {
   readonly update?: boolean;
   readonly pairs?: string;
   readonly sql?: boolean;
+  readonly resources?: string;
+  /** Only the configuration file gives these. */
+  readonly operators?: Readonly<Record<string, string>>;
   readonly rule?: string;
   readonly queries?: number;
   readonly by?: "queries" | "fixtures";
@@ -146,8 +149,9 @@ function addCommands(program: Command): void {
   );
   checking(equiv.option("--pairs <file>", "many pairs, as JSON Lines", path));
 
-  const audit = command("audit [file...]", "run Calcite's XML or Pinot's JSON goldens as they stand", "DDL");
-  checking(audit.option("--sql", "also check each Calcite test's SQL against its planBefore"));
+  const audit = command("audit [file...]", "run Calcite's, Flink's or Pinot's goldens as they stand", "DDL");
+  audit.option("--resources <before,after>", "the XML resources to compare (planBefore,planAfter)");
+  checking(audit.option("--sql", "also check each XML test's SQL against its first plan"));
 
   const fuzz = command(
     "fuzz",

@@ -34,7 +34,9 @@ export function equivCommand(
 
 /** With one pair, text that is wrong is a fault of the run's input, and so is thrown. */
 export async function equivCase(pair: PairCase, run: Run): Promise<Findings> {
-  const [testCase] = run.select([{ ...pair, dialect: run.options.dialect ?? pair.dialect }]);
+  const [testCase] = run.select([
+    { ...pair, dialect: run.options.dialect ?? pair.dialect, operators: run.options.operators },
+  ]);
   await loadEngines();
   const start = performance.now();
   const judged = await judgeCase(testCase, run.options).catch((error: unknown) => {

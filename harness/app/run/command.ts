@@ -1,5 +1,6 @@
 /** What the command line gives a checking command, and what it wants back. */
 import type { DialectName } from "../../../spec/model/dialect.js";
+import type { OperatorNames } from "../../../spec/readers/explain/index.js";
 import type { Finding } from "../../cases/case.js";
 
 export const DEFAULT_OUT = "relcheck-out";
@@ -11,6 +12,7 @@ export interface CheckingOptions {
   readonly timeoutSeconds?: number;
   readonly jobs: number;
   readonly dialect?: DialectName;
+  readonly operators?: OperatorNames;
   readonly strict?: boolean;
   /** The adapter on which to try each witness. */
   readonly confirm?: string;

@@ -54,8 +54,10 @@ export async function runCases(
   extra: Partial<CaseSettings> = {},
   optimizer?: Optimizer,
 ): Promise<Finding[]> {
-  const { seed, databases, timeoutSeconds, dialect, strict, confirm } = run.options;
-  const cases = run.select(all).map((testCase) => withDialect(testCase, dialect));
+  const { seed, databases, timeoutSeconds, dialect, strict, confirm, operators } = run.options;
+  const cases = run
+    .select(all)
+    .map((testCase) => withDialect(operators ? { ...testCase, operators } : testCase, dialect));
   await checkSchemaFiles(cases);
 
   const settings = { seed, databases, timeoutSeconds, strict, confirm, ...extra };

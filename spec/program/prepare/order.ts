@@ -4,10 +4,13 @@
  * Where engines differ on whether an order survives, the doubt must not raise an alarm. So the left
  * side promises only the order that it surely has, and the right side keeps any that it plausibly has.
  */
+import { scanOrder } from "../../model/catalog.js";
 import {
+  DEFAULT_FRAME,
   newColumn,
   outputOf,
   passThrough,
+  type Join,
   type Plan,
   type SortKey,
   type Values,
@@ -15,7 +18,7 @@ import {
 } from "../../model/plan.js";
 import type { Query } from "../../model/query.js";
 import { mapInputs, mapSubplans } from "../../model/traverse.js";
-import { INTEGER } from "../../model/types.js";
+import { BIGINT, INTEGER } from "../../model/types.js";
 import { runsOnOneWorker } from "./workers.js";
 
 export type Side = "left" | "right";
@@ -49,6 +52,12 @@ export function makeOrderExplicit(root: Plan, query: Query, side: Side): Ordered
     };
     switch (node.kind) {
       case "sort": {
+        if (fromPlan && lenient && node.keys.length > 0 && node.input.kind === "join" && !node.trims) {
+          // Rows that come in order stay as they are.
+          const { plan: input, order } = withOrder(node.input);
+          const keys = startsWith(order, node.keys) ? order : node.keys;
+          return { plan: { ...node, input, keys }, order: keys };
+        }
         if (node.keys.length > 0) return ownOrder(node.trims ? [] : node.keys);
         if (node.trims || (!lenient && !fromPlan)) return ownOrder([]);
         const { plan: input, order } = withOrder(node.input);
@@ -79,8 +88,12 @@ export function makeOrderExplicit(root: Plan, query: Query, side: Side): Ordered
       }
       case "join": {
         const keepsLeftOrder = node.joinType !== "right" && node.joinType !== "full";
-        return lenient && fromPlan && keepsLeftOrder ? inherited(node.left) : ownOrder([]);
+        if (!(lenient && fromPlan && keepsLeftOrder)) return ownOrder([]);
+        const pairsRows = !node.lateral && (node.joinType === "inner" || node.joinType === "left");
+        return pairsRows ? streamed(node, withOrder(node.left), withOrder(node.right)) : inherited(node.left);
       }
+      case "scan":
+        return ownOrder(lenient && fromPlan ? scanOrder(node) : []);
       case "values":
         return lenient && node.rows.length > 1 ? inListedOrder(node) : ownOrder([]);
       default:
@@ -91,19 +104,42 @@ export function makeOrderExplicit(root: Plan, query: Query, side: Side): Ordered
   return lenient || fromPlan || query.ordered ? withOrder(root) : { plan: asBag(root), order: [] };
 }
 
-/** A distributed window does not sort: it takes each partition's rows as they arrive. */
-function arrivalOrder(window: Window, arriving: readonly SortKey[]): readonly SortKey[] {
-  const varying = (keys: readonly SortKey[]): SortKey[] =>
-    keys.filter((key) => !window.partitionBy.includes(key.column));
-  const arrival = varying(arriving);
-  const satisfied = varying(window.orderBy).every((key, index) => {
-    const other: SortKey | undefined = arrival[index];
+function startsWith(order: readonly SortKey[], prefix: readonly SortKey[]): boolean {
+  return prefix.every((key, index) => {
+    const other = order.at(index);
     return (
       other?.column === key.column &&
       other.descending === key.descending &&
       other.nullsFirst === key.nullsFirst
     );
   });
+}
+
+/** A join takes each left row in turn, and yields its matches in the order in which they came. */
+function streamed(join: Join, left: Ordered, right: Ordered): Ordered {
+  if (left.order.length === 0 || right.order.length === 0)
+    return { plan: { ...join, left: left.plan, right: right.plan }, order: left.order };
+  const turn = newColumn("turn", BIGINT);
+  const numbered: Window = {
+    kind: "window",
+    input: left.plan,
+    partitionBy: [],
+    orderBy: left.order,
+    frame: DEFAULT_FRAME,
+    calls: [{ column: turn, fn: "row_number", args: [] }],
+  };
+  return {
+    plan: { ...join, left: numbered, right: right.plan },
+    order: [...left.order, { column: turn.id, descending: false, nullsFirst: false }, ...right.order],
+  };
+}
+
+/** A distributed window does not sort: it takes each partition's rows as they arrive. */
+function arrivalOrder(window: Window, arriving: readonly SortKey[]): readonly SortKey[] {
+  const varying = (keys: readonly SortKey[]): SortKey[] =>
+    keys.filter((key) => !window.partitionBy.includes(key.column));
+  const arrival = varying(arriving);
+  const satisfied = startsWith(arrival, varying(window.orderBy));
   // A RANGE offset is measured on the window's own key, so no other key can stand in for it.
   const { unit, start, end } = window.frame;
   const measured = unit === "range" && [start, end].some((bound) => bound !== 0 && Number.isFinite(bound));

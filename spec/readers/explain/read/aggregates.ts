@@ -25,6 +25,8 @@ const ALIASES: ReadonlyMap<string, AggregateFunction> = new Map([
   ["SOME", "bool_or"],
   ["BOOLAND", "bool_and"],
   ["BOOLOR", "bool_or"],
+  // Flink's name for a key that the other keys determine.
+  ["AUXILIARY_GROUP", "any_value"],
   ["ANYVALUE", "any_value"],
   ["MINSTRING", "min"],
   ["MAXSTRING", "max"],
@@ -110,9 +112,14 @@ export function bindAggregate(operator: Operator): Relation {
   }
   const scope = new Scope(operator, input);
   const emitsStates = (phase === "leaf" || phase === "intermediate") && !leafReturnsFinal;
+  const taken = new Set(group.map((ordinal) => input.names[ordinal]));
   const calls = callAttributes.map((attribute, index) => {
     const term = operator.parse(attribute, aTerm);
-    const name = /^agg#\d+$/.test(attribute.name) ? `$f${keys.length + index}` : attribute.name;
+    const base = /^agg#\d+$/.test(attribute.name) ? `$f${keys.length + index}` : attribute.name;
+    // Calcite prints the name that a call asked for, and renames it if a key or an earlier call has it.
+    let name = base;
+    for (let suffix = 0; taken.has(name); suffix++) name = `${base}_${suffix}`;
+    taken.add(name);
     return scope.at(term, () => bindCall(term, name, emitsStates, keys, scope));
   });
 

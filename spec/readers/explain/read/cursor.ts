@@ -29,6 +29,16 @@ export class Cursor {
     return found;
   }
 
+  get done(): boolean {
+    return this.offset >= this.attribute.start + this.attribute.text.length;
+  }
+
+  /** Like `match`, but consumes nothing. */
+  sees(pattern: RegExp): boolean {
+    pattern.lastIndex = this.offset - this.attribute.start;
+    return pattern.test(this.attribute.text);
+  }
+
   take(token: string): boolean {
     const found = this.attribute.text.startsWith(token, this.offset - this.attribute.start);
     if (found) this.index += token.length;
@@ -54,7 +64,7 @@ export class Cursor {
   }
 
   finish(): void {
-    if (this.offset < this.attribute.start + this.attribute.text.length) this.fail();
+    if (!this.done) this.fail();
   }
 
   /** The brackets are known to balance, so text that cannot be read is a construct that relcheck lacks. */

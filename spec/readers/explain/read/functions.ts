@@ -76,6 +76,18 @@ const inList: Builder = ([operand, ...items], dialect) => {
   return anyOf(items.map((item) => call("eq", [operand, item], dialect)));
 };
 
+/** Hive's `BETWEEN(negated, x, low, high)`. */
+const between: Builder = (args, dialect) => {
+  if (args.length !== 4 || args[0].kind !== "literal") throw new UnsupportedError("BETWEEN in this form");
+  const [negated, operand, low, high] = args;
+  const within = call(
+    "and",
+    [call("ge", [operand, low], dialect), call("le", [operand, high], dialect)],
+    dialect,
+  );
+  return wordOf(negated) === "true" ? call("not", [within], dialect) : within;
+};
+
 const BUILDERS: ReadonlyMap<string, Builder> = new Map<string, Builder>([
   ["+", additive("add")],
   ["DATETIME_PLUS", additive("add")],
@@ -85,6 +97,7 @@ const BUILDERS: ReadonlyMap<string, Builder> = new Map<string, Builder>([
   ["CEILING", ceil],
   ["EXTRACT", extract],
   ["TRIM", trim],
+  ["BETWEEN", between],
   ["IN", inList],
   ["NOT IN", (args, dialect) => call("not", [inList(args, dialect)], dialect)],
   ["/INT", integerQuotient],

@@ -1,13 +1,13 @@
 /** Joins and Correlate. */
 import { InvalidPlanError, UnsupportedError } from "../../../model/errors.js";
-import { TRUE } from "../../../model/expr.js";
-import { newColumn, type Join, type JoinType } from "../../../model/plan.js";
+import { conjuncts, TRUE, type Expr } from "../../../model/expr.js";
+import { newColumn, type Join, type JoinType, type SortKey } from "../../../model/plan.js";
 import { freeColumnsOf } from "../../../model/traverse.js";
 import { BOOLEAN } from "../../../model/types.js";
 import { uniqueNames } from "../spelling/vocabulary.js";
 import { Scope } from "./expressions.js";
 import { aTerm, oneOf, type Operator } from "./operator.js";
-import { evidentOrder, ordered } from "./order.js";
+import { evidentOrder, ordered, writtenOrder } from "./order.js";
 import {
   columnAt,
   emptyRelation,
@@ -68,12 +68,15 @@ function joined(operator: Operator, { joinType, condition, variables, required }
   if (readsLeft && keepsRight) throw new InvalidPlanError(`a ${joinType} join cannot be correlated`);
 
   const row = joinedRow([left, right]);
+  const predicate = condition ? new Scope(operator, row).condition(condition) : TRUE;
+  const merges = operator.kind === "MergeJoin";
   const join: Join = {
     kind: "join",
     joinType,
-    left: left.plan,
+    left: (merges && evidentOrder(left.plan).length === 0 ? ordered(left, mergeKeys(predicate, left)) : left)
+      .plan,
     right: right.plan,
-    condition: condition ? new Scope(operator, row).condition(condition) : TRUE,
+    condition: predicate,
     ...((readsLeft || (required && !keepsRight)) && { lateral: true }),
     ...(joinType === "mark" && { mark: newColumn("mark", BOOLEAN) }),
   };
@@ -82,20 +85,31 @@ function joined(operator: Operator, { joinType, condition, variables, required }
     ? relationOf(join, joinType === "mark" ? [...left.names, "mark"] : left.names)
     : relationOf(join, row.names, row.open);
   // Calcite's physical joins stream their left input, and its planner relies on that order.
-  return node.name.startsWith("Enumerable") && !keepsRight
-    ? ordered(result, evidentOrder(left.plan))
-    : result;
+  const streams = (merges || node.name.startsWith("Enumerable")) && !keepsRight;
+  return streams ? ordered(result, writtenOrder(left.plan)) : result;
+}
+
+/** The order that a merge join requires of its left input. */
+function mergeKeys(condition: Expr, left: Relation): SortKey[] {
+  const equated = conjuncts(condition).flatMap((part) =>
+    part.kind === "call" && part.fn === "eq" ? part.args : [],
+  );
+  return equated.flatMap((key) =>
+    key.kind === "column" && left.columns.some(({ id }) => id === key.id)
+      ? [{ column: key.id, descending: false, nullsFirst: false }]
+      : [],
+  );
 }
 
 export function bindJoin(operator: Operator): Relation {
-  const { name } = operator.node;
+  const { kind } = operator;
   const condition = operator.required("condition", aTerm);
   const written = operator.required("joinType", aJoinType);
-  operator.ignore("semiJoinDone");
-  if (name.endsWith("MergeJoin"))
-    operator.reading.assumptions.add("a merge join's inputs are sorted on its keys");
+  operator.ignore("semiJoinDone", "algorithm", "cost", "joinHints", "stateTtlHints");
+  if (kind === "MergeJoin") operator.reading.assumptions.add("a merge join's inputs are sorted on its keys");
   // The old SemiJoin operator prints joinType=[inner].
-  const joinType = name.endsWith("SemiJoin") && written === "inner" ? "semi" : written;
+  const joinType =
+    written !== "inner" ? written : kind === "SemiJoin" ? "semi" : kind === "AntiJoin" ? "anti" : written;
   return joined(operator, { joinType, condition, variables: operator.variables() });
 }
 

@@ -3,10 +3,12 @@ import type { Catalog } from "../../../model/catalog.js";
 import type { Dialect } from "../../../model/dialect.js";
 import type { Doubt } from "../../../model/doubt.js";
 import { InvalidPlanError, UnsupportedError } from "../../../model/errors.js";
+import type { Plan } from "../../../model/plan.js";
 import { Cursor } from "./cursor.js";
+import type { Guesses } from "./guesses.js";
 import type { Relation, RowShape } from "./relation.js";
 import type { PlanSource } from "./source.js";
-import { TermReader, type Term } from "./terms.js";
+import { TermReader, type References, type Term } from "./terms.js";
 import type { Attribute, OperatorNode, PlanTree } from "./tree.js";
 import { usesIn, type Binder } from "./variables.js";
 
@@ -19,6 +21,9 @@ export interface Reading {
   readonly distributed: boolean;
   readonly assumptions: Set<string>;
   readonly sessionValues: Set<Doubt>;
+  /** The other side of the pair. */
+  readonly other?: Plan;
+  readonly guesses: Guesses;
   /** How many calls enclose the term that is being bound. */
   callDepth: number;
   bind(node: OperatorNode, binders: readonly Binder[]): Relation;
@@ -33,6 +38,8 @@ export class Operator {
 
   constructor(
     readonly node: OperatorNode,
+    /** The operator that it is read as, such as `MergeJoin`. */
+    readonly kind: string,
     readonly reading: Reading,
     readonly binders: readonly Binder[],
   ) {
@@ -58,24 +65,28 @@ export class Operator {
     return taken;
   }
 
-  parse<T>(attribute: Attribute, parse: Parse<T>, slot?: (index: number) => Term): T {
+  parse<T>(attribute: Attribute, parse: Parse<T>, references?: References): T {
     const { source, tree } = this.reading;
     const cursor = new Cursor(attribute, source);
     const value = source.at(attribute.start, () =>
-      parse(cursor, new TermReader(cursor, tree.subplans, slot)),
+      parse(cursor, new TermReader(cursor, tree.subplans, references)),
     );
     cursor.finish();
     return value;
   }
 
-  optional<T>(name: string, parse: Parse<T>): T | undefined {
+  optional<T>(name: string, parse: Parse<T>, references?: References): T | undefined {
     const attribute = this.unread.find((candidate) => candidate.name === name);
     this.takeAll((candidate) => candidate === attribute);
-    return attribute && this.parse(attribute, parse);
+    return attribute && this.parse(attribute, parse, references);
   }
 
-  required<T>(name: string, parse: Parse<T>): T {
-    const value = this.optional(name, parse);
+  has(name: string): boolean {
+    return this.unread.some((attribute) => attribute.name === name);
+  }
+
+  required<T>(name: string, parse: Parse<T>, references?: References): T {
+    const value = this.optional(name, parse, references);
     if (value === undefined) throw new UnsupportedError(`${this.node.name} without the attribute ${name}`);
     return value;
   }

@@ -1,4 +1,5 @@
 /** Sorts, exchanges, and the order that physical operators deliver. */
+import { scanOrder } from "../../../model/catalog.js";
 import { InvalidPlanError, UnsupportedError } from "../../../model/errors.js";
 import type { Expr } from "../../../model/expr.js";
 import {
@@ -118,11 +119,24 @@ function surviving(keys: readonly SortKey[], plan: Plan): readonly SortKey[] {
   return lost < 0 ? keys : keys.slice(0, lost);
 }
 
-/** The order in which the text shows that a plan's rows come. */
-export function evidentOrder(plan: Plan): readonly SortKey[] {
+function orderOf(plan: Plan, atSource: (source: Plan) => readonly SortKey[]): readonly SortKey[] {
   if (plan.kind === "sort" && plan.keys.length > 0) return plan.keys;
   const passesOrder = plan.kind === "sort" || plan.kind === "filter" || plan.kind === "project";
-  return passesOrder ? surviving(evidentOrder(plan.input), plan) : [];
+  return surviving(passesOrder ? orderOf(plan.input, atSource) : atSource(plan), plan);
+}
+
+/** The order that a Sort of the text gives a plan's rows. */
+export function writtenOrder(plan: Plan): readonly SortKey[] {
+  return orderOf(plan, () => []);
+}
+
+/** That, or the order of a sorted table, also through the joins that stream it. */
+export function evidentOrder(plan: Plan): readonly SortKey[] {
+  return orderOf(plan, (source) => {
+    if (source.kind === "scan") return scanOrder(source);
+    const streams = source.kind === "join" && source.joinType !== "right" && source.joinType !== "full";
+    return streams ? evidentOrder(source.left) : [];
+  });
 }
 
 /** The model's joins, unions and aggregates promise no order, so one that keeps an order gets a Sort. */

@@ -5,21 +5,24 @@ import { UnsupportedError } from "../../../model/errors.js";
 import { outputOf, type Plan } from "../../../model/plan.js";
 import type { Query } from "../../../model/query.js";
 import { bindAggregate } from "./aggregates.js";
+import { bindExpand, bindNamedCalc, bindRank, bindWatermarkAssigner } from "./flink.js";
+import { Guesses } from "./guesses.js";
 import { bindCorrelate, bindJoin } from "./joins.js";
-import { bindScan, bindValues } from "./leaves.js";
 import { bindHyperGraph, bindMultiJoin } from "./multi-joins.js";
 import { Operator, type Reading } from "./operator.js";
+import { operatorNamed, type OperatorNames } from "./operator-names.js";
 import { bindExchange, bindSort, evidentOrder, ordered } from "./order.js";
-import { bindCalc, bindFilter, bindProject, withPushedDown } from "./projections.js";
+import { bindCalc, bindFilter, bindProject } from "./projections.js";
 import { emptyRelation, isEmptyOfUnknownWidth, widened, type Relation } from "./relation.js";
+import { bindScan } from "./scans.js";
 import { bindSetOp } from "./set-ops.js";
 import { PlanSource } from "./source.js";
 import { readTree } from "./tree.js";
+import { bindValues } from "./values.js";
 import { bindWindow } from "./windows.js";
 
 type Bind = (operator: Operator) => Relation;
 
-const CONVENTION = /^(?:PinotLogical|Logical|Enumerable|Bindable|Physical|Jdbc(?!To))/;
 const PINOT_OPERATOR = /^[ \t]*(?:Pinot|Physical)[A-Z]\w*\(/m;
 const EXCHANGE = /^[ \t]*\w*Exchange\(/m;
 
@@ -43,15 +46,19 @@ const converter: Bind = (operator) => operator.inputs(1)[0];
 
 /** By name, without the convention in front. */
 const OPERATORS: ReadonlyMap<string, Bind> = new Map<string, Bind>([
-  ["TableScan", (operator) => withPushedDown(operator, bindScan(operator))],
-  ["TableAccess", bindScan],
+  ...["Scan", "Access", "SourceScan"].map((name) => [`Table${name}`, bindScan] as const),
+  ...["LegacyTableSourceScan", "DataStreamTableScan"].map((name) => [name, bindScan] as const),
   ["Values", bindValues],
   ["Filter", bindFilter],
   ["Project", bindProject],
-  ["Calc", bindCalc],
+  ["Calc", (operator) => (operator.has("select") ? bindNamedCalc(operator) : bindCalc(operator))],
+  ["Expand", bindExpand],
+  ["Rank", bindRank],
+  ["WatermarkAssigner", bindWatermarkAssigner],
   ["Aggregate", bindAggregate],
   ["SortedAggregate", sortedAggregate],
   ["Window", bindWindow],
+  ["OverAggregate", bindWindow],
   ["Correlate", bindCorrelate],
   ["ConditionalCorrelate", bindCorrelate],
   ["MultiJoin", bindMultiJoin],
@@ -64,11 +71,27 @@ const OPERATORS: ReadonlyMap<string, Bind> = new Map<string, Bind>([
   ["SortExchange", exchange],
   ["Interpreter", converter],
   ["JdbcToEnumerableConverter", converter],
-  ...["Sort", "Limit", "LimitSort"].map((name) => [name, bindSort] as const),
-  ...["", "Hash", "Merge", "NestedLoop", "Theta", "Semi"].map((kind) => [`${kind}Join`, bindJoin] as const),
+  ...["Sort", "Limit", "LimitSort", "SortLimit"].map((name) => [name, bindSort] as const),
+  ...["", "Hash", "Merge", "NestedLoop", "Theta", "Semi", "Anti"].map(
+    (kind) => [`${kind}Join`, bindJoin] as const,
+  ),
 ]);
 
-function read(text: string, catalog: Catalog, dialect: Dialect): { relation: Relation; reading: Reading } {
+const KINDS = [...OPERATORS.keys()];
+
+export interface ParseOptions {
+  /** The other side of the pair. It supplies what the text hides, such as the width of an empty Values. */
+  readonly other?: Plan;
+  readonly operators?: OperatorNames;
+}
+
+function read(
+  text: string,
+  catalog: Catalog,
+  dialect: Dialect,
+  { other, operators }: ParseOptions,
+  guesses = new Guesses(),
+): { relation: Relation; reading: Reading } {
   const source = new PlanSource(text);
   const reading: Reading = {
     source,
@@ -78,12 +101,16 @@ function read(text: string, catalog: Catalog, dialect: Dialect): { relation: Rel
     distributed: PINOT_OPERATOR.test(source.text) || (dialect.hasCluster && EXCHANGE.test(source.text)),
     assumptions: new Set(),
     sessionValues: new Set(),
+    other,
+    guesses,
     callDepth: 0,
     bind: (node, binders) =>
       source.at(node.start, () => {
-        const bind = OPERATORS.get(node.name.replace(CONVENTION, "").replace(/Rel$/, ""));
-        if (!bind) throw new UnsupportedError(`the operator ${node.name}`);
-        const operator = new Operator(node, reading, binders);
+        const named = operatorNamed(node.name, KINDS, operators);
+        const bind = named && OPERATORS.get(named.kind);
+        if (!named || !bind) throw new UnsupportedError(`the operator ${node.name}`);
+        if (named.assumed) reading.assumptions.add(`${node.name} means what Calcite's ${named.kind} does`);
+        const operator = new Operator(node, named.kind, reading, binders);
         const relation = bind(operator);
         operator.finish();
         return relation;
@@ -92,18 +119,13 @@ function read(text: string, catalog: Catalog, dialect: Dialect): { relation: Rel
   return { relation: reading.bind(reading.tree.root, []), reading };
 }
 
-export interface ParseOptions {
-  /** The other side of the pair. It supplies the width and types that an empty Values hides. */
-  readonly other?: Plan;
-}
-
 export function parsePlan(
   text: string,
   catalog: Catalog,
   dialect: Dialect,
   options: ParseOptions = {},
 ): Query {
-  const { relation, reading } = read(text, catalog, dialect);
+  const { relation, reading } = read(text, catalog, dialect, options);
   const types = options.other && outputOf(options.other).map(({ type }) => type);
   if (relation.open && !types && !isEmptyOfUnknownWidth(relation)) {
     const position = reading.source.position(reading.tree.root.start);
@@ -113,19 +135,34 @@ export function parsePlan(
     );
   }
   // Without rows, it does not matter which columns the operators above an empty Values named.
-  const root = isEmptyOfUnknownWidth(relation) ? emptyRelation() : relation;
+  const planOf = (root: Relation): Plan =>
+    widened(isEmptyOfUnknownWidth(root) ? emptyRelation() : root, types?.length ?? 1, types).plan;
+  const doubts = reading.guesses.doubts((guesses) =>
+    planOf(read(text, catalog, dialect, options, guesses).relation),
+  );
   return {
-    plan: widened(root, types?.length ?? 1, types).plan,
+    plan: planOf(relation),
     source: "plan",
     distributed: reading.distributed,
     ...(reading.assumptions.size > 0 && { assumptions: [...reading.assumptions] }),
     ...(reading.sessionValues.size > 0 && { sessionValues: [...reading.sessionValues] }),
+    ...(doubts.length > 0 && { doubts }),
   };
 }
 
 /** Whether an empty Values hides the plan's own width, so that the pair's other side must be read first. */
-export function hidesWidth(text: string, catalog: Catalog, dialect: Dialect): boolean {
-  return text.includes("tuples=[[]]") && read(text, catalog, dialect).relation.open;
+export function hidesWidth(
+  text: string,
+  catalog: Catalog,
+  dialect: Dialect,
+  options: ParseOptions = {},
+): boolean {
+  return text.includes("tuples=[[]]") && read(text, catalog, dialect, options).relation.open;
+}
+
+/** Whether the text has an operator that hides some of its clauses, which the pair's other side may show. */
+export function hidesClauses(text: string): boolean {
+  return /\bwindow#0=\[|\brankType=\[/.test(text);
 }
 
 export function looksLikePlan(text: string): boolean {

@@ -8,12 +8,12 @@ import type { Term } from "./terms.js";
 import type { Attribute } from "./tree.js";
 import { Windows } from "./windows.js";
 
-interface Output {
+export interface Output {
   readonly name: string;
   readonly term: Term;
 }
 
-function filtered(operator: Operator, input: Relation, condition: Term): Relation {
+export function filtered(operator: Operator, input: Relation, condition: Term): Relation {
   const predicate = new Scope(operator, input).condition(condition);
   return { ...input, plan: { kind: "filter", input: input.plan, predicate } };
 }
@@ -25,7 +25,7 @@ export function bindFilter(operator: Operator): Relation {
   return isEmptyOfUnknownWidth(input) ? input : filtered(operator, input, condition);
 }
 
-function project(
+export function project(
   operator: Operator,
   input: Relation,
   outputs: readonly Output[],
@@ -72,23 +72,6 @@ export function bindProject(operator: Operator): Relation {
   return project(operator, input, outputs, new Windows(input));
 }
 
-/** The filters and then the projection that a BindableTableScan has taken in. */
-export function withPushedDown(operator: Operator, scan: Relation): Relation {
-  const filters = operator.optional("filters", listOf(aTerm)) ?? [];
-  const kept = filters.reduce((input, condition) => filtered(operator, input, condition), scan);
-  const ordinals = operator.optional(
-    "projects",
-    listOf((cursor) => Number((cursor.match(/\d+/y) ?? cursor.fail())[0])),
-  );
-  if (ordinals === undefined) return kept;
-  const { start } = operator.node;
-  const outputs = ordinals.map((index): Output => ({
-    name: scan.names[index] ?? "",
-    term: { kind: "ordinal", start, index },
-  }));
-  return project(operator, kept, outputs, new Windows(kept));
-}
-
 interface Extent {
   readonly size: number;
   readonly depth: number;
@@ -115,7 +98,7 @@ class Slots {
   }
 
   parse(attribute: Attribute): Term {
-    const term = this.operator.parse(attribute, aTerm, (index) => this.at(index));
+    const term = this.operator.parse(attribute, aTerm, { slot: (index) => this.at(index) });
     const { size, depth } = this.extent(term);
     if (size <= MAX_CALC_TERMS && depth <= MAX_PLAN_EXPRESSION_DEPTH) return term;
     throw new InputError(

@@ -28,7 +28,15 @@ function mergeOrder(inputs: readonly Relation[], union: SetOp): SortKey[] {
 
 export function bindSetOp(operator: Operator, op: SetOp["op"]): Relation {
   const all = operator.required("all", oneOf({ true: true, false: false }));
-  const written = operator.inputs(1, Infinity);
+  return setOpOver(operator, operator.inputs(1, Infinity), op, all);
+}
+
+export function setOpOver(
+  operator: Operator,
+  written: readonly Relation[],
+  op: SetOp["op"],
+  all: boolean,
+): Relation {
   if (written.every(isEmptyOfUnknownWidth)) return written[0];
 
   const width = written.reduce((most, { columns }) => Math.max(most, columns.length), 0);
@@ -73,5 +81,5 @@ export function bindSetOp(operator: Operator, op: SetOp["op"]): Relation {
     inputs[0].names,
     inputs.every(({ open }) => open),
   );
-  return operator.node.name.endsWith("MergeUnion") ? ordered(result, mergeOrder(inputs, setOp)) : result;
+  return operator.kind === "MergeUnion" ? ordered(result, mergeOrder(inputs, setOp)) : result;
 }

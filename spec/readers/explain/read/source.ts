@@ -4,12 +4,15 @@ import { LocatedError, positionAt, type Position } from "../../../model/errors.j
 /** `Operator(name=[`, or an operator without attributes. */
 const OPERATOR = /^\s*(?:[A-Z]\w*\((?:.{0,400}?=\[|\)\s*$)|[A-Z][a-z]+[A-Z]\w*(?=\s*$|: ))/;
 const BORDER = /^[\s+|=\u2500-\u257f-]*$|^\s*```/;
-const HEADING = /^\s*(?:execution plan|query plan|plan|explain(?: string)?)\s*:?\s*$|^\s*(?:--|#)/i;
+const HEADING =
+  /^\s*(?:execution plan|query plan|plan|explain(?: string)?|== [\w ]+ ==)\s*:?\s*$|^\s*(?:--|#)/i;
 const FOOTER = /^\s*(?:\(?\d+ rows?\b.*|!plan\s*)$/;
 const LOG_LINE = /^\s*\[?(?:\d{2,4}[-/:]\d\d[-/:]\d\d|(?:TRACE|DEBUG|INFO|WARN|ERROR|FINER?)\b)/;
 /** The end of a log line's prefix, where it is followed by a plan's line. */
 const LOG_SEPARATOR = /(?: -|:|\]) (?= *(?:[A-Z]\w*\(|\}\)|Execution Plan))/;
 const BOX_LEFT = /^\s*[|│┃║] ?/;
+/** Flink draws its tree. */
+const TREE_LINES = /^[ :]*[+:]- (?=[A-Z])/;
 const BOX_RIGHT = /\s[|│┃║+]$|(?<=\))[|│┃║+↵]$/;
 
 export class PlanSource {
@@ -21,12 +24,18 @@ export class PlanSource {
   private readonly shifts: number[] = [];
 
   constructor(raw: string) {
-    const lines = raw.replace(/^\ufeff/, "").split(/\r\n?|\n/);
+    const lines = raw
+      .replace(/^\ufeff/, "")
+      .split(/\r\n?|\n/)
+      .map((line) => line.replace(TREE_LINES, (drawn) => " ".repeat(drawn.length)));
     const bare = lines.map((line) => undecorated(line));
     const isNoise = ({ text }: Undecorated): boolean =>
       [BORDER, HEADING, FOOTER, LOG_LINE].some((noise) => noise.test(text));
-    const first = bare.findIndex((line) => !isNoise(line));
-    const last = bare.findLastIndex((line) => !isNoise(line));
+    // Hive's plan runs from its heading to a blank line, amid other output.
+    const heading = bare.findIndex(({ text }) => text.trim() === "CBO PLAN:");
+    const first = bare.findIndex((line, index) => index > heading && !isNoise(line));
+    const end = heading < 0 ? -1 : bare.findIndex(({ text }, index) => index > first && text === "");
+    const last = bare.findLastIndex((line, index) => (end < 0 || index < end) && !isNoise(line));
     const [root = "", below = ""] = bare.slice(Math.max(first, 0), first + 2).map(({ text }) => text);
     this.isPlan = OPERATOR.test(root) || (/^\s*[A-Z]\w*$/.test(root) && /^\s+\w+\([\w$#]+=\[/.test(below));
 

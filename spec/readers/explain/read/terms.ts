@@ -99,23 +99,53 @@ export function tooDeep(source: PlanSource, offset: number): InputError {
   );
 }
 
+/** Ways to refer to a value, beside `$3`. */
+export interface References {
+  /** The term that a Calc's `$t3` stands for. */
+  readonly slot?: (index: number) => Term;
+  /** The input's columns, where the text names them as Flink does. */
+  readonly names?: readonly string[];
+}
+
+const INFIX = /(?:[=<>!+*/%|-]+|AND|OR)(?= )/y;
+const POSTFIX = /IS (?:NOT )?(?:NULL|TRUE|FALSE)\b/y;
+
+const plainCall = (start: number, name: string, args: readonly Term[]): CallTerm => ({
+  kind: "call",
+  start,
+  name,
+  args,
+  distinct: false,
+  ignoreNulls: false,
+});
+
 export class TermReader {
   private depth = 0;
 
   constructor(
     private readonly cursor: Cursor,
     private readonly subplans: PlanTree["subplans"],
-    /** The term that a Calc's `$t3` stands for. */
-    private readonly slot?: (index: number) => Term,
+    private readonly references: References = {},
   ) {}
+
+  /** A reader that goes on from here, with other references. */
+  over(references: References): TermReader {
+    return new TermReader(this.cursor, this.subplans, references);
+  }
 
   term(): Term {
     const start = this.cursor.offset;
     return this.cursor.source.at(start, () => {
       if (++this.depth > MAX_PLAN_EXPRESSION_DEPTH) throw tooDeep(this.cursor.source, start);
-      const term = this.reference(start) ?? this.constant(start) ?? this.call(start) ?? this.word(start);
+      const term =
+        this.flinkTerm(start) ??
+        this.reference(start) ??
+        this.constant(start) ??
+        this.call(start) ??
+        this.word(start);
       this.depth--;
-      return term;
+      const test = this.references.names && this.cursor.match(POSTFIX);
+      return test ? plainCall(start, test[0], [term]) : term;
     });
   }
 
@@ -141,12 +171,41 @@ export class TermReader {
     return { sign: side === "PRECEDING" ? -1 : 1, distance };
   }
 
+  /** A column's name, `CAST(a AS INTEGER)`, or `(a + b)`. */
+  private flinkTerm(start: number): Term | undefined {
+    const { cursor } = this;
+    const { names } = this.references;
+    if (names === undefined) return undefined;
+    if (cursor.take("CAST(")) {
+      const operand = this.term();
+      const type = cursor.take("AS ") ? readType(cursor) : undefined;
+      cursor.expect(")");
+      if (!type && !cursor.take(":")) throw new UnsupportedError("a CAST whose type the text does not show");
+      return { ...plainCall(start, "CAST", [operand]), type: type ?? readType(cursor) };
+    }
+    if (cursor.take("(")) {
+      let term = this.term();
+      const operators: string[] = [];
+      const operands = [term];
+      for (let operator; (operator = cursor.match(INFIX)?.[0]); operands.push(this.term()))
+        operators.push(operator);
+      if (new Set(operators).size > 1) cursor.fail();
+      if (operators.length > 0) term = plainCall(start, operators[0], operands);
+      cursor.expect(")");
+      return term;
+    }
+    const index = names.indexOf(cursor.match(/[\p{L}\p{N}_$]+(?![\p{L}\p{N}_$('[.:])/uy)?.[0] ?? " ");
+    if (index >= 0) return { kind: "ordinal", start, index };
+    cursor.offset = start;
+    return undefined;
+  }
+
   private reference(start: number): Term | undefined {
     const { cursor } = this;
     const access = cursor.match(/\$(t?)(\d+)\.([^\s,()[\]]+)/y);
     if (access) {
       // A Calc puts a variable in one slot, and reads its fields in others.
-      const row = access[1] ? this.slot?.(Number(access[2])) : undefined;
+      const row = access[1] ? this.references.slot?.(Number(access[2])) : undefined;
       if (row?.kind === "field" && row.name === "") return { ...row, start, name: access[3] };
       throw new UnsupportedError(`the field ${access[0]} of a structured value`);
     }
@@ -154,8 +213,8 @@ export class TermReader {
     if (parameter) throw new UnsupportedError(`the parameter ${parameter[0]}`);
     const ordinal = cursor.match(/\$(\d+)/y);
     if (ordinal) return { kind: "ordinal", start, index: Number(ordinal[1]) };
-    const slot = this.slot && cursor.match(/\$t(\d+)/y);
-    if (slot) return this.slot?.(Number(slot[1]));
+    const slot = this.references.slot && cursor.match(/\$t(\d+)/y);
+    if (slot) return this.references.slot?.(Number(slot[1]));
     const inNode = cursor.match(/node\((\d+)\)_field\((\d+)\)/y);
     if (inNode) return { kind: "ordinal", start, node: Number(inNode[1]), index: Number(inNode[2]) };
     const field = cursor.match(/(\$cor\d+)(?:\.([^\s,()[\]]+))?/y);

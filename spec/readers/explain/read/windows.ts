@@ -6,12 +6,11 @@ import { exprKey, ref, type Expr } from "../../../model/expr.js";
 import {
   DEFAULT_FRAME,
   newColumn,
-  outputOf,
+  outputIds,
   passThrough,
   type Frame,
   type Plan,
   type ProjectItem,
-  type Window,
   type WindowCall,
 } from "../../../model/plan.js";
 import { isNumeric, typeName, type SqlType } from "../../../model/types.js";
@@ -19,7 +18,7 @@ import { MS_PER_DAY } from "../../../model/values.js";
 import { RANKING_NAMES, spelledAs } from "../spelling/vocabulary.js";
 import { aggregateFunction } from "./aggregates.js";
 import { Scope } from "./expressions.js";
-import { aTerm, listOf, type Operator, type Parse } from "./operator.js";
+import { aTerm, listOf, oneOf, type Operator, type Parse } from "./operator.js";
 import { isEmptyOfUnknownWidth, relationOf, type Relation } from "./relation.js";
 import {
   readCollation,
@@ -29,11 +28,11 @@ import {
   type Term,
   type WindowTerm,
 } from "./terms.js";
+import { HiddenModifiers, type WindowLayout as Layout } from "./window-modifiers.js";
 
 const FRAMED_AGGREGATE = /^(count|sum0?|min|max|avg|(bit|bool|var|stddev)_\w+)$/;
 
 type Bind = (term: Term) => Expr;
-type Layout = Pick<Window, "partitionBy" | "orderBy" | "frame">;
 
 function windowFunction(name: string): WindowFunction {
   const fn = spelledAs(RANKING_NAMES, name.toUpperCase()) ?? aggregateFunction(name);
@@ -203,6 +202,8 @@ export function bindWindow(operator: Operator): Relation {
     .takeAll(({ name }) => /^window#\d+$/.test(name))
     .map((group) => operator.parse(group, aWindow));
   const constants = operator.optional("constants", listOf(aTerm));
+  // Only relcheck's own adapter says so.
+  const showsModifiers = operator.optional("modifiers", oneOf({ shown: true }));
   const [input] = operator.inputs(1);
   if (isEmptyOfUnknownWidth(input)) return input;
   if (input.open)
@@ -218,20 +219,30 @@ export function bindWindow(operator: Operator): Relation {
       return scope.expr(constants[term.index - width] ?? term);
     });
   const windows = new Windows(input);
+  const hidden = showsModifiers ? undefined : new HiddenModifiers(operator.reading, input.plan);
   const results = groups.flatMap((group, index) => {
     const layout = windows.layout(group, bind);
     return group.calls.map((term, position) =>
       scope.at(term, () => {
         if (term.kind !== "call" || term.over)
           throw new UnsupportedError("a window's entry that is not a plain call");
-        const call = windows.call(term, `w${index}$o${position}`, bind, scope);
-        windows.add(String(index), layout, call);
+        const written = windows.call(term, `w${index}$o${position}`, bind, scope);
+        const { call, exclude } = hidden?.restore(layout, written, group.frame !== undefined) ?? {
+          call: written,
+          ...layout.frame,
+        };
+        windows.add(
+          `${index} ${exclude}`,
+          exclude ? { ...layout, frame: { ...layout.frame, exclude } } : layout,
+          call,
+        );
         return call.column;
       }),
     );
   });
   const plan = windows.plan();
   const items = [...input.columns, ...results].map(passThrough);
-  const exact: Plan = outputOf(plan).length === items.length ? plan : { kind: "project", input: plan, items };
+  const inPlace = outputIds(plan).join() === items.map(({ column }) => column.id).join();
+  const exact: Plan = inPlace ? plan : { kind: "project", input: plan, items };
   return relationOf(exact, [...input.names, ...results.map(({ name }) => name)]);
 }

@@ -6,11 +6,24 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.Exchange;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Intersect;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Minus;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.SortExchange;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.core.Window;
 import org.apache.calcite.rel.externalize.RelWriterImpl;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
@@ -29,19 +42,94 @@ final class PlanText {
 
   static String of(RelNode plan) {
     StringWriter text = new StringWriter();
-    RelNode named = withCurrentNames(plan, Map.of());
-    named.explain(
-        new RelWriterImpl(new PrintWriter(text), SqlExplainLevel.EXPPLAN_ATTRIBUTES, false) {
-          @Override
-          protected void explain_(RelNode node, List<Pair<String, Object>> attributes) {
-            List<Pair<String, Object>> shown = new ArrayList<>(attributes);
-            if (node instanceof Values) {
-              shown.add(0, Pair.of("type", node.getRowType()));
-            }
-            super.explain_(node, shown);
-          }
-        });
-    return text.toString().replace(System.lineSeparator(), "\n");
+    withCurrentNames(plan, Map.of()).explain(new Writer(new PrintWriter(text)));
+    return text.toString();
+  }
+
+  /** The first of these that a node extends names it. */
+  private static final List<Class<? extends RelNode>> OPERATORS =
+      List.of(
+          TableScan.class, Values.class, Filter.class, Project.class, Calc.class, Aggregate.class,
+          Window.class, Join.class, Correlate.class, Union.class, Intersect.class, Minus.class,
+          Sort.class, SortExchange.class, Exchange.class);
+
+  /** An engine's own operator gets the name of Calcite's class at its end, which is how relcheck knows it. */
+  private static String nameOf(RelNode node) {
+    String name = node.getRelTypeName().replaceAll("\\W", "");
+    if (node.getClass().getName().startsWith("org.apache.calcite.")) {
+      return name;
+    }
+    for (Class<? extends RelNode> operator : OPERATORS) {
+      if (operator.isInstance(node)) {
+        String kind = operator.getSimpleName();
+        String full = name.endsWith(kind) ? name : name + kind;
+        return Character.isLetter(full.charAt(0)) ? Character.toUpperCase(full.charAt(0)) + full.substring(1) : kind;
+      }
+    }
+    return name;
+  }
+
+  /** A group as Calcite prints it, but with EXCLUDE on any frame, and its calls' DISTINCT and IGNORE NULLS. */
+  private static String windowText(Window.Group group, String printed) {
+    int calls = printed.lastIndexOf("aggs [");
+    StringBuilder text = new StringBuilder(printed.substring(0, calls < 0 ? printed.length() - 1 : calls));
+    String exclusion = exclusionOf(group);
+    if (!exclusion.isEmpty() && !printed.contains(exclusion)) {
+      text.append(exclusion).append(' ');
+    }
+    StringJoiner listed = new StringJoiner(", ", "aggs [", "])");
+    for (Window.RexWinAggCall call : group.aggCalls) {
+      String start = call.getOperator().getName() + (call.distinct ? "(DISTINCT " : "(");
+      StringJoiner operands = new StringJoiner(", ", start, call.ignoreNulls ? ") IGNORE NULLS" : ")");
+      call.getOperands().forEach(operand -> operands.add(operand.toString()));
+      listed.add(operands.toString());
+    }
+    return text.append(listed).toString();
+  }
+
+  /** Empty if there is none. Found by reflection, since older versions of Calcite have no EXCLUDE. */
+  private static String exclusionOf(Window.Group group) {
+    try {
+      String exclusion = String.valueOf(Window.Group.class.getField("exclude").get(group));
+      return exclusion.contains("OTHER") ? "" : exclusion;
+    } catch (ReflectiveOperationException absent) {
+      return "";
+    }
+  }
+
+  private static final class Writer extends RelWriterImpl {
+    Writer(PrintWriter out) {
+      super(out, SqlExplainLevel.EXPPLAN_ATTRIBUTES, false);
+    }
+
+    @Override
+    protected void explain_(RelNode node, List<Pair<String, Object>> attributes) {
+      StringJoiner shown = new StringJoiner(", ", "(", ")").setEmptyValue("");
+      if (node instanceof Values) {
+        shown.add("type=[" + node.getRowType() + "]");
+      }
+      for (Pair<String, Object> attribute : attributes) {
+        if (!(attribute.right instanceof RelNode)) {
+          shown.add(attribute.left + "=[" + valueOf(node, attribute) + "]");
+        }
+      }
+      if (node instanceof Window) {
+        shown.add("modifiers=[shown]");
+      }
+      pw.print(spacer + nameOf(node) + shown.toString().replace(System.lineSeparator(), "\n") + "\n");
+      spacer.add(2);
+      node.getInputs().forEach(input -> input.explain(this));
+      spacer.subtract(2);
+    }
+
+    private static String valueOf(RelNode node, Pair<String, Object> attribute) {
+      String printed = String.valueOf(attribute.right);
+      if (!(node instanceof Window) || !attribute.left.startsWith("window#")) {
+        return printed;
+      }
+      int position = Integer.parseInt(attribute.left.substring("window#".length()));
+      return windowText(((Window) node).groups.get(position), printed);
+    }
   }
 
   /**

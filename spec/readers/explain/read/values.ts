@@ -1,8 +1,7 @@
-/** TableScan and Values. */
-import { findTables, tableKey } from "../../../model/catalog.js";
+/** The Values operator. */
 import { InvalidPlanError, UnsupportedError } from "../../../model/errors.js";
 import type { Expr } from "../../../model/expr.js";
-import { newColumn, scanOf, type Column } from "../../../model/plan.js";
+import { newColumn, type Column } from "../../../model/plan.js";
 import { unify } from "../../../model/typing.js";
 import type { Value } from "../../../model/values.js";
 import type { Cursor } from "./cursor.js";
@@ -10,24 +9,6 @@ import { typeChecked } from "./expressions.js";
 import { readLiteral, readType } from "./literals.js";
 import { listOf, type Operator } from "./operator.js";
 import { emptyRelation, relationOf, type Relation } from "./relation.js";
-
-export const aTablePath = listOf((cursor) => (cursor.match(/[^,\]]+/y) ?? cursor.fail())[0]);
-
-export function bindScan(operator: Operator): Relation {
-  operator.inputNodes(0);
-  const table = operator.required("table", (cursor, terms) => {
-    const path = aTablePath(cursor, terms);
-    const found = findTables(operator.reading.catalog, path);
-    if (found.length === 1) return found[0];
-    const why =
-      found.length === 0 ? "is not in the schema" : `could be any of ${found.map(tableKey).join(", ")}`;
-    throw new UnsupportedError(`the table ${path.join(".")}, which ${why}`);
-  });
-  return relationOf(
-    scanOf(table),
-    table.columns.map(({ name }) => name),
-  );
-}
 
 /** `RecordType(INTEGER A, VARCHAR(20) NOT NULL B)` */
 function readRecordType(cursor: Cursor): Column[] {
