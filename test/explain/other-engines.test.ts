@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { checkRewrite } from "../../harness/index.js";
 import { foreignFormOf } from "../../spec/readers/foreign-plans.js";
-import { check as run, inScratchFolder, QUICK, write } from "../cli/support.js";
+import { check as run, inScratchFolder, QUICK, relcheck, write } from "../cli/support.js";
 import { EMP, failure, over, read, reprinted } from "./support.js";
 
 const schema = "CREATE TABLE t (a INT, b BIGINT, c VARCHAR)";
@@ -40,12 +40,12 @@ describe("the operators of an engine built on Calcite", () => {
     write("s.sql", schema);
     write("left.sql", "SELECT * FROM t WHERE a >= 1");
     write("right.txt", over("Sieve(condition=[>($0, 1)])", "LogicalTableScan(table=[[t]])"));
-    const equiv = async () =>
-      (await run(["equiv", "left.sql", "right.txt", "--schema", "s.sql", ...QUICK])).results[0];
+    const argv = ["equiv", "left.sql", "right.txt", "--schema", "s.sql", ...QUICK];
+    const equiv = async () => (await run(argv)).results[0];
     assert.equal((await equiv()).verdict, "unsupported");
     write("relcheck.config.json", { operators: { Sieve: "Strainer" } });
     assert.match(
-      (await equiv()).reason,
+      (await relcheck(argv)).stderr,
       /reads Sieve as Strainer, which is no operator. Use one of Aggregate/,
     );
     write("relcheck.config.json", { operators: { Sieve: "LogicalFilter" } });
