@@ -35,7 +35,11 @@ export function equivCommand(
 /** With one pair, text that is wrong is a fault of the run's input, and so is thrown. */
 export async function equivCase(pair: PairCase, run: Run): Promise<Findings> {
   const [testCase] = run.select([
-    { ...pair, dialect: run.options.dialect ?? pair.dialect, operators: run.options.operators },
+    {
+      ...pair,
+      dialect: run.options.dialect ?? pair.dialect,
+      operators: run.options.operators ?? pair.operators,
+    },
   ]);
   await loadEngines();
   const start = performance.now();
