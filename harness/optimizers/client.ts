@@ -79,6 +79,7 @@ function messageOf(request: UnboundRequest): Omit<Request, "id"> {
     ...statementParts(request.sql, request.dialect),
     rules: request.rules,
     skipRules: request.skipRules ?? [],
+    plain: request.plain,
     steps: request.steps ?? false,
   };
 }
@@ -125,6 +126,8 @@ function optimizerOf(connection: Connection, hello: Hello): Optimizer {
     dialect: DIALECTS[hello.dialect ?? "standard"],
     fixedDialect: hello.dialect !== undefined,
     rules: hello.rules ?? [],
+    ruleDetails: hello.ruleDetails,
+    plainPlanner: hello.plainPlanner,
     executes: hello.executes,
     golden: hello.executes ? undefined : hello.golden,
     optimize: (request) =>

@@ -5,7 +5,7 @@ import type { Database } from "../../spec/program/program.js";
 import { typeName } from "../../spec/model/types.js";
 import { toJson } from "../../spec/model/values.js";
 import type { JsonRow } from "../../spec/model/verdict.js";
-import type { GoldenForm } from "./types.js";
+import type { GoldenForm, RuleDetails } from "./types.js";
 
 export const PROTOCOL_VERSION = 1;
 
@@ -14,6 +14,8 @@ export interface Hello {
   readonly name: string;
   readonly dialect?: DialectName;
   readonly rules?: readonly string[];
+  readonly ruleDetails?: Readonly<Record<string, RuleDetails>>;
+  readonly plainPlanner?: string;
   readonly golden?: GoldenForm;
   /** It runs queries on the `data` sent, and answers with rows. */
   readonly executes?: boolean;
@@ -44,6 +46,7 @@ export interface Request {
   readonly options: Readonly<Record<string, string>>;
   readonly rules?: readonly string[];
   readonly skipRules: readonly string[];
+  readonly plain?: boolean;
   readonly steps: boolean;
   /** The rows of each of `tables`. */
   readonly data?: readonly (readonly JsonRow[])[];

@@ -9,6 +9,21 @@ import type { JsonRow } from "../../spec/model/verdict.js";
 /** `pinot` is "Execution Plan" and Pinot's operators, `calcite` is Calcite's EXPLAIN text, `sql` a query. */
 export type GoldenForm = "pinot" | "calcite" | "sql";
 
+/** An operator that a rule matches, over those that it matches below it. docs/adapters.md lists the operators. */
+export interface Operand {
+  readonly operator: string;
+  readonly inputs?: readonly Operand[];
+}
+
+/** What an adapter knows of a rule, by which the fuzzer aims at it. */
+export interface RuleDetails {
+  readonly operands?: Operand;
+  /** Rules that tend to expose those operands. */
+  readonly helpers?: readonly string[];
+  /** Operators that it makes, in forms that SQL alone does not give. */
+  readonly produces?: readonly string[];
+}
+
 export interface Optimizer {
   /** As reports show it, with its version. */
   readonly name: string;
@@ -17,6 +32,9 @@ export interface Optimizer {
   /** It means `dialect` whatever a case says, so a difference that is only one of dialect refutes nothing. */
   readonly fixedDialect: boolean;
   readonly rules: readonly string[];
+  readonly ruleDetails?: Readonly<Record<string, RuleDetails>>;
+  /** The name of the ordinary planner in which it runs a request that is `plain`. */
+  readonly plainPlanner?: string;
   /** It answers with rows: an `Execution`. */
   readonly executes?: boolean;
   /** Starts the engine that runs its plans, if it has one. */
@@ -47,6 +65,8 @@ export interface OptimizerCase {
    */
   readonly rules?: readonly string[];
   readonly skipRules?: readonly string[];
+  /** Go through `rules` once, in the adapter's `plainPlanner`. A rule may stand in the list twice. */
+  readonly plain?: boolean;
 }
 
 /** A case that has been read. `readCase` makes one. */

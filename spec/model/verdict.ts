@@ -129,6 +129,8 @@ export interface CaseResult extends Outcome {
   /** How often `rule` fired while fuzzing. */
   readonly fired?: number;
   readonly rulesFired?: readonly string[];
+  /** The shortest list of rules that shows a finding in the ordinary planner of an adapter, run once in order. */
+  readonly ruleSequence?: readonly string[];
   readonly sql?: string;
   /** Both sides as text, for a case that did not pass. */
   readonly plans?: { readonly left: string; readonly right: string };

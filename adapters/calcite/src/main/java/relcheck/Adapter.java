@@ -64,7 +64,10 @@ public final class Adapter {
     ObjectNode hello = JSON.createObjectNode().put("protocol", 1).put("dialect", "calcite");
     hello.put("name", ("Calcite " + version).trim() + (executes ? " engine" : ""));
     rules.names().forEach(hello.putArray("rules")::add);
-    return executes ? hello.put("executes", true) : hello.put("golden", "calcite");
+    hello.set("ruleDetails", RuleDetails.of(rules));
+    return executes
+        ? hello.put("executes", true)
+        : hello.put("golden", "calcite").put("plainPlanner", "HepPlanner");
   }
 
   private ObjectNode answer(JsonNode request) {
@@ -73,6 +76,9 @@ public final class Adapter {
       if (catalog == null || !catalog.describes(request)) {
         catalog = new Catalog(request);
         engineKey = List.of();
+      }
+      if (request.path("plain").asBoolean()) {
+        return optimizePlainly(request);
       }
       return executes ? execute(request) : optimize(request);
     } catch (Declined e) {
@@ -115,6 +121,14 @@ public final class Adapter {
       stepper.steps().forEach(step -> steps.addObject().put("rule", step.rule).put("plan", step.text));
     }
     return answer;
+  }
+
+  private ObjectNode optimizePlainly(JsonNode request) {
+    RelNode initial = translate(request.get("sql").asText());
+    ObjectNode answer = JSON.createObjectNode();
+    answer.putObject("initial").put("plan", PlanText.of(initial));
+    RelNode plan = PlainProgram.run(initial, strings(request.path("rules")), rules, DEFAULT_MAX_FIRINGS);
+    return answer.put("plan", PlanText.of(plan));
   }
 
   private ObjectNode execute(JsonNode request) {

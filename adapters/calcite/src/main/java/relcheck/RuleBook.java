@@ -1,11 +1,13 @@
 package relcheck;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptRule;
@@ -21,6 +23,9 @@ import org.apache.calcite.tools.RelBuilder;
 
 /** The rewrites on offer, by name. Each makes at most one change to a plan. */
 final class RuleBook {
+  static final String DECORRELATOR = "RelDecorrelator";
+  static final String TOP_DOWN_DECORRELATOR = "TopDownGeneralDecorrelator";
+
   /** What runs when a request chooses nothing: a usual heuristic phase, before join ordering. */
   private static final List<String> DEFAULTS =
       List.of(
@@ -43,18 +48,21 @@ final class RuleBook {
           "AGGREGATE_REMOVE");
 
   private final Map<String, UnaryOperator<RelNode>> rewrites = new LinkedHashMap<>();
+  /** Those of the rewrites that are rules, and not passes over a whole plan. */
+  private final Map<String, RelOptRule> rules = new LinkedHashMap<>();
+  private final List<String> userRules = new ArrayList<>();
   private final List<String> defaults = new ArrayList<>();
 
   /** Adds the rules of {@code userClasses}, a list of class names separated by commas. */
   RuleBook(String userClasses) {
-    staticRules(CoreRules.class, "")
-        .forEach((name, rule) -> rewrites.put(name, plan -> fireOnce(rule, plan)));
-    rewrites.put("RelDecorrelator", plan -> RelDecorrelator.decorrelateQuery(plan, builder(plan)));
+    staticRules(CoreRules.class, "").forEach(this::addRule);
+    rewrites.put(DECORRELATOR, plan -> RelDecorrelator.decorrelateQuery(plan, builder(plan)));
+    addTopDownDecorrelator();
     rewrites.put("RelFieldTrimmer", plan -> new RelFieldTrimmer(null, builder(plan)).trim(plan));
     DEFAULTS.stream().filter(rewrites::containsKey).forEach(defaults::add);
     for (String className : userClasses.split(",")) {
       if (!className.isBlank()) {
-        userRules(className.trim()).forEach(this::addUserRule);
+        rulesOfClass(className.trim()).forEach(this::addUserRule);
       }
     }
   }
@@ -65,6 +73,14 @@ final class RuleBook {
 
   List<String> defaults() {
     return new ArrayList<>(defaults);
+  }
+
+  List<String> userRules() {
+    return new ArrayList<>(userRules);
+  }
+
+  Optional<RelOptRule> rule(String name) {
+    return Optional.ofNullable(rules.get(name));
   }
 
   Map<String, UnaryOperator<RelNode>> select(List<String> names) {
@@ -78,9 +94,35 @@ final class RuleBook {
     return selected;
   }
 
-  private void addUserRule(String name, RelOptRule rule) {
+  private void addRule(String name, RelOptRule rule) {
+    rules.put(name, rule);
     rewrites.put(name, plan -> fireOnce(rule, plan));
+  }
+
+  private void addUserRule(String name, RelOptRule rule) {
+    addRule(name, rule);
+    userRules.add(name);
     defaults.add(name);
+  }
+
+  /** By reflection, since releases before 1.42 lack it. */
+  private void addTopDownDecorrelator() {
+    Method method;
+    try {
+      Class<?> decorrelator = Class.forName("org.apache.calcite.sql2rel." + TOP_DOWN_DECORRELATOR);
+      method = decorrelator.getMethod("decorrelateQuery", RelNode.class, RelBuilder.class);
+    } catch (ReflectiveOperationException e) {
+      return;
+    }
+    rewrites.put(
+        TOP_DOWN_DECORRELATOR,
+        plan -> {
+          try {
+            return (RelNode) method.invoke(null, plan, builder(plan));
+          } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+          }
+        });
   }
 
   private static RelBuilder builder(RelNode plan) {
@@ -102,7 +144,7 @@ final class RuleBook {
   }
 
   /** A class's static rules, or else the class itself, made from its Config.DEFAULT or by its constructor. */
-  private static Map<String, RelOptRule> userRules(String className) {
+  private static Map<String, RelOptRule> rulesOfClass(String className) {
     try {
       Class<?> holder = Class.forName(className);
       String name = holder.getSimpleName();

@@ -38,6 +38,7 @@ final class Stepper {
   private final String initialText;
   private final List<Step> steps = new ArrayList<>();
   private final Set<String> seen = new HashSet<>();
+  private final Pairings pairings = new Pairings();
   private RelNode plan;
 
   Stepper(RelNode initial) {
@@ -62,7 +63,7 @@ final class Stepper {
   }
 
   private boolean fire(String name, UnaryOperator<RelNode> rule) {
-    if (steps.size() >= MAX_STEPS || text().length() > MAX_TEXT_LENGTH) {
+    if (steps.size() >= MAX_STEPS || text().length() > MAX_TEXT_LENGTH || !pairings.allows(name, plan)) {
       return false;
     }
     try {
@@ -74,6 +75,7 @@ final class Stepper {
       if (!seen.add(text)) {
         return false;
       }
+      pairings.record(name, plan, next);
       plan = next;
       steps.add(new Step(name, text));
       return true;
