@@ -3,7 +3,7 @@ import { UnsupportedError } from "../spec/model/errors.js";
 import type { AggregateCall } from "../spec/model/plan.js";
 import { buildSketch, type SketchKind } from "../spec/program/sketches/index.js";
 import { Bindings } from "./bindings.js";
-import type { Operand } from "./numbers.js";
+import { countsMicroseconds, exactDigits, literalSql, type Operand } from "./operands.js";
 import type { PrintedRows, Site } from "./relation.js";
 import { clause, conjunction, over, selectList, textLiteral } from "./sql-text.js";
 import { average, sum, variance, type Accumulator } from "./sums.js";
@@ -45,8 +45,8 @@ function sketch({ args }: AggregateCall, value: Operand, groups: Groups): string
   const [kind, size] = args.slice(1).map((arg) => (arg.kind === "literal" ? arg.value : null));
   const shape = [textLiteral(String(kind)), String(Number(size))];
   const single =
-    value.type.kind === "integer"
-      ? site.printer.callHost("sketch_of_integer", before(`CAST(${value.sql} AS TEXT)`), ...shape)
+    value.type.kind === "integer" || value.type.kind === "decimal" || countsMicroseconds(value.type)
+      ? site.printer.callHost("sketch_of_exact", before(exactDigits(value, site.tools)), ...shape)
       : site.printer.callHost("sketch_of_value", value, ...shape);
   const empty = textLiteral(buildSketch(kind as SketchKind, Number(size), []));
   return `coalesce(${mergedSketch(before(single), groups)}, ${empty})`;
@@ -82,7 +82,7 @@ export function aggregateCall(call: AggregateCall, groups: Groups): string {
     case "sum":
       return sum(value, column.type, groups);
     case "sum0":
-      return `coalesce(${sum(value, column.type, groups)}, 0)`;
+      return `coalesce(${sum(value, column.type, groups)}, ${literalSql(0, column.type)})`;
     case "avg":
       return average(value, column.type, groups);
     case "min":
@@ -101,7 +101,7 @@ export function aggregateCall(call: AggregateCall, groups: Groups): string {
     case "var_samp":
     case "stddev_pop":
     case "stddev_samp":
-      return variance(fn, value, before(`min(${value.sql}) ${over(keys)}`), column.type, groups);
+      return variance(fn, value, () => before(`min(${value.sql}) ${over(keys)}`), column.type, groups);
     case "sketch":
       return sketch(call, value, groups);
     case "sketch_merge":
@@ -131,6 +131,7 @@ export function summarise(
     keys,
     isReal,
     dialect: program.dialect,
+    callHost: site.printer.callHost,
     before: site.bindings.bind,
     aggregate,
     after: after.bind,

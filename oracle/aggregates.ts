@@ -1,7 +1,7 @@
 import { groupingSetsOf, type Aggregate, type AggregateCall, type ColumnId } from "../spec/model/plan.js";
 import { columnsOf, exprsOf } from "../spec/model/traverse.js";
 import { aggregateCall, countedValue, summarise, type Groups } from "./aggregate-calls.js";
-import { hashedColumns, rowHash, workerOf } from "./choices.js";
+import { hashed, hashedColumns, rowHash, workerOf } from "./choices.js";
 import { linkedTo } from "./joins.js";
 import { columnOf, copiesOf, Site, want, type Printer, type PrintedRows, type Scope } from "./relation.js";
 import { compound } from "./set-operations.js";
@@ -40,8 +40,8 @@ function result(node: Aggregate, call: AggregateCall, set: readonly ColumnId[], 
   const choice = site.printer.program.choices.get(node);
   if (call.fn !== "any_value" || choice === undefined) return aggregateCall(call, groups);
   const value = countedValue(call, groups);
-  const hashed = [...choice.columns, ...node.keys.filter((id) => set.includes(id))];
-  const hash = rowHash(site, [...hashedColumns(site, node.input, hashed), value, ...workerOf(site)]);
+  const ids = [...choice.columns, ...node.keys.filter((id) => set.includes(id))];
+  const hash = rowHash(site, [...hashedColumns(site, ids), hashed(site, value), ...workerOf(site)]);
   const salt = String(choice.salt + node.calls.indexOf(call));
   const rank = before(site.printer.callHost("tie_rank", salt, hash, "1"));
   return aggregate(

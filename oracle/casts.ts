@@ -1,121 +1,176 @@
 /** The conversions of spec/model/casts.ts. SQLite's own CAST agrees with almost none of them. */
-import type { Dialect } from "../spec/model/dialect.js";
 import { UnsupportedError } from "../spec/model/errors.js";
-import { typeName, type SqlType } from "../spec/model/types.js";
-import { DECIMAL_DIGITS, MS_PER_DAY } from "../spec/model/values.js";
-import type { Bind } from "./bindings.js";
-import { datetimeText, readDate, readTime } from "./dates.js";
-import {
-  floorDivide,
-  floorMod,
-  fractionOf,
-  nearestDecimal,
-  rescale,
-  roundHalfEven,
-  type Operand,
-} from "./numbers.js";
+import { DECIMAL, isReal, isUuid, typeName, NEAR_DECIMAL, type SqlType } from "../spec/model/types.js";
+import { datetimeText, DAY, readDate, readTime, roundTime } from "./dates.js";
+import { asType, callDecimal, decimalOfInteger, padded, roundDecimal } from "./decimals.js";
+import { floatFormula, floorDivide, floorMod, roundHalfEven } from "./numbers.js";
+import { exactDigits, type Operand, type Tools } from "./operands.js";
 import { pad } from "./texts.js";
 
 const SPACES = "char(9, 10, 11, 12, 13, 32, 160)";
 
-function decimalText({ sql, type }: Operand, bind: Bind): string {
+function floatText({ sql, type }: Operand, { bind, callHost }: Tools): string {
   const value = bind(sql);
-  const whole = `iif(${value} < 0, '-', '') || CAST(abs(1.0 * ${value}) AS INTEGER)`;
-  const zeros = "0".repeat(Math.max((type.scale ?? 0) - DECIMAL_DIGITS, 0));
-  const digits = bind(`printf('%0${DECIMAL_DIGITS}d${zeros}', abs(${bind(fractionOf(value, bind))}))`);
-  // Where a cast keeps all digits, a value may have more than its scale.
-  const shown = `substr(${digits}, 1, max(${type.scale ?? 0}, length(rtrim(${digits}, '0'))))`;
-  return `(${whole} || rtrim('.' || ${shown}, '.'))`;
+  const special = `WHEN 'NaN' THEN 'NaN' WHEN 9e999 THEN 'Infinity' WHEN -9e999 THEN '-Infinity'`;
+  const zero = `WHEN 0 THEN iif(atan2(${value}, -1) < 0, '-0', '0')`;
+  return `(CASE ${value} ${special} ${zero} ELSE ${callHost("float_text", { sql: value, type }, String(Number(isReal(type))))} END)`;
 }
 
-function plainText(operand: Operand, dialect: Dialect, bind: Bind): string {
-  switch (operand.type.kind) {
+function plainText(operand: Operand, tools: Tools): string {
+  const { dialect, bind } = tools;
+  const { sql, type } = operand;
+  switch (type.kind) {
     case "text":
-      return operand.sql;
+      return sql;
     case "boolean": {
       const [yes, no] = dialect.padsChar ? ["TRUE", "FALSE"] : ["true", "false"];
-      return `(CASE ${operand.sql} WHEN 1 THEN '${yes}' WHEN 0 THEN '${no}' END)`;
+      return `(CASE ${sql} WHEN 1 THEN '${yes}' WHEN 0 THEN '${no}' END)`;
     }
     case "decimal":
-      return decimalText(operand, bind);
+      return callDecimal(tools, "decimal_text", sql, String(type.scale ?? 0));
+    case "double":
+      return floatText(operand, tools);
     case "date":
     case "time":
-    case "timestamp":
-      return datetimeText(operand, bind);
+    case "timestamp": {
+      const trims = dialect.values.textForms === "postgres";
+      return `(${datetimeText(operand, bind, trims)}${trims && type.zoned ? " || '+00'" : ""})`;
+    }
     default:
-      return `CAST(${operand.sql} AS TEXT)`;
+      return `CAST(${sql} AS TEXT)`;
   }
 }
 
-function toText(operand: Operand, { length, fixed }: SqlType, dialect: Dialect, bind: Bind): string {
-  const text = plainText(operand, dialect, bind);
-  if (length === undefined) return text;
-  return fixed && dialect.padsChar
-    ? pad("right", [text, String(length), "' '"], bind)
-    : `substr(${text}, 1, ${Math.min(length, 2 ** 31 - 1)})`;
+function toText(operand: Operand, { length, fixed }: SqlType, tools: Tools): string {
+  const { dialect, bind } = tools;
+  const text = plainText(operand, tools);
+  if (length !== undefined && fixed && dialect.padsChar)
+    return pad("right", [text, String(length), "' '"], bind);
+  const cut = length === undefined ? text : `substr(${text}, 1, ${Math.min(length, 2 ** 31 - 1)})`;
+  return fixed && dialect.values.blankPadded ? `rtrim(${cut}, ' ')` : cut;
 }
 
-function toInteger({ sql, type }: Operand, dialect: Dialect, bind: Bind): string {
-  if (type.kind !== "decimal" && type.kind !== "double") return sql;
-  if (dialect.integerCast === "truncate") return `CAST(${sql} AS INTEGER)`;
-  return `CAST(${type.kind === "double" ? roundHalfEven(sql, bind) : `round(${sql})`} AS INTEGER)`;
+function toInteger({ sql, type }: Operand, tools: Tools): string {
+  const truncates = tools.dialect.integerCast === "truncate";
+  if (type.kind === "timestamp") return floorDivide(sql, 1000, tools.bind);
+  if (type.kind === "decimal") {
+    // CAST stops reading at the point.
+    const whole = truncates ? sql : roundDecimal(sql, 0, "round", tools);
+    return `CAST(${exactDigits({ sql: whole, type }, tools)} AS INTEGER)`;
+  }
+  if (type.kind !== "double") return sql;
+  return `CAST(${truncates ? sql : type.forDecimal ? `round(${sql})` : roundHalfEven(sql, tools.bind)} AS INTEGER)`;
 }
 
-function toDecimal({ sql, type }: Operand, { scale }: SqlType, dialect: Dialect, bind: Bind): string {
-  if (type.kind === "integer") return sql;
-  if (scale !== undefined && dialect.decimalCast !== "keep")
-    return rescale(sql, scale, dialect.decimalCast, bind);
-  return type.kind === "double" ? nearestDecimal(sql, bind) : sql;
+function decimalOfFloat({ sql, type }: Operand, { dialect, bind, callHost }: Tools): string {
+  const value = bind(sql);
+  const fixed = isReal(type) ? "6" : "15";
+  const digits =
+    dialect.values.floatDigits === "fixed" ? fixed : bind(`iif(${value} = floor(${value}), 0, 15)`);
+  return callHost("decimal_of_double", { sql: value, type }, digits);
 }
 
-function fromText(sql: string, target: SqlType, dialect: Dialect, bind: Bind): string | undefined {
-  const text = `trim(${sql}, ${SPACES})`;
+function toDecimal(operand: Operand, target: SqlType, tools: Tools): string {
+  const { sql, type } = operand;
+  const { decimalCast } = tools.dialect;
+  if (type.kind === "integer") return decimalOfInteger(sql, tools);
+  const rounding = decimalCast === "truncate" ? "truncate" : "round";
+  if (type.kind === "double")
+    return roundDecimal(decimalOfFloat(operand, tools), target.scale ?? 0, rounding, tools);
+  if (target.precision === undefined || decimalCast === "keep")
+    return target.zeros ? padded(operand, tools) : type.zeros ? asType(sql, target) : sql;
+  return roundDecimal(sql, target.scale ?? 0, rounding, tools);
+}
+
+function toDouble(operand: Operand, target: SqlType, tools: Tools): string {
+  const { sql, type } = operand;
+  if (type.kind === "decimal")
+    return toDouble({ sql: callDecimal(tools, "decimal_to_double", sql), type: NEAR_DECIMAL }, target, tools);
+  const keepsDigits = type.forDecimal || tools.dialect.values.floatDigits !== "fixed";
+  if (type.kind === "double" && target.forDecimal && !keepsDigits)
+    return callDecimal(tools, "decimal_to_double", decimalOfFloat(operand, tools));
+  if (isReal(target)) return floatFormula([sql], target, tools, ([value]) => `(1.0 * ${value})`);
+  return type.kind === "double" ? sql : `(1.0 * ${sql})`;
+}
+
+function readUuid(sql: string, { bind }: Tools): string {
+  const digits = bind(`lower(replace(trim(${sql}, '{}'), '-', ''))`);
+  const groups = [
+    [1, 8],
+    [9, 4],
+    [13, 4],
+    [17, 4],
+    [21, 12],
+  ];
+  return `(${groups.map(([from, count]) => `substr(${digits}, ${from}, ${count})`).join(" || '-' || ")})`;
+}
+
+/** The executor has checked the text, so a formula need only tell the valid ones apart. */
+function fromText(sql: string, target: SqlType, tools: Tools): string | undefined {
+  const { bind, callHost } = tools;
+  const text = bind(`trim(${sql}, ${SPACES})`);
+  const digits = (): string => bind(`replace(${text}, '_', '')`);
+  const plain = (): string =>
+    bind(`iif(${digits()} GLOB '*0[xXoObB]*', ${callHost("radix_digits", digits())}, ${digits()})`);
   switch (target.kind) {
+    case "text":
+      return readUuid(text, tools);
     case "boolean":
-      return `(lower(${text}) = 'true')`;
+      return `(lower(substr(${text}, 1, 1)) IN ('t', 'y', '1') OR lower(${text}) = 'on')`;
     case "integer":
-      return `CAST(${text} AS INTEGER)`;
-    case "double":
-      return `CAST(${text} AS REAL)`;
+      return `CAST(${plain()} AS INTEGER)`;
+    case "double": {
+      const infinity = `iif(${text} GLOB '-*', -9e999, 9e999)`;
+      const number = `iif(${text} = '-0', -1.0 * 0.0, ${callDecimal(tools, "decimal_to_double", text)})`;
+      const read = `(CASE WHEN lower(${text}) GLOB '*nan' THEN 'NaN' WHEN lower(${text}) GLOB '*inf*' THEN ${infinity} ELSE ${number} END)`;
+      return toDouble({ sql: read, type: NEAR_DECIMAL }, target, tools);
+    }
     case "decimal":
-      return toDecimal({ sql: `CAST(${text} AS REAL)`, type: { kind: "double" } }, target, dialect, bind);
+      return toDecimal(
+        { sql: callDecimal(tools, "decimal_of", plain()), type: { ...DECIMAL, zeros: "kept" } },
+        target,
+        tools,
+      );
     case "time":
-      return readTime(text, bind);
+      return roundTime(readTime(text, bind), target, tools);
     case "date":
+      return readDate(text, target, bind);
     case "timestamp":
-      return readDate(text, target.kind === "timestamp", bind);
+      return roundTime(readDate(text, target, bind), target, tools);
     default:
       return undefined;
   }
 }
 
-function conversion(operand: Operand, target: SqlType, dialect: Dialect, bind: Bind): string | undefined {
+function conversion(operand: Operand, target: SqlType, tools: Tools): string | undefined {
   const { sql, type } = operand;
   if (type.kind === "null") return "NULL";
-  if (target.kind === "text") return toText(operand, target, dialect, bind);
-  if (type.kind === "text") return fromText(sql, target, dialect, bind);
-  if (target.kind === "decimal") return toDecimal(operand, target, dialect, bind);
-  if (target.kind === type.kind) return sql;
+  if (target.kind === "text" && !isUuid(target)) return toText(operand, target, tools);
+  if (type.kind === "text") return fromText(sql, target, tools);
   switch (target.kind) {
+    case "decimal":
+      return toDecimal(operand, target, tools);
+    case "double":
+      return toDouble(operand, target, tools);
+    case "integer":
+      return toInteger(operand, tools);
     case "boolean":
       return `(${sql} <> 0)`;
-    case "integer":
-      return toInteger(operand, dialect, bind);
-    case "double":
-      return `(1.0 * ${sql})`;
     case "date":
-      return floorDivide(sql, MS_PER_DAY, bind);
+      return type.kind === "date" ? sql : floorDivide(sql, DAY, tools.bind);
     case "time":
-      return floorMod(sql, MS_PER_DAY);
+      return roundTime(floorMod(sql, DAY), target, tools);
     case "timestamp":
-      return type.kind === "date" ? `(${sql} * ${MS_PER_DAY})` : sql;
+      return type.kind === "timestamp"
+        ? roundTime(sql, target, tools)
+        : `(${sql} * ${type.kind === "date" ? DAY : 1000})`;
     default:
-      return undefined;
+      return target.kind === type.kind ? sql : undefined;
   }
 }
 
-export function convert(operand: Operand, target: SqlType, dialect: Dialect, bind: Bind): string {
-  const sql = conversion(operand, target, dialect, bind);
+export function convert(operand: Operand, target: SqlType, tools: Tools): string {
+  const sql = conversion(operand, target, tools);
   if (sql === undefined)
     throw new UnsupportedError(`CAST from ${typeName(operand.type)} to ${typeName(target)}`);
   return sql;

@@ -1,19 +1,25 @@
 /** The arbitrary choices of spec/program/program.ts, repeated from the trial. */
-import { outputOf, type ColumnId, type Plan } from "../spec/model/plan.js";
+import type { ColumnId } from "../spec/model/plan.js";
 import type { Choice } from "../spec/program/program.js";
 import { DOUBLE } from "../spec/model/types.js";
+import { callDecimal } from "./decimals.js";
 import type { HostArgument } from "./host-functions.js";
+import { countsMicroseconds, exactDigits, type Operand } from "./operands.js";
 import type { Site } from "./relation.js";
 import { chunks, over } from "./sql-text.js";
 
 const VALUES_PER_CALL = 16;
 
-/** Some columns of `input`, or correlated ones, as arguments of a hash. */
-export function hashedColumns(site: Site, input: Plan, ids: readonly ColumnId[]): HostArgument[] {
-  return ids.map((id) => ({
-    sql: site.column(id),
-    type: outputOf(input).find((column) => column.id === id)?.type ?? DOUBLE,
-  }));
+/** An atom as the argument of a hash, which takes every number as a double. */
+export function hashed(site: Site, operand: Operand): HostArgument {
+  if (operand.type.kind !== "decimal" && !countsMicroseconds(operand.type)) return operand;
+  const double = callDecimal(site.tools, "decimal_to_double", exactDigits(operand, site.tools));
+  return { sql: site.bindings.bind(double), type: DOUBLE };
+}
+
+/** Some columns of the site's rows, or correlated ones, as arguments of a hash. */
+export function hashedColumns(site: Site, ids: readonly ColumnId[]): HostArgument[] {
+  return ids.map((id) => hashed(site, { sql: site.column(id), type: site.printer.types.get(id) ?? DOUBLE }));
 }
 
 export function rowHash(site: Site, values: readonly HostArgument[]): string {
@@ -35,8 +41,8 @@ export function tieRankOf(site: Site, salt: number, hash: string, evaluation: re
 }
 
 /** The ORDER BY term, if any, that settles the ties of a sort or a window. */
-export function tieBreak(site: Site, input: Plan, choice: Choice | undefined): string[] {
+export function tieBreak(site: Site, choice: Choice | undefined): string[] {
   if (choice === undefined) return [];
-  const hash = rowHash(site, [...hashedColumns(site, input, choice.columns), ...workerOf(site)]);
+  const hash = rowHash(site, [...hashedColumns(site, choice.columns), ...workerOf(site)]);
   return [tieRankOf(site, choice.salt, hash, site.relation.scope.context)];
 }

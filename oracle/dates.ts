@@ -1,14 +1,18 @@
-/** Calendar arithmetic on day and millisecond counts. */
-import { MS_PER_DAY } from "../spec/model/values.js";
+/** Calendar arithmetic on day and microsecond counts. */
+import { TIMESTAMP, type SqlType } from "../spec/model/types.js";
 import type { Bind } from "./bindings.js";
-import { floorDivide, floorMod, type Operand } from "./numbers.js";
+import { floorDivide, floorMod, nearestMultiple, roundHalfEven } from "./numbers.js";
+import type { Operand, Tools } from "./operands.js";
 
-const UNIT_MS: Readonly<Record<string, number>> = {
-  week: 7 * MS_PER_DAY,
-  day: MS_PER_DAY,
-  hour: 3_600_000,
-  minute: 60_000,
-  second: 1000,
+const SECOND = 1_000_000;
+export const DAY = 86_400 * SECOND;
+
+const UNITS: Readonly<Record<string, number>> = {
+  week: 7 * DAY,
+  day: DAY,
+  hour: 3600 * SECOND,
+  minute: 60 * SECOND,
+  second: SECOND,
 };
 
 /** SQLite knows years 0 to 9999 only, but the calendar repeats every 400 years. */
@@ -38,17 +42,18 @@ function mondayOf(days: string): string {
 }
 
 function daysOf({ sql, type }: Operand, bind: Bind): string {
-  return bind(type.kind === "date" ? sql : floorDivide(sql, MS_PER_DAY, bind));
+  return bind(type.kind === "date" ? sql : floorDivide(sql, DAY, bind));
 }
 
-function millisecondsOf({ sql, type }: Operand): string {
-  return type.kind === "date" ? `(${sql} * ${MS_PER_DAY})` : sql;
+function microsecondsOf({ sql, type }: Operand): string {
+  return type.kind === "date" ? `(${sql} * ${DAY})` : sql;
 }
 
 export function extract(unit: string, source: Operand, bind: Bind): string {
-  if (unit === "epoch") return floorDivide(millisecondsOf(source), 1000, bind);
+  if (unit === "epoch") return floorDivide(microsecondsOf(source), SECOND, bind);
+  if (unit === "microseconds") return floorMod(microsecondsOf(source), UNITS.minute);
   if (unit === "hour" || unit === "minute" || unit === "second") {
-    return `(${floorMod(millisecondsOf(source), MS_PER_DAY)} / ${UNIT_MS[unit]} % 60)`;
+    return `(${floorMod(microsecondsOf(source), DAY)} / ${UNITS[unit]} % 60)`;
   }
   const days = daysOf(source, bind);
   if (unit === "year") return yearOf(days, bind);
@@ -60,11 +65,13 @@ export function extract(unit: string, source: Operand, bind: Bind): string {
 }
 
 export function truncate(unit: string, source: Operand, bind: Bind): string {
+  if (source.type.kind === "integer")
+    return `(${truncate(unit, { sql: `(${source.sql} * 1000)`, type: TIMESTAMP }, bind)} / 1000)`;
   const isDate = source.type.kind === "date";
-  const inUnits = (days: string): string => (isDate ? days : `(${days} * ${MS_PER_DAY})`);
+  const inUnits = (days: string): string => (isDate ? days : `(${days} * ${DAY})`);
   if (unit === "week") return inUnits(mondayOf(daysOf(source, bind)));
-  if (unit in UNIT_MS) {
-    return isDate ? source.sql : `(${floorDivide(source.sql, UNIT_MS[unit], bind)} * ${UNIT_MS[unit]})`;
+  if (unit in UNITS) {
+    return isDate ? source.sql : `(${floorDivide(source.sql, UNITS[unit], bind)} * ${UNITS[unit]})`;
   }
   const span = unit === "year" ? 12 : unit === "quarter" ? 3 : 1;
   const months = monthsSince1970(daysOf(source, bind), bind);
@@ -74,25 +81,38 @@ export function truncate(unit: string, source: Operand, bind: Bind): string {
 export function addInterval(start: Operand, interval: Operand, bind: Bind): string {
   const isDate = start.type.kind === "date";
   if (interval.type.kind !== "monthInterval") {
-    return `(${start.sql} + ${isDate ? floorDivide(interval.sql, MS_PER_DAY, bind) : interval.sql})`;
+    return `(${start.sql} + ${isDate ? floorDivide(interval.sql, DAY, bind) : interval.sql})`;
   }
   const instant = bind(start.sql);
   const days = daysOf({ ...start, sql: instant }, bind);
   const months = bind(`(${monthsSince1970(days, bind)} + ${interval.sql})`);
   const sameDay = `${firstDayOfMonth(months, bind)} + ${calendarField("%d", days)}`;
   const result = `(min(${sameDay}, ${firstDayOfMonth(`(${months} + 1)`, bind)}) - 1)`;
-  return isDate ? result : `(${result} * ${MS_PER_DAY} + ${floorMod(instant, MS_PER_DAY)})`;
+  return isDate ? result : `(${result} * ${DAY} + ${floorMod(instant, DAY)})`;
 }
 
 export function difference(unit: string, from: Operand, to: Operand): string {
-  return `((${millisecondsOf(to)} - ${millisecondsOf(from)}) / ${UNIT_MS[unit]})`;
+  return `((${microsecondsOf(to)} - ${microsecondsOf(from)}) / ${UNITS[unit]})`;
 }
 
-/** The ISO text of a date, time or timestamp, with milliseconds only when it has some. */
-export function datetimeText({ sql, type }: Operand, bind: Bind): string {
+/** PostgreSQL rounds a timestamp half away from the year 2000. */
+const ROUNDING_EPOCH = 946_684_800 * SECOND;
+
+export function roundTime(sql: string, { kind, precision = 6 }: SqlType, { dialect, bind }: Tools): string {
+  if (precision >= 6 || dialect.values.timeCast === "keep") return sql;
+  const origin = kind === "time" ? 0 : ROUNDING_EPOCH;
+  return `(${nearestMultiple(`(${sql} - ${origin})`, 10 ** (6 - precision), bind)} + ${origin})`;
+}
+
+/** The ISO text of a date, time or timestamp. Its fraction has three or six digits, unless it is `trimmed`. */
+export function datetimeText({ sql, type }: Operand, bind: Bind, trimmed = false): string {
   if (type.kind === "date") return `date(${sql} * 86400, 'unixepoch')`;
-  const format = type.kind === "time" ? "%H:%M:%f" : "%Y-%m-%d %H:%M:%f";
-  return `replace(strftime('${format}', ${bind(sql)} / 1000.0, 'unixepoch'), '.000', '')`;
+  const instant = bind(sql);
+  const format = type.kind === "time" ? "%H:%M:%S" : "%Y-%m-%d %H:%M:%S";
+  const part = bind(floorMod(instant, SECOND));
+  const digits = `printf('.%06d', ${part})`;
+  const fraction = trimmed ? `rtrim(${digits}, '0')` : `substr(${digits}, 1, iif(${part} % 1000, 7, 4))`;
+  return `(strftime('${format}', ${floorDivide(instant, SECOND, bind)}, 'unixepoch') || iif(${part}, ${fraction}, ''))`;
 }
 
 /** The text after the first separator. CAST reads the number that a text starts with. */
@@ -100,21 +120,31 @@ function after(separator: string, text: string, bind: Bind): string {
   return bind(`substr(${text}, instr(${text}, '${separator}') + 1)`);
 }
 
-/** Milliseconds from `h:mm[:ss[.fff]]`, or 0 from an empty text. SQLite's own reader wants two-digit fields. */
+/** Microseconds from `h:mm[:ss[.fff]]`, or 0 from an empty text. SQLite's own reader wants two-digit fields. */
 export function readTime(sql: string, bind: Bind): string {
   const text = bind(sql);
   const minutes = after(":", text, bind);
-  const seconds = `CAST(round(CAST(substr(${minutes}, 4) AS REAL) * 1000) AS INTEGER)`;
-  return `((CAST(${text} AS INTEGER) * 60 + CAST(${minutes} AS INTEGER)) * 60000 + ${seconds})`;
+  const fraction = roundHalfEven(`(CAST(substr(${minutes}, 6) AS REAL) * 1e6)`, bind);
+  const seconds = `iif(substr(${minutes}, 3, 1) = ':', CAST(substr(${minutes}, 4, 2) AS INTEGER) * ${SECOND} + CAST(${fraction} AS INTEGER), 0)`;
+  return `((CAST(${text} AS INTEGER) * 60 + CAST(${minutes} AS INTEGER)) * ${UNITS.minute} + ${seconds})`;
 }
 
-/** Days, or milliseconds if `withTime`, from `yyyy-m-d[ time]`. */
-export function readDate(sql: string, withTime: boolean, bind: Bind): string {
+/** The microseconds of `+h`, `-hh:mm` or `+hhmm`, or 0 from any other text. */
+function readOffset(text: string, bind: Bind): string {
+  const digits = bind(`replace(substr(${text}, 2), ':', '')`);
+  const minutes = `iif(length(${digits}) > 2, ${digits} / 100 * 60 + ${digits} % 100, ${digits} * 60)`;
+  return `(iif(${text} GLOB '-*', -1, ${text} GLOB '+*') * ${minutes} * ${UNITS.minute})`;
+}
+
+/** A date or a timestamp from `yyyy-m-d[ time[offset]]`. */
+export function readDate(sql: string, { kind, zoned }: SqlType, bind: Bind): string {
   const text = bind(sql);
   const month = after("-", text, bind);
   const day = after("-", month, bind);
   const months = `((CAST(${text} AS INTEGER) - 1970) * 12 + CAST(${month} AS INTEGER) - 1)`;
   const days = `(${firstDayOfMonth(months, bind)} + CAST(${day} AS INTEGER) - 1)`;
-  if (!withTime) return days;
-  return `(${days} * ${MS_PER_DAY} + ${readTime(`substr(ltrim(${day}, '0123456789'), 2)`, bind)})`;
+  if (kind === "date") return days;
+  const time = bind(`substr(ltrim(${day}, '0123456789'), 2)`);
+  const offset = zoned ? ` - ${readOffset(bind(`ltrim(${time}, '0123456789:. ')`), bind)}` : "";
+  return `(${days} * ${DAY} + ${readTime(time, bind)}${offset})`;
 }

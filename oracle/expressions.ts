@@ -1,7 +1,17 @@
-import type { Bound, Expr, Literal, Range, Search } from "../spec/model/expr.js";
+import {
+  literal,
+  type Bound,
+  type Cast,
+  type Expr,
+  type Literal,
+  type Range,
+  type Search,
+} from "../spec/model/expr.js";
+import { convertedTo, operandsOf } from "../spec/model/operands.js";
+import { isNumeric, isReal } from "../spec/model/types.js";
 import { valueText } from "../spec/model/values.js";
 import { convert } from "./casts.js";
-import type { Operand } from "./numbers.js";
+import { literalSql, type Operand } from "./operands.js";
 import type { Site } from "./relation.js";
 import { scalarCall } from "./scalar-functions.js";
 import { conjunction, disjunction, nestingOf, valueLiteral } from "./sql-text.js";
@@ -10,10 +20,21 @@ import { subquery } from "./subqueries.js";
 /** SQLite before 3.46 has a parser stack of 100 entries, and one level can take seven. */
 const DEEPEST_NESTING = 6;
 
-function literalSql({ value, type }: Pick<Literal, "value" | "type">): string {
+function commented({ value, type }: Pick<Literal, "value" | "type">): string {
   const isDate = type.kind === "date" || type.kind === "time" || type.kind === "timestamp";
-  const shown = isDate && typeof value === "number" && Math.abs(value) < (type.kind === "date" ? 1e8 : 8e15);
-  return shown ? `(${value} /* ${valueText(value, type)} */)` : valueLiteral(value);
+  const shown = isDate && value !== null && Math.abs(Number(value)) < (type.kind === "date" ? 1e8 : 8e15);
+  return shown ? `(${literalSql(value, type)} /* ${valueText(value, type)} */)` : literalSql(value, type);
+}
+
+/** A cast that only restates a constant is printed as one, so that it calls no function of the host's. */
+function restated({ operand, type }: Cast): Literal | undefined {
+  if (operand.kind !== "literal" || type.zeros || type.precision !== undefined || isReal(type))
+    return undefined;
+  const widens =
+    operand.type.kind === "integer"
+      ? isNumeric(type)
+      : operand.type.kind === "decimal" && type.kind === "double";
+  return widens && type.kind !== "integer" ? literal(operand.value, type) : undefined;
 }
 
 function pointOf({ low, high }: Range): Bound | undefined {
@@ -21,8 +42,10 @@ function pointOf({ low, high }: Range): Bound | undefined {
 }
 
 function search({ operand, ranges, nullAs }: Search, site: Site): string {
-  const value = site.bindings.bind(site.express(operand));
-  const limit = ({ value }: Bound): string => literalSql({ value, type: operand.type });
+  const value = site.bindings.bind(
+    site.express(convertedTo(operand, { ...operand.type, zeros: undefined }, site.tools.dialect)),
+  );
+  const limit = ({ value }: Bound): string => commented({ value, type: operand.type });
   const points = ranges.flatMap((range) => pointOf(range) ?? []).map(limit);
   const tests = ranges
     .filter((range) => !pointOf(range))
@@ -37,20 +60,21 @@ function search({ operand, ranges, nullAs }: Search, site: Site): string {
 }
 
 function formula(expr: Expr, site: Site): string {
-  const { program, callHost } = site.printer;
-  const { bind } = site.bindings;
+  const { tools } = site;
   const operandOf = (arg: Expr): Operand => ({ sql: site.express(arg), type: arg.type });
   switch (expr.kind) {
     case "column":
       return site.column(expr.id);
     case "literal":
-      return literalSql(expr);
+      return commented(expr);
     case "call": {
-      const operands = expr.args.map(operandOf);
-      return scalarCall({ call: expr, operands, type: expr.type, dialect: program.dialect, bind, callHost });
+      const operands = operandsOf(expr, tools.dialect).map(operandOf);
+      return scalarCall({ ...tools, call: expr, operands, type: expr.type });
     }
-    case "cast":
-      return convert(operandOf(expr.operand), expr.type, program.dialect, bind);
+    case "cast": {
+      const constant = restated(expr);
+      return constant ? commented(constant) : convert(operandOf(expr.operand), expr.type, tools);
+    }
     case "search":
       return search(expr, site);
     case "subquery":

@@ -1,8 +1,9 @@
 /** Window frames: in SQLite's syntax where it has the same meaning, else as a condition between two rows. */
-import { outputOf, type Frame, type Window } from "../spec/model/plan.js";
-import type { Bindings } from "./bindings.js";
-import { exactSum } from "./numbers.js";
-import { allSame, columnOf, type PrintedRows } from "./relation.js";
+import type { Frame, Window } from "../spec/model/plan.js";
+import { DOUBLE } from "../spec/model/types.js";
+import { arithmetic } from "./arithmetic.js";
+import { literalSql } from "./operands.js";
+import { allSame, columnOf, type PrintedRows, type Site } from "./relation.js";
 import { conjunction, valueLiteral } from "./sql-text.js";
 
 /** A window's input, with each row's place in its partition. */
@@ -37,7 +38,7 @@ export function frameCondition(
   node: Window,
   frame: Frame,
   { rows, partition, position, peerGroup }: NumberedRows,
-  owner: Bindings,
+  { bindings: owner, tools, printer }: Site,
 ): { readonly condition: string; readonly ownerColumns: readonly string[] } {
   const ownerColumns: string[] = [];
   const own = (sql: string): string => {
@@ -49,10 +50,17 @@ export function frameCondition(
   const withinRange = (comparison: string, offset: number): string => {
     const { column, descending } = node.orderBy[0];
     const key = columnOf(rows, column);
-    const kind = outputOf(node.input).find(({ id }) => id === column)?.type.kind;
-    const step = valueLiteral(descending ? -offset : offset);
-    const edge = kind === "decimal" ? exactSum(key, "+", step, owner.bind) : `(${key} + ${step})`;
-    const sides = kind === "integer" ? [distance(key), step] : [key, own(edge)];
+    const keyType = printer.types.get(column) ?? DOUBLE;
+    const type = keyType.kind === "double" ? DOUBLE : keyType;
+    const step = literalSql(descending ? -offset : offset, type);
+    const edge = (): string =>
+      arithmetic(
+        "add",
+        [key, step].map((sql) => ({ sql, type })),
+        type,
+        tools,
+      );
+    const sides = type.kind === "integer" ? [distance(key), step] : [key, own(edge())];
     if (descending) sides.reverse();
     // A NULL key is within any distance of another, and beyond every value on the side where it sorts.
     return `coalesce(${sides.join(` ${comparison} `)}, ${distance(peerGroup)} ${comparison} 0)`;

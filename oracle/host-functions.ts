@@ -1,4 +1,6 @@
-/** The few functions that SQLite asks JavaScript for: arbitrary choices, sketches and Unicode case. */
+/** The functions that SQLite asks JavaScript for: arbitrary choices, sketches, decimals and Unicode case. */
+import { parseExact } from "../spec/model/exact.js";
+import type { Callback } from "../spec/model/verdict.js";
 import { bucketWorker, extendHash, shuffleWorker, tieRank, type Trial } from "../spec/program/choices.js";
 import {
   buildSketch,
@@ -8,6 +10,7 @@ import {
   type SketchKind,
 } from "../spec/program/sketches/index.js";
 import type { SqlType } from "../spec/model/types.js";
+import { DECIMAL_FUNCTIONS, decimalOfDouble, floatText } from "./decimal-library.js";
 import { conjunction } from "./sql-text.js";
 
 /** SQLite hands over every number as a double. */
@@ -26,7 +29,31 @@ function ofText(apply: (text: string, rest: readonly HostValue[]) => HostValue):
   };
 }
 
-const IMPLEMENTATIONS = {
+/** A simple mapping takes one character at a time, and gives one. */
+function caseMapping(map: (text: string) => string, exception: readonly [string, string]): Implementation {
+  const simple = (character: string): string =>
+    character === exception[0] ? exception[1] : [...map(character)].length === 1 ? map(character) : character;
+  return ofText((text, [mapping]) => (mapping === "full" ? map(text) : text.replace(/./gsu, simple)));
+}
+
+const DECIMALS = {
+  ...(Object.fromEntries(
+    Object.entries(DECIMAL_FUNCTIONS).map(([name, apply]) => [name, ofText(apply)]),
+  ) as Record<keyof typeof DECIMAL_FUNCTIONS, Implementation>),
+  decimal_of_double: ofText((value, [digits]) => decimalOfDouble(Number(value), Number(digits))),
+};
+
+const TEXT = {
+  float_text: ofText((value, [isReal]) => floatText(Number(value), isReal === 1)),
+  radix_digits: ofText((text) => {
+    const [, sign, digits] = /^([+-]?)(0x[\da-f]+|0o[0-7]+|0b[01]+)$/i.exec(text) ?? [];
+    return digits ? sign + String(BigInt(digits)) : null;
+  }),
+  unicode_upper: caseMapping((text) => text.toUpperCase(), ["ß", "ẞ"]),
+  unicode_lower: caseMapping((text) => text.toLowerCase(), ["İ", "i"]),
+};
+
+const CHOICES = {
   worker_count: (trial) => trial.workers,
   extend_hash: (_, [hash, ...values]) => values.reduce<number>(extendHash, Number(hash)),
   tie_rank: (trial, [salt, hash, occurrence]) =>
@@ -34,18 +61,26 @@ const IMPLEMENTATIONS = {
   bucket_worker: (trial, [buckets, salt, ...keys]) =>
     bucketWorker(trial, keys, Number(buckets), Number(salt)),
   shuffle_worker: (trial, [shared, ...keys]) => shuffleWorker(trial, keys, shared === 1),
+} satisfies Record<string, Implementation>;
+
+const SKETCHES = {
   sketch_of_value: (_, [value, kind, size]) =>
     value === null ? null : buildSketch(kind as SketchKind, Number(size), [value]),
-  /** Takes the digits, since a double would round a large integer. */
-  sketch_of_integer: ofText((digits, [kind, size]) =>
-    /^-?\d+$/.test(digits) ? buildSketch(kind as SketchKind, Number(size), [BigInt(digits)]) : null,
+  /** Takes the digits, since a double would round them. */
+  sketch_of_exact: ofText((digits, [kind, size]) =>
+    buildSketch(kind as SketchKind, Number(size), [parseExact(digits) ?? null]),
   ),
   merge_sketches: ofText((lines) => mergeSketches(lines.split("\n"))),
   estimate_sketch: ofText(estimateSketch),
   sketch_percentile: ofText((state, [percent]) => sketchPercentile(state, Number(percent))),
-  unicode_upper: ofText((text) => text.toUpperCase()),
-  unicode_lower: ofText((text) => text.toLowerCase()),
 } satisfies Record<string, Implementation>;
+
+const IMPLEMENTATIONS = { ...CHOICES, ...SKETCHES, ...DECIMALS, ...TEXT };
+
+/** What the function is for, in a witness's words. */
+export function purposeOf(fn: HostFunction): Callback {
+  return fn in CHOICES ? "choices" : fn in SKETCHES ? "sketches" : fn in DECIMALS ? "decimals" : "text";
+}
 
 export type HostFunction = keyof typeof IMPLEMENTATIONS;
 

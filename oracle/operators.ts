@@ -16,6 +16,7 @@ import { columnsOf, keyColumnsOf } from "../spec/model/traverse.js";
 import { printAggregate } from "./aggregates.js";
 import { hashedColumns, rowHash, tieBreak, tieRankOf } from "./choices.js";
 import { printJoin } from "./joins.js";
+import { literalSql } from "./operands.js";
 import {
   ONE_EVALUATION,
   orderTerms,
@@ -61,7 +62,9 @@ function printScan(printer: Printer, node: Scan, scope: Scope): PrintedRows {
 function printValues(printer: Printer, node: Values, scope: Scope): PrintedRows {
   if (node.rows.length === 0)
     return printLeaf(printer, node, scope, () => "NULL", { worker: "0", from: "WHERE 0" });
-  const rows = node.rows.map((row) => `(${row.map(valueLiteral).join(", ") || "NULL"})`);
+  const rows = node.rows.map(
+    (row) => `(${row.map((value, i) => literalSql(value, node.columns[i].type)).join(", ") || "NULL"})`,
+  );
   const from = `FROM (VALUES ${rows.join(", ")})`;
   const relation = printLeaf(printer, node, scope, (position) => `column${position + 1}`, {
     worker: "0",
@@ -115,10 +118,7 @@ function printSort(printer: Printer, node: Sort, scope: Scope): PrintedRows {
   want(printer, keyColumnsOf(node));
   const input = printer.print(node.input, scope);
   const site = new Site(printer, input);
-  const order = [
-    ...orderTerms(input, node.keys),
-    ...tieBreak(site, node.input, printer.program.choices.get(node)),
-  ];
+  const order = [...orderTerms(input, node.keys), ...tieBreak(site, printer.program.choices.get(node))];
   const [offset, fetch] = [node.offset ?? 0, node.fetch ?? Infinity].map((count) => Math.min(count, 2 ** 52));
   let limit = `${clause("ORDER BY", order)} LIMIT ${node.fetch === undefined ? -1 : fetch} OFFSET ${offset}`;
   if (scope.context.length > 0) {
@@ -133,7 +133,7 @@ function printSort(printer: Printer, node: Sort, scope: Scope): PrintedRows {
 function receiverOf(node: Exchange, site: Site): string {
   const { program, callHost } = site.printer;
   if (node.strategy === "hash") {
-    const keys = hashedColumns(site, node.input, node.keys);
+    const keys = hashedColumns(site, node.keys);
     if (node.bucketsOf)
       return `CAST(${callHost("bucket_worker", ...bucketingOf(node.bucketsOf).map(String), ...keys)} AS INTEGER)`;
     return `CAST(${callHost("shuffle_worker", valueLiteral(program.dialect.sharedHash), ...keys)} AS INTEGER)`;
@@ -141,7 +141,7 @@ function receiverOf(node: Exchange, site: Site): string {
   if (node.strategy !== "random") return "0";
   const choice = program.choices.get(node);
   if (choice === undefined) throw new InvalidPlanError("a random exchange in a plan that was not prepared");
-  const hash = rowHash(site, hashedColumns(site, node.input, choice.columns));
+  const hash = rowHash(site, hashedColumns(site, choice.columns));
   return `CAST(${tieRankOf(site, choice.salt, hash, [])} AS INTEGER) % CAST(${callHost("worker_count")} AS INTEGER)`;
 }
 

@@ -1,11 +1,12 @@
 /** A whole program as SQLite SQL. */
 import { outputOf } from "../spec/model/plan.js";
+import { nodesOf } from "../spec/model/traverse.js";
 import type { Program } from "../spec/program/program.js";
-import { INTEGER, type SqlType } from "../spec/model/types.js";
+import { INTEGER } from "../spec/model/types.js";
 import { Chain, type Names } from "./chain.js";
 import { express } from "./expressions.js";
 import type { CallHost } from "./host-functions.js";
-import type { Operand } from "./numbers.js";
+import type { Operand } from "./operands.js";
 import { printPlan } from "./operators.js";
 import { columnOf, ONE_EVALUATION, orderTerms, type Printer, type Scope } from "./relation.js";
 import { clause } from "./sql-text.js";
@@ -38,7 +39,13 @@ export function printProgram(
   callHost: CallHost,
 ): PrintedProgram {
   const ids = [...program.output.map((column) => column.id), ...program.order.map((key) => key.column)];
+  const types = new Map(
+    nodesOf(program.plan)
+      .flatMap(outputOf)
+      .map(({ id, type }) => [id, type]),
+  );
   const printer: Printer = {
+    types,
     program,
     chain: new Chain(names),
     tables,
@@ -48,7 +55,6 @@ export function printProgram(
     express,
   };
   const rows = printer.print(program.plan, program.distributed ? clusterScope(printer) : ONE_EVALUATION);
-  const types = new Map<number, SqlType>(outputOf(program.plan).map(({ id, type }) => [id, type]));
   // Qualified, because a bare name in ORDER BY could mean one of the user's column titles.
   const order = [...rows.scope.context, ...orderTerms(rows, program.order)].map((term) => `answer.${term}`);
   return {

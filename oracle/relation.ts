@@ -2,10 +2,12 @@
 import { InvalidPlanError } from "../spec/model/errors.js";
 import type { Expr } from "../spec/model/expr.js";
 import type { ColumnId, Plan, SortKey } from "../spec/model/plan.js";
+import type { SqlType } from "../spec/model/types.js";
 import type { Program } from "../spec/program/program.js";
 import { Bindings } from "./bindings.js";
 import type { Chain } from "./chain.js";
 import type { CallHost } from "./host-functions.js";
+import type { Tools } from "./operands.js";
 import { conjunction } from "./sql-text.js";
 import type { StoredTables } from "./tables.js";
 
@@ -36,6 +38,8 @@ export interface Printer {
   readonly chain: Chain;
   readonly tables: StoredTables;
   readonly callHost: CallHost;
+  /** Of every column of the program. */
+  readonly types: ReadonlyMap<ColumnId, SqlType>;
   /** The columns read so far. An operator adds its own before it prints its inputs. */
   readonly wanted: Set<ColumnId>;
   print(plan: Plan, scope: Scope): PrintedRows;
@@ -46,12 +50,14 @@ export interface Printer {
 /** Where expressions are evaluated: on each row of a relation. */
 export class Site {
   readonly bindings: Bindings;
+  readonly tools: Tools;
 
   constructor(
     readonly printer: Printer,
     readonly relation: PrintedRows,
   ) {
     this.bindings = new Bindings(printer.chain);
+    this.tools = { dialect: printer.program.dialect, bind: this.bindings.bind, callHost: printer.callHost };
   }
 
   column(id: ColumnId): string {

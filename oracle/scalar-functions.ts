@@ -1,25 +1,22 @@
 /** Each scalar function of the model, in SQLite's terms. */
-import type { Dialect } from "../spec/model/dialect.js";
 import { UnsupportedError } from "../spec/model/errors.js";
-import type { Call } from "../spec/model/expr.js";
+import type { Call, Expr } from "../spec/model/expr.js";
+import { compared, convertedTo } from "../spec/model/operands.js";
 import type { ComparisonFunction, ScalarFunction } from "../spec/model/scalar-functions.js";
-import type { SqlType } from "../spec/model/types.js";
+import { BIGINT, type SqlType } from "../spec/model/types.js";
 import type { Value } from "../spec/model/values.js";
-import type { Bind } from "./bindings.js";
+import { abs, arithmetic, negate, realFunction, rounded, sign } from "./arithmetic.js";
+import { convert } from "./casts.js";
 import { addInterval, difference, extract, truncate } from "./dates.js";
-import type { CallHost } from "./host-functions.js";
-import { arithmetic, remainder, rescale, type Operand } from "./numbers.js";
+import type { Operand, Tools } from "./operands.js";
 import { chunks, combine, conjunction, disjunction } from "./sql-text.js";
 import { pad, repeat, replace, reverse, slice } from "./texts.js";
 
 /** A call whose arguments are already printed. */
-export interface Invocation {
+export interface Invocation extends Tools {
   readonly call: Call;
   readonly operands: readonly Operand[];
   readonly type: SqlType;
-  readonly dialect: Dialect;
-  readonly bind: Bind;
-  readonly callHost: CallHost;
 }
 
 type Lowering = (args: readonly string[], invocation: Invocation) => string;
@@ -45,9 +42,23 @@ function native(name: string): Lowering {
   return (args) => `${name}(${args.join(", ")})`;
 }
 
-function numeric(operator: "+" | "-" | "*"): Lowering {
-  return (args, { type, dialect, bind }) => arithmetic(operator, args, type, dialect, bind);
+function numeric(fn: Parameters<typeof arithmetic>[0]): Lowering {
+  return (_, invocation) => arithmetic(fn, invocation.operands, invocation.type, invocation);
 }
+
+function unary(lower: (operand: Operand, tools: Tools) => string): Lowering {
+  return ([sql], invocation) => lower({ sql, type: invocation.type }, invocation);
+}
+
+function rounding(how: "floor" | "ceil" | "round"): Lowering {
+  return ([sql], invocation) => {
+    const digits = how === "round" ? Number(literalArgument(invocation, 1)) : 0;
+    return rounded(how, { sql, type: invocation.type }, digits, invocation);
+  };
+}
+
+const real: Lowering = (args, invocation) =>
+  realFunction(invocation.call.fn, args, invocation.type, invocation);
 
 function literalArgument({ call }: Invocation, index: number): Value {
   const arg = call.args[index];
@@ -59,34 +70,41 @@ function unitOf(invocation: Invocation): string {
   return String(literalArgument(invocation, 0));
 }
 
-/** A large integer is rounded to a double when the result has a fractional type. */
-function wholeNumber(name: "floor" | "ceil"): Lowering {
-  return ([value], { type }) => `${name}(${type.kind === "integer" ? "" : "1.0 * "}${value})`;
-}
-
 const caseWhen: Lowering = (values) => {
   const branches = chunks(values.slice(0, -1), 2).map(([when, then]) => `WHEN ${when} THEN ${then}`);
   const otherwise = values[values.length - 1];
   return branches.length === 0 ? otherwise : `(CASE ${branches.join(" ")} ELSE ${otherwise} END)`;
 };
 
-function extreme(name: "min" | "max"): Lowering {
-  return (args, invocation) => {
-    const skippingNulls = (pair: readonly string[]): string => {
-      const [a, b] = pair.map(invocation.bind);
-      return `coalesce(${name}(${a}, ${b}), ${a}, ${b})`;
+/** The first of those that are equal, whose zeros may differ. */
+function extreme(comparison: "<" | ">"): Lowering {
+  return (args, { type, dialect, bind }) => {
+    const key = (atom: string): string => (type.kind === "decimal" ? `rtrim(${atom})` : atom);
+    const better = (pair: readonly string[]): string => {
+      const [a, b] = pair.map(bind);
+      const withNull = dialect.variadicsSkipNulls ? ` ELSE coalesce(${a}, ${b})` : "";
+      return `(CASE ${key(b)} ${comparison} ${key(a)} WHEN 1 THEN ${b} WHEN 0 THEN ${a}${withNull} END)`;
     };
-    return invocation.dialect.variadicsSkipNulls
-      ? combine(args, skippingNulls, 2)
-      : combine(args, (some) => `${name}(${some.join(", ")})`);
+    return combine(args, better, 2);
   };
 }
 
+const nullIf: Lowering = (args, invocation) => {
+  const { call, type, dialect, bind } = invocation;
+  const as = (index: number, converted: Expr): string => {
+    const operand = { sql: bind(args[index]), type: call.args[index].type };
+    return converted === call.args[index] ? operand.sql : convert(operand, converted.type, invocation);
+  };
+  const [a, b] = compared(call.args, dialect).map((converted, index) => as(index, converted));
+  return `iif(${a} = ${b}, NULL, ${as(0, convertedTo(call.args[0], type, dialect))})`;
+};
+
 /** SQLite maps ASCII letters only. */
 function caseMapping(name: "upper" | "lower"): Lowering {
-  return ([sql], { bind, callHost }) => {
+  return ([sql], { dialect, bind, callHost }) => {
     const text = bind(sql);
-    return `iif(${text} GLOB '*[^ -~]*', ${callHost(`unicode_${name}`, text)}, ${name}(${text}))`;
+    const mapped = callHost(`unicode_${name}`, text, `'${dialect.values.caseMapping}'`);
+    return `iif(${text} GLOB '*[^ -~]*', ${mapped}, ${name}(${text}))`;
   };
 }
 
@@ -110,29 +128,25 @@ const LOWERINGS: Readonly<Record<ScalarFunction, Lowering>> = {
   is_not_false: postfix("IS NOT 0"),
   case: caseWhen,
   coalesce: (args) => combine(args, (some) => `coalesce(${some.join(", ")})`),
-  nullif: native("nullif"),
-  greatest: extreme("max"),
-  least: extreme("min"),
-  add: numeric("+"),
-  subtract: numeric("-"),
-  multiply: numeric("*"),
-  divide: ([a, b], { type }) => (type.kind === "integer" ? `(${a} / ${b})` : `(1.0 * ${a} / ${b})`),
-  mod: (args, { type, bind }) => remainder(args, type, bind),
-  negate: ([value]) => `(- ${value})`,
-  // SQLite's abs() raises an error for the least integer.
-  abs: ([value], { bind }) => `max(${bind(value)}, - ${bind(value)})`,
-  sign: native("sign"),
-  floor: wholeNumber("floor"),
-  ceil: wholeNumber("ceil"),
-  round: ([value], invocation) =>
-    invocation.operands[0].type.kind === "integer"
-      ? wholeNumber("floor")([value], invocation)
-      : rescale(value, Number(literalArgument(invocation, 1)), "round", invocation.bind),
-  power: native("power"),
-  sqrt: native("sqrt"),
-  ln: native("ln"),
-  log10: native("log10"),
-  exp: native("exp"),
+  nullif: nullIf,
+  greatest: extreme(">"),
+  least: extreme("<"),
+  add: numeric("add"),
+  subtract: numeric("subtract"),
+  multiply: numeric("multiply"),
+  divide: numeric("divide"),
+  mod: numeric("mod"),
+  negate: unary(negate),
+  abs: unary(abs),
+  sign: unary(sign),
+  floor: rounding("floor"),
+  ceil: rounding("ceil"),
+  round: rounding("round"),
+  power: real,
+  sqrt: real,
+  ln: real,
+  log10: real,
+  exp: real,
   concat_operator: infix("||"),
   concat: (args, invocation) =>
     infix("||")(
@@ -156,7 +170,10 @@ const LOWERINGS: Readonly<Record<ScalarFunction, Lowering>> = {
   position: ([needle, text]) => `instr(${text}, ${needle})`,
   // The session turns on case_sensitive_like.
   like: ([text, pattern, escape]) => `(${text} LIKE ${pattern}${escape === "''" ? "" : ` ESCAPE ${escape}`})`,
-  extract: (_, invocation) => extract(unitOf(invocation), invocation.operands[1], invocation.bind),
+  extract: (_, invocation) => {
+    const sql = extract(unitOf(invocation), invocation.operands[1], invocation.bind);
+    return convert({ sql, type: BIGINT }, invocation.type, invocation);
+  },
   date_trunc: (_, invocation) => truncate(unitOf(invocation), invocation.operands[1], invocation.bind),
   datetime_add: (_, { operands, bind }) => addInterval(operands[0], operands[1], bind),
   timestamp_diff: (_, invocation) =>

@@ -12,7 +12,7 @@ import {
   type HostSignature,
   type HostValue,
 } from "./host-functions.js";
-import type { Operand } from "./numbers.js";
+import { exactDigits, literalSql, type Operand } from "./operands.js";
 import { printProgram } from "./print-program.js";
 import { oneLine, quoteName, selectList, textLiteral, valueLiteral } from "./sql-text.js";
 import type { StoredTable, StoredTables } from "./tables.js";
@@ -31,20 +31,20 @@ export interface RecordedRun {
 
 const HEADER = `-- relcheck witness script, format 1. Run it with: sqlite3 < FILE
 -- Each query is one plan, with a step for each operator, lowest first. Booleans are 0 and 1.
--- Dates are stored as days since 1970, and times and timestamps as milliseconds.
+-- Dates are stored as days since 1970, and times and timestamps as microseconds.
+-- A decimal is text that sorts as the numbers do: its value follows the ~.
 .headers on
 .mode column
 .nullvalue NULL
 PRAGMA case_sensitive_like = ON;`;
 
 function storedValue(value: Value, type: SqlType): string {
-  if (typeof value !== "number" || !["date", "time", "timestamp"].includes(type.kind))
-    return valueLiteral(value);
-  const [text, milliseconds] = valueText(value, type).split(".");
-  if (!/^\d/.test(text)) return valueLiteral(value);
+  if (value === null || !["date", "time", "timestamp"].includes(type.kind)) return literalSql(value, type);
+  const [text, fraction] = valueText(value, type).split(".");
+  if (!/^\d/.test(text)) return literalSql(value, type);
   if (type.kind === "date") return `unixepoch('${text}') / 86400`;
   const seconds = `unixepoch('${type.kind === "time" ? "1970-01-01 " : ""}${text}')`;
-  return `${seconds} * 1000${milliseconds === undefined ? "" : ` + ${Number(milliseconds)}`}`;
+  return `${seconds} * 1000000${fraction === undefined ? "" : ` + ${Number(fraction.padEnd(6, "0"))}`}`;
 }
 
 function tableText({ table, name, columns, worker, placed }: StoredTable, database: Database): string {
@@ -77,7 +77,7 @@ function shown(operand: Operand): string {
   if (kind === "boolean") return `CASE ${operand.sql} WHEN 1 THEN 'true' WHEN 0 THEN 'false' END`;
   if (kind === "date" || kind === "time" || kind === "timestamp")
     return datetimeText(operand, (atom) => atom);
-  return operand.sql;
+  return kind === "decimal" ? exactDigits(operand, { bind: (atom) => atom }) : operand.sql;
 }
 
 function runText({ title, program, calls }: RecordedRun, tables: StoredTables, names: Names): string {

@@ -5,12 +5,15 @@ import type { Trial } from "../spec/program/choices.js";
 import { UnsupportedError } from "../spec/model/errors.js";
 import type { Database, Program } from "../spec/program/program.js";
 import type { SqlType } from "../spec/model/types.js";
-import { exactInteger, type Row, type Value } from "../spec/model/values.js";
+import type { Row } from "../spec/model/values.js";
+import type { Callback } from "../spec/model/verdict.js";
 import { Names } from "./chain.js";
+import { fromSqlite, toSqlite } from "./operands.js";
 import type { Sqlite, SqliteDatabase, SqliteStatement, SqliteValue } from "./sqlite.js";
 import {
   directCall,
   evaluateHost,
+  purposeOf,
   type CallHost,
   type HostFunction,
   type HostValue,
@@ -22,6 +25,7 @@ import { StoredTables, type StoredTable } from "./tables.js";
 interface Loader {
   readonly key: string;
   readonly positions: readonly number[];
+  readonly types: readonly SqlType[];
   readonly placed: boolean;
   readonly clear: SqliteStatement;
   readonly insert: SqliteStatement;
@@ -38,24 +42,21 @@ const SETTINGS =
   "PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY; PRAGMA case_sensitive_like = ON; BEGIN";
 const SQLITE_LIMITS = /too many|too large|too big|too deep|at most \d+ tables/i;
 
+/** sql.js binds -0 as the integer 0, so it goes as this text, which the INSERT turns back. */
+const MINUS_ZERO = "-0";
+
 /** sql.js binds a number beyond 32 bits as a REAL, which would not divide as an integer. */
-function toSqlite(value: Value): SqliteValue {
-  if (typeof value === "boolean") return value ? 1 : 0;
+function bindable(value: SqliteValue): SqliteValue {
+  if (Object.is(value, -0)) return MINUS_ZERO;
   return typeof value === "number" && value !== (value | 0) && Number.isSafeInteger(value)
     ? BigInt(value)
     : value;
 }
 
-function fromSqlite(value: SqliteValue, { kind }: SqlType): Value {
-  if (value === null || typeof value === "string") return value;
-  if (kind === "boolean") return Number(value) !== 0;
-  if (typeof value === "bigint" && kind !== "double") return exactInteger(value);
-  return Number(value) + 0;
-}
-
 const mayBeRounded = (value: SqliteValue): boolean => typeof value === "number" && Math.abs(value) >= 2 ** 53;
 
 export class Session implements OracleSession {
+  readonly callbacks = new Set<Callback>();
   private readonly tables: StoredTables;
   private readonly database: SqliteDatabase;
   private readonly loaders: readonly Loader[];
@@ -90,10 +91,11 @@ export class Session implements OracleSession {
   }
 
   load(database: Database): void {
-    for (const { key, positions, placed, clear, insert } of this.loaders) {
+    this.callbacks.clear();
+    for (const { key, positions, types, placed, clear, insert } of this.loaders) {
       clear.run();
       for (const { values, worker } of database.get(key) ?? []) {
-        const bound = positions.map((position) => toSqlite(values[position]));
+        const bound = positions.map((position, i) => bindable(toSqlite(values[position], types[i])));
         if (placed) bound.push(worker);
         insert.run(bound);
       }
@@ -133,6 +135,7 @@ export class Session implements OracleSession {
   private register(fn: HostFunction): void {
     const apply = (...args: HostValue[]): HostValue => {
       const result = evaluateHost(fn, this.trial, args);
+      if (result !== null) this.callbacks.add(purposeOf(fn));
       this.recorded?.push({ fn, args, result });
       return result;
     };
@@ -145,10 +148,14 @@ export class Session implements OracleSession {
     const positions = [...read];
     const declared = [...positions.map((position) => columns[position]), ...(placed ? [worker] : [])];
     this.database.run(`CREATE TABLE ${name} (${declared.join(", ") || "no_columns"})`);
-    const parameters = declared.map(() => "?").join(", ") || "NULL";
+    const types = positions.map((position) => table.columns[position].type);
+    const parameter = (_: string, i: number): string =>
+      types[i]?.kind === "double" ? `iif(?${i + 1} = '${MINUS_ZERO}', -1.0 * 0.0, ?${i + 1})` : `?${i + 1}`;
+    const parameters = declared.map(parameter).join(", ") || "NULL";
     return {
       key: tableKey(table),
       positions,
+      types,
       placed,
       clear: this.database.prepare(`DELETE FROM ${name}`),
       insert: this.database.prepare(`INSERT INTO ${name} VALUES (${parameters})`),

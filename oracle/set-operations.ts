@@ -1,6 +1,8 @@
+import { ref } from "../spec/model/expr.js";
+import { convertedTo } from "../spec/model/operands.js";
 import { outputOf, type Plan, type SetOp } from "../spec/model/plan.js";
 import type { Chain } from "./chain.js";
-import { columnOf, want, type Printer, type PrintedRows, type Scope } from "./relation.js";
+import { Site, want, type Printer, type PrintedRows, type Scope } from "./relation.js";
 import { chunks, over, selectList } from "./sql-text.js";
 
 /** SQLite allows 500, but recurses on each. */
@@ -22,11 +24,17 @@ export function printSetOp(printer: Printer, node: SetOp, scope: Scope): Printed
   const positions = [...node.columns.keys()].filter((i) => !keepsAll || wanted.has(node.columns[i].id));
   const names = positions.map((i) => chain.names.fresh(node.columns[i].name));
   const select = (input: Plan): string => {
-    const ids = positions.map((i) => outputOf(input)[i].id);
-    want(printer, ids);
-    const rows = printer.print(input, scope);
-    const items = ids.map((id, i) => `${columnOf(rows, id)} AS ${names[i]}`);
-    return `SELECT ${selectList([...scope.context, ...items])} FROM ${rows.step}`;
+    const sources = positions.map((i) => ref(outputOf(input)[i]));
+    want(
+      printer,
+      sources.map(({ id }) => id),
+    );
+    const site = new Site(printer, printer.print(input, scope));
+    const items = sources.map((source, i) => {
+      const converted = convertedTo(source, node.columns[positions[i]].type, printer.program.dialect);
+      return `${site.express(converted)} AS ${names[i]}`;
+    });
+    return `SELECT ${selectList([...scope.context, ...items])} FROM ${site.source()}`;
   };
   // SQLite has no INTERSECT ALL or EXCEPT ALL. Numbering the copies of each row makes a bag a set.
   const copy = chain.names.fresh("copy");

@@ -2,8 +2,9 @@
  * Subqueries and lateral inputs, without correlation. A correlated plan is printed once, for all the
  * different values of the outer columns that it reads, and each outer row then looks up its own rows.
  */
-import type { Subquery } from "../spec/model/expr.js";
-import { outputIds, type ColumnId, type Plan } from "../spec/model/plan.js";
+import { ref, type Subquery } from "../spec/model/expr.js";
+import { compared } from "../spec/model/operands.js";
+import { outputIds, outputOf, type ColumnId, type Plan } from "../spec/model/plan.js";
 import { freeColumnsOf, nodesOf } from "../spec/model/traverse.js";
 import {
   allSame,
@@ -13,7 +14,7 @@ import {
   want,
   type Printer,
   type PrintedRows,
-  type Site,
+  Site,
 } from "./relation.js";
 import { COMPARISON_OPERATORS } from "./scalar-functions.js";
 import { conjunction } from "./sql-text.js";
@@ -68,11 +69,13 @@ export function subquery({ form, plan, operands, comparison = "eq" }: Subquery, 
     case "scalar":
       return `(SELECT ${values[0]} FROM ${step}${where(links)})`;
     case "some": {
-      const tests = operands.map(
-        (operand, i) =>
-          `${site.bindings.bind(site.express(operand))} ${COMPARISON_OPERATORS[comparison]} ${values[i]}`,
-      );
-      return anyRow(conjunction(tests), step + where(links));
+      const inner = new Site(printer, rows);
+      const tests = operands.map((operand, i) => {
+        const [a, b] = compared([operand, ref(outputOf(plan)[i])], printer.program.dialect);
+        const value = inner.bindings.bind(inner.express(b));
+        return `${site.bindings.bind(site.express(a))} ${COMPARISON_OPERATORS[comparison]} ${value}`;
+      });
+      return anyRow(conjunction(tests), printer.chain.materialize(inner.source()) + where(links));
     }
     case "unique": {
       const complete = where([...links, ...values.map((value) => `${value} IS NOT NULL`)]);

@@ -23,7 +23,7 @@ export function pad(side: "left" | "right", args: readonly string[], bind: Bind)
   const [text, length, fill] = args.map(bind);
   const missing = bind(`max(${length} - length(${text}), 0)`);
   const filler = `substr(${repeat(fill, missing, bind)}, 1, ${missing})`;
-  const kept = `substr(${text}, 1, min(${length}, ${LONGEST_TEXT}))`;
+  const kept = `substr(${text}, 1, min(max(${length}, 0), ${LONGEST_TEXT}))`;
   return side === "left" ? `(${filler} || ${kept})` : `(${kept} || ${filler})`;
 }
 

@@ -1,5 +1,6 @@
 import type { WindowFunction } from "../spec/model/aggregate-functions.js";
 import { UnsupportedError } from "../spec/model/errors.js";
+import { withPickedType } from "../spec/model/operands.js";
 import type { AggregateCall, Frame, Window, WindowCall } from "../spec/model/plan.js";
 import { columnsOf, exprsOf, keyColumnsOf } from "../spec/model/traverse.js";
 import { aggregateCall, summarise } from "./aggregate-calls.js";
@@ -46,7 +47,7 @@ function pick(
 ): string {
   const { node, site, rows, position } = windowing;
   const value = site.express(call.args[0]);
-  const tests = [frameCondition(node, frame, windowing, site.bindings).condition];
+  const tests = [frameCondition(node, frame, windowing, site).condition];
   if (call.ignoreNulls) tests.push(`${value} IS NOT NULL`);
   if (call.filter) tests.push(site.express(call.filter));
   const picked = `FROM ${rows.step} WHERE ${tests.join(" AND ")} ORDER BY ${position}${fromEnd ? " DESC" : ""}`;
@@ -78,7 +79,7 @@ function joinedAggregate(call: AggregateCall, windowing: Windowing): string {
   const { node, site, rows, position } = windowing;
   const { printer } = site;
   const owners = new Site(printer, rows);
-  const { condition, ownerColumns } = frameCondition(node, node.frame, windowing, owners.bindings);
+  const { condition, ownerColumns } = frameCondition(node, node.frame, windowing, owners);
   const owner = owners.bindings.define(
     `row_number() ${over([], [...windowing.partition, position])}`,
     "owner",
@@ -104,7 +105,11 @@ function joinedAggregate(call: AggregateCall, windowing: Windowing): string {
 function framedAggregate(call: AggregateCall, windowing: Windowing): string {
   const { node, site, partition, position, order } = windowing;
   const frame = nativeFrame(node.frame);
-  const slides = SLIDING.some((fn) => fn === call.fn);
+  // Taking a float out of a running sum does not undo its rounding, and decimals are summed as a list.
+  const sumsFractions =
+    /^(sum|avg)/.test(call.fn) &&
+    (call.column.type.kind !== "integer" || call.args[0].type.kind !== "integer");
+  const slides = SLIDING.some((fn) => fn === call.fn) && !sumsFractions;
   if (frame === undefined || call.distinct || !slides) return joinedAggregate(call, windowing);
   const window = over(partition, node.frame.unit === "rows" ? [position] : order, frame);
   const { bind } = site.bindings;
@@ -113,6 +118,7 @@ function framedAggregate(call: AggregateCall, windowing: Windowing): string {
     keys: partition,
     isReal: [],
     dialect: site.printer.program.dialect,
+    callHost: site.printer.callHost,
     before: bind,
     aggregate: (sql) => bind(`${sql} ${window}`),
     after: bind,
@@ -134,7 +140,7 @@ function windowCall(call: WindowCall, windowing: Windowing): string {
       return `ntile(${Math.min(literalCount(call, 0) ?? 1, 2 ** 31 - 1)}) ${over(partition, [position])}`;
     case "lag":
     case "lead":
-      return neighbour(call, windowing);
+      return neighbour(withPickedType(call, windowing.site.tools.dialect), windowing);
     case "first_value":
     case "last_value":
       return pick(call, windowing, node.frame, call.fn === "last_value", 0);
@@ -153,7 +159,7 @@ export function printWindow(printer: Printer, node: Window, scope: Scope): Print
   const numbering = new Site(printer, input);
   const partition = [...new Set([...scope.context, ...node.partitionBy.map((id) => numbering.column(id))])];
   const order = orderTerms(input, node.orderBy);
-  const ties = tieBreak(numbering, node.input, printer.program.choices.get(node));
+  const ties = tieBreak(numbering, printer.program.choices.get(node));
   const position = numbering.bindings.define(
     `row_number() ${over(partition, [...order, ...ties])}`,
     "position",

@@ -174,7 +174,7 @@ export class Contest {
         this.rightRows = rightRun.run(trial);
         this.work += rightRun.work;
         running = leftRun;
-      } else this.rightRows = answer ? engineRows(answer, this.left.output) : leftRows;
+      } else this.rightRows = answer ? engineRows(answer, this.left) : leftRows;
       this.productive =
         productive || (rightRun !== undefined && this.probes.readings[this.productiveProbes[1]] > 0);
       if (!rightRun && !answer) return SAME;

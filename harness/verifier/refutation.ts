@@ -89,6 +89,7 @@ export function counterexampleOf(
     columns: contest.left.output.map(({ name }) => name),
     ...rows,
     confirmedBy: "sqlite",
+    ...(session.callbacks.size > 0 && { callbacks: [...session.callbacks].sort() }),
     tables: [...tablesOf(contest, relevant), ...views.values()],
     trial,
     ...(rightError !== undefined && { rightError }),

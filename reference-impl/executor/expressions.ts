@@ -1,9 +1,11 @@
 /** Compiles an expression of the model to a JavaScript expression. NULL is `null`. */
 import { UnsupportedError } from "../../spec/model/errors.js";
 import type { Bound, Call, Expr, Search, Subquery } from "../../spec/model/expr.js";
+import { compared, convertedTo, operandsOf } from "../../spec/model/operands.js";
+import { compareValues, wideOrderOf } from "../../spec/model/order.js";
 import type { Plan } from "../../spec/model/plan.js";
 import { isComparison, type ComparisonFunction } from "../../spec/model/scalar-functions.js";
-import type { SqlType } from "../../spec/model/types.js";
+import { DOUBLE, type SqlType } from "../../spec/model/types.js";
 import { clearOf } from "../../spec/program/tolerance.js";
 import { variableOf, type Env, type ExprContext } from "./context.js";
 import { SAW_EQUAL, SAW_FALSE, SAW_NULL, SAW_TRUE } from "../../spec/program/probes.js";
@@ -29,11 +31,12 @@ const TESTS = {
   is_not_false: "!== false",
 } as const;
 
-function floatDifference(a: Numeric, b: Numeric): number {
-  return clearOf(Number(b), Number(a)) - Number(b);
+function compareFloats(a: Numeric, b: Numeric): number {
+  if (typeof a === "string" || typeof b === "string") return compareValues(a, b, DOUBLE);
+  return clearOf(Number(b), Number(a)) < b ? -1 : a > b ? 1 : 0;
 }
 
-/** Compares two variables that are not NULL. */
+/** Compares two variables that are not NULL, and have been converted as `compared` says. */
 export function compareCode(
   { code }: ExprContext,
   fn: ComparisonFunction,
@@ -41,8 +44,24 @@ export function compareCode(
   b: string,
   types: readonly SqlType[],
 ): string {
-  if (!types.some((type) => type.kind === "double")) return `${a} ${OPERATORS[fn]} ${b}`;
-  return `${code.constant(floatDifference)}(${a}, ${b}) ${OPERATORS[fn]} 0`;
+  const operator = OPERATORS[fn];
+  if (types.some((type) => type.kind === "double"))
+    return `${code.constant(compareFloats)}(${a}, ${b}) ${operator} 0`;
+  const order = fn === "eq" || fn === "ne" ? undefined : types.map(wideOrderOf).find(Boolean);
+  if (!order) return `${a} ${operator} ${b}`;
+  const isWide = `typeof ${a} === "string" || typeof ${b} === "string"`;
+  return `(${isWide} ? ${code.constant(order)}(${a}, ${b}) ${operator} 0 : ${a} ${operator} ${b})`;
+}
+
+/** The variable that holds `expr`, under the implicit conversion that made `converted` of it, if any. */
+export function convertedCode(
+  { code, dialect }: ExprContext,
+  variable: string,
+  expr: Expr,
+  converted: Expr,
+): string {
+  const convert = converted === expr ? undefined : conversion(expr.type, converted.type, dialect);
+  return convert ? `(${variable} === null ? null : ${code.constant(convert)}(${variable}))` : variable;
 }
 
 /** Compiles expressions over one row. */
@@ -95,8 +114,9 @@ export class ExprCompiler {
 
   private call(expr: Call): string {
     const { code, dialect } = this.context;
-    const { fn, args } = expr;
-    if (isComparison(fn)) return this.comparison(expr, fn);
+    const { fn } = expr;
+    const args = operandsOf(expr, dialect);
+    if (isComparison(fn)) return this.comparison(expr, fn, args);
     switch (fn) {
       case "and":
       case "or":
@@ -118,7 +138,7 @@ export class ExprCompiler {
           this.named(args, ([a, b]) => `${fn === "is_distinct" ? "!" : ""}${this.same(a, b, args)}`),
         );
       case "nullif":
-        return this.named(args, ([a, b]) => `${this.same(a, b, args)} ? null : ${a}`);
+        return this.nullIf(expr);
       case "coalesce":
         return `(${args.map((arg) => this.value(arg)).join(" ?? ")})`;
       case "case":
@@ -126,7 +146,7 @@ export class ExprCompiler {
       case "volatile":
         throw new UnsupportedError("a volatile function");
       default: {
-        const implementation = code.constant(SCALARS[fn](expr, dialect));
+        const implementation = code.constant(SCALARS[fn]({ ...expr, args }, dialect));
         const invoke = (values: readonly string[]): string => `${implementation}(${values.join(", ")})`;
         const result = SEES_NULLS.includes(fn) ? this.named(args, invoke) : this.strict(args, invoke);
         return fn === "like" ? this.probed(expr, result) : result;
@@ -167,6 +187,15 @@ export class ExprCompiler {
     return `(${a} === null || ${b} === null ? ${a} === ${b} : ${equal})`;
   }
 
+  private nullIf({ args, type }: Call): string {
+    const { dialect } = this.context;
+    const operands = compared(args, dialect);
+    return this.named(args, (values) => {
+      const [a, b] = values.map((value, i) => convertedCode(this.context, value, args[i], operands[i]));
+      return `${this.same(a, b, operands)} ? null : ${convertedCode(this.context, values[0], args[0], convertedTo(args[0], type, dialect))}`;
+    });
+  }
+
   /** AND stops at the first FALSE and OR at the first TRUE, so an earlier operand can guard a later one. */
   private connective(args: readonly Expr[], decisive: boolean): string {
     const values = args.map(() => this.context.code.temporary());
@@ -174,7 +203,7 @@ export class ExprCompiler {
     return `(${decided} ? ${decisive} : ${values.map((value) => `${value} === null`).join(" || ")} ? null : ${!decisive})`;
   }
 
-  private comparison(expr: Call, fn: ComparisonFunction): string {
+  private comparison(expr: Call, fn: ComparisonFunction, args: readonly Expr[]): string {
     const { code, probes } = this.context;
     const compare = (a: string, b: string): string =>
       compareCode(
@@ -182,9 +211,9 @@ export class ExprCompiler {
         fn,
         a,
         b,
-        expr.args.map((arg) => arg.type),
+        args.map((arg) => arg.type),
       );
-    if (!probes || !this.owner) return this.strict(expr.args, ([a, b]) => compare(a, b));
+    if (!probes || !this.owner) return this.strict(args, ([a, b]) => compare(a, b));
     const probe = probes.add({ kind: "predicate", node: this.owner.node, expr });
     const [reading, operands] = [
       `${code.constant(probes.readings)}[${probe}]`,
@@ -192,7 +221,7 @@ export class ExprCompiler {
     ];
     const result = code.temporary();
     return this.named(
-      expr.args,
+      args,
       ([a, b]) =>
         `${a} === null || ${b} === null ? (${reading} |= ${SAW_NULL}, null) : (${operands}[${2 * probe}] = ${a}, ` +
         `${operands}[${2 * probe + 1}] = ${b}, ${result} = ${compare(a, b)}, ` +
@@ -201,16 +230,19 @@ export class ExprCompiler {
   }
 
   private search({ operand, ranges, nullAs }: Search): string {
-    return this.named([operand], ([value]) => {
-      const test = (fn: ComparisonFunction, bound: Bound): string =>
-        compareCode(this.context, fn, value, this.context.code.constant(bound.value), [operand.type]);
-      const inRanges = ranges.map(({ low, high }) => {
-        if (low?.closed && high?.closed && low.value === high.value) return test("eq", low);
-        const above = low ? test(low.closed ? "ge" : "gt", low) : "true";
-        return `${above} && ${high ? test(high.closed ? "le" : "lt", high) : "true"}`;
-      });
-      return `${value} === null ? ${nullAs} : ${[...inRanges, "false"].join(" || ")}`;
-    });
+    return this.named(
+      [convertedTo(operand, { ...operand.type, zeros: undefined }, this.context.dialect)],
+      ([value]) => {
+        const test = (fn: ComparisonFunction, bound: Bound): string =>
+          compareCode(this.context, fn, value, this.context.code.constant(bound.value), [operand.type]);
+        const inRanges = ranges.map(({ low, high }) => {
+          if (low?.closed && high?.closed && low.value === high.value) return test("eq", low);
+          const above = low ? test(low.closed ? "ge" : "gt", low) : "true";
+          return `${above} && ${high ? test(high.closed ? "le" : "lt", high) : "true"}`;
+        });
+        return `${value} === null ? ${nullAs} : ${[...inRanges, "false"].join(" || ")}`;
+      },
+    );
   }
 
   private probed(expr: Expr, result: string): string {

@@ -20,11 +20,12 @@ function hashKeyOf(join: Join): { left: ColumnId; right: ColumnId } | undefined 
   // A mark join must also see the rows whose condition is NULL.
   if (join.joinType === "mark") return undefined;
   const sideOf = (args: readonly Expr[], ids: readonly ColumnId[]): ColumnId | undefined =>
-    args.flatMap((arg) =>
-      arg.kind === "column" && arg.type.kind !== "double" && ids.includes(arg.id) ? [arg.id] : [],
-    )[0];
+    args.flatMap((arg) => (arg.kind === "column" && ids.includes(arg.id) ? [arg.id] : []))[0];
   for (const test of conjuncts(join.condition)) {
     if (test.kind !== "call" || (test.fn !== "eq" && test.fn !== "is_not_distinct")) continue;
+    // Between exact numbers a conversion changes no value, unless it drops zeros.
+    const keepsValues = test.args.every(({ type }) => type.kind !== "double" && !type.zeros);
+    if (!keepsValues || test.args.some(({ type }) => type.fixed !== test.args[0].type.fixed)) continue;
     const [left, right] = [sideOf(test.args, outputIds(join.left)), sideOf(test.args, outputIds(join.right))];
     if (left !== undefined && right !== undefined) return { left, right };
   }

@@ -1,5 +1,7 @@
 /** The operators that sort: limits and windows. */
 import { RANKING_FUNCTIONS } from "../../spec/model/aggregate-functions.js";
+import { withPickedType } from "../../spec/model/operands.js";
+import { wideOrderOf } from "../../spec/model/order.js";
 import {
   hasLimit,
   outputOf,
@@ -10,7 +12,7 @@ import {
   type Window,
   type WindowCall,
 } from "../../spec/model/plan.js";
-import { BIGINT } from "../../spec/model/types.js";
+import { DECIMAL, DOUBLE } from "../../spec/model/types.js";
 import { argumentCode } from "./aggregation.js";
 import {
   bind,
@@ -44,12 +46,11 @@ export function bufferLayout(
 }
 
 export function cellKeys(keys: readonly SortKey[], ids: readonly ColumnId[], input: Plan): CellKey[] {
-  return keys.map(({ column, descending, nullsFirst }) => ({
-    at: ids.indexOf(column),
-    descending,
-    nullsFirst,
-    approximate: outputOf(input).some(({ id, type }) => id === column && type.kind === "double"),
-  }));
+  return keys.map(({ column, descending, nullsFirst }) => {
+    const type = outputOf(input).find(({ id }) => id === column)?.type;
+    const approximate = type?.kind === "double";
+    return { at: ids.indexOf(column), descending, nullsFirst, approximate, order: type && wideOrderOf(type) };
+  });
 }
 
 export function produceSort(context: Context, node: Sort, place: Place, consume: Consumer): void {
@@ -117,9 +118,7 @@ export function produceWindow(context: Context, node: Window, place: Place, cons
     partitionKeys: cellKeys(partitionBy, ids, node.input),
     allKeys: cellKeys([...partitionBy, ...node.orderBy], ids, node.input),
     frame: node.frame,
-    arithmetic: arithmeticOf(
-      rangeType?.kind === "decimal" || rangeType?.kind === "double" ? rangeType : BIGINT,
-    ),
+    arithmetic: arithmeticOf(rangeType?.kind === "double" ? DOUBLE : DECIMAL, dialect),
     functions,
     choice,
   };
@@ -128,7 +127,8 @@ export function produceWindow(context: Context, node: Window, place: Place, cons
   buffer.clear();
   context.produce(node.input, place, (env) => {
     const expressions = expressionsOf(context, node, env);
-    const cells = calls.flatMap((call) => {
+    const cells = calls.flatMap((written) => {
+      const call = withPickedType(written, dialect);
       const value = argumentCode(context, call, expressions);
       const fallback = call.fn !== "count" && call.args[2] ? expressions.value(call.args[2]) : "null";
       return [call.filter ? `${expressions.isTrue(call.filter)} ? ${value} : null` : value, fallback, "null"];

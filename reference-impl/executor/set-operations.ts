@@ -1,4 +1,6 @@
-import { outputIds, type SetOp } from "../../spec/model/plan.js";
+import { ref } from "../../spec/model/expr.js";
+import { convertedTo } from "../../spec/model/operands.js";
+import { outputOf, type SetOp } from "../../spec/model/plan.js";
 import {
   bind,
   Buffer,
@@ -9,15 +11,22 @@ import {
   type Context,
   type Place,
 } from "./context.js";
+import { convertedCode } from "./expressions.js";
 
 export function produceSetOp(context: Context, node: SetOp, place: Place, consume: Consumer): void {
   const { code } = context;
   const columns = liveOutput(context, node);
   const ids = columns.map(({ id }) => id);
   const eachRowOf = (index: number, handle: (values: string[]) => void): void => {
-    const inputIds = outputIds(node.inputs[index]);
+    const sources = outputOf(node.inputs[index]).map(ref);
     context.produce(node.inputs[index], place, (env) =>
-      handle(columns.map((column) => variableOf(env, inputIds[node.columns.indexOf(column)]))),
+      handle(
+        columns.map((column) => {
+          const source = sources[node.columns.indexOf(column)];
+          const converted = convertedTo(source, column.type, context.dialect);
+          return code.local(convertedCode(context, variableOf(env, source.id), source, converted));
+        }),
+      ),
     );
   };
 

@@ -1,9 +1,10 @@
 /** Compiles each subquery to a function of its operands and its correlated columns. */
-import type { Subquery } from "../../spec/model/expr.js";
+import { ref, type Subquery } from "../../spec/model/expr.js";
+import { compared } from "../../spec/model/operands.js";
 import { outputOf, type Plan } from "../../spec/model/plan.js";
 import { freeColumnsOf } from "../../spec/model/traverse.js";
 import { bind, Buffer, KeyedBuffer, spend, variableOf, type Context, type Env } from "./context.js";
-import { compareCode, ExprCompiler } from "./expressions.js";
+import { compareCode, convertedCode, ExprCompiler } from "./expressions.js";
 import { SEVERAL_ROWS } from "../../spec/program/aborts.js";
 
 /** Compiles the expressions of `node` over the row in `env`. */
@@ -68,10 +69,18 @@ function answer(context: Context, expr: Subquery, operands: readonly string[], e
       eachRow((values) => {
         const unknown = values.map((value, i) => `${operands[i]} === null || ${value} === null`);
         const possible = values.map((value, i) => {
-          const holds = compareCode(context, expr.comparison ?? "eq", operands[i], value, [
-            expr.operands[i].type,
-            columns[i].type,
-          ]);
+          const sides = [expr.operands[i], ref(columns[i])];
+          const converted = compared(sides, context.dialect);
+          const [a, b] = [operands[i], value].map((side, at) =>
+            convertedCode(context, side, sides[at], converted[at]),
+          );
+          const holds = compareCode(
+            context,
+            expr.comparison ?? "eq",
+            a,
+            b,
+            converted.map(({ type }) => type),
+          );
           return `(${unknown[i]} || ${holds})`;
         });
         code.line(

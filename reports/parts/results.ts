@@ -17,11 +17,12 @@ const unmarked = (grid: Grid): Grid => ({
 });
 
 export function resultsView(witness: Witness): ResultsView {
-  const { reproducedOn, rightError, typesOnly } = witness;
+  const { callbacks, reproducedOn, rightError, typesOnly } = witness;
   const [left, right] = resultGrids(witness);
   // SQLite cannot repeat an error, so of such a witness it confirms only the original's rows.
   const confirmed = rightError === undefined ? "confirmed by SQLite" : "the original's confirmed by SQLite";
-  const title = `Results, ${confirmed}${reproducedOn === undefined ? "" : `, reproduced on ${oneLine(reproducedOn)}`}`;
+  const helped = callbacks ? ` (with JavaScript for ${callbacks.join(", ")})` : "";
+  const title = `Results, ${confirmed}${helped}${reproducedOn === undefined ? "" : `, reproduced on ${oneLine(reproducedOn)}`}`;
   if (rightError !== undefined)
     return {
       title,

@@ -5,18 +5,19 @@
 import type { Dialect } from "./dialect.js";
 import { InputError } from "./errors.js";
 import type { Expr } from "./expr.js";
+import { quotientType } from "./number-typing.js";
 import {
   BIGINT,
   BOOLEAN,
-  commonType,
-  DECIMAL,
   DOUBLE,
+  INTEGER,
   isNumeric,
+  isReal,
   SKETCH,
   typeName,
   type SqlType,
 } from "./types.js";
-import { quotientType } from "./typing.js";
+import { sharedType } from "./unify.js";
 
 /** The aggregates that the executor and the oracle implement. */
 export type CoreAggregate =
@@ -107,16 +108,19 @@ type Signature = readonly [
 
 function sumType(arg: SqlType, dialect: Dialect): SqlType {
   if (arg.kind === "double") return arg;
-  if (arg.kind === "decimal")
-    return arg.scale === undefined ? DECIMAL : { ...arg, precision: Math.max(arg.precision ?? 0, 19) };
+  if (arg.kind === "decimal") {
+    if (arg.precision === undefined) return arg;
+    return { ...arg, precision: Math.max(arg.precision, dialect.values.scalePerValue ? 38 : 19) };
+  }
   if (arg.bits === 64 && dialect.bigintSumIsDecimal) return { kind: "decimal", precision: 38, scale: 0 };
   return BIGINT;
 }
 
 function averageType(arg: SqlType, dialect: Dialect): SqlType {
-  if (arg.kind === "double") return arg;
+  if (arg.kind === "double") return isReal(arg) && !dialect.averageKeepsType ? DOUBLE : arg;
   if (dialect.averageKeepsType && (arg.kind === "integer" || arg.scale !== undefined)) return arg;
-  return arg.kind === "decimal" ? quotientType(dialect) : DOUBLE;
+  const exact = arg.kind === "decimal" || dialect.values.quotient !== "approximate";
+  return exact ? quotientType(arg, BIGINT, dialect) : DOUBLE;
 }
 
 const same = (arg: SqlType): SqlType => arg;
@@ -162,7 +166,7 @@ const SIGNATURES: Readonly<Record<AnyFunction, Signature>> = {
   dense_rank: RANK,
   percent_rank: RELATIVE_RANK,
   cume_dist: RELATIVE_RANK,
-  ntile: [1, 1, "integer", () => BIGINT],
+  ntile: [1, 1, "integer", (_, { conventions }) => (conventions.postgresRules ? INTEGER : BIGINT)],
   lag: [1, 3, "any", same],
   lead: [1, 3, "any", same],
   first_value: PICK,
@@ -183,7 +187,7 @@ export function aggregateType(fn: AnyFunction, args: readonly Expr[], dialect: D
     (accepts === "number" ? isNumeric(arg) : arg.kind === accepts);
   if (!accepted) throw new InputError(`${name} cannot take ${typeName(arg)}`, {}, "Add a CAST");
   const fallback = fn === "lag" || fn === "lead" ? args[2]?.type : undefined;
-  return (fallback && commonType(arg, fallback)) ?? type(arg, dialect);
+  return (fallback && sharedType(arg, fallback, dialect)) ?? type(arg, dialect);
 }
 
 const MERGEABLE_STATES: readonly AggregateFunction[] = [

@@ -3,7 +3,7 @@ import { cast } from "./casts.js";
 import type { Dialect } from "./dialect.js";
 import { UnsupportedError } from "./errors.js";
 import { literal, type Call, type Expr } from "./expr.js";
-import { asDecimal, DATE, DAY_INTERVAL, INTEGER, isDatetime, MONTH_INTERVAL, TEXT } from "./types.js";
+import { DATE, DAY_INTERVAL, DECIMAL, INTEGER, isDatetime, MONTH_INTERVAL, TEXT } from "./types.js";
 import { call } from "./typing.js";
 import { MS_PER_DAY } from "./values.js";
 
@@ -74,10 +74,12 @@ export function integerQuotient(args: readonly Expr[], dialect: Dialect): Expr {
   return call("divide", args, { ...dialect, integerDivision: "truncate" });
 }
 
-/** PostgreSQL's DIV returns a numeric, which matters once it is divided. */
+/** PostgreSQL's DIV takes and returns numerics. */
 const divide: Derivation = (args, dialect) => {
-  const quotient = integerQuotient(args, dialect);
-  return dialect.bigintSumIsDecimal ? cast(quotient, asDecimal(quotient.type), dialect) : quotient;
+  if (!dialect.bigintSumIsDecimal) return integerQuotient(args, dialect);
+  const [a, b] = args.map((arg) => cast(arg, DECIMAL, dialect));
+  const multiple = call("subtract", [a, call("mod", [a, b], dialect)], dialect);
+  return call("round", [call("divide", [multiple, b], dialect)], dialect);
 };
 
 /** Toward zero: takes away the remainder below the last digit kept. */

@@ -1,4 +1,5 @@
 /** Everything that differs between engines, as data. No other file names a dialect to decide what it does. */
+import { JVM_VALUES, POSTGRES_VALUES, type ValueRules } from "./value-rules.js";
 
 /** How an engine reads SQL text. */
 export interface Conventions {
@@ -25,6 +26,7 @@ export interface Conventions {
 /** What a dialect's SQL and plans mean. */
 interface Traits {
   readonly conventions: Conventions;
+  readonly values: ValueRules;
   /** NULL sorts last ascending and first descending. */
   readonly nullsSortHigh: boolean;
   /** Whether `7 / 2` is 3 or 3.5. */
@@ -34,7 +36,7 @@ interface Traits {
   readonly averageKeepsType: boolean;
   /** SUM of BIGINT is DECIMAL, which matters once it is divided. */
   readonly bigintSumIsDecimal: boolean;
-  /** Engines that give a decimal quotient only a few fraction digits. */
+  /** Engines that give an "approximate" decimal quotient only a few fraction digits. */
   readonly coarseQuotients: boolean;
   /** How a cast drops fraction digits. "round" is half away from zero, but half to even from a double to an integer. */
   readonly integerCast: "round" | "truncate";
@@ -52,8 +54,8 @@ interface Traits {
   readonly likeEscape: string;
   /** CONCAT, GREATEST and LEAST skip NULL arguments rather than return NULL. */
   readonly variadicsSkipNulls: boolean;
-  /** The fraction digits of a TIMESTAMP that declares none, up to the three that the model holds. */
-  readonly timestampDigits: 0 | 3;
+  /** The fraction digits of a TIMESTAMP that declares none. */
+  readonly timestampDigits: 0 | 3 | 6;
   /** A UNIQUE key treats NULL as one more value. */
   readonly uniqueNullsCollide: boolean;
   /** A shuffle can use a table's storage hash, and multi-column hashes ignore key order. */
@@ -81,6 +83,7 @@ const standard: Traits = {
     postgresRules: true,
     pinotFunctions: false,
   },
+  values: POSTGRES_VALUES,
   nullsSortHigh: true,
   integerDivision: "truncate",
   divisionByZero: "error",
@@ -95,7 +98,7 @@ const standard: Traits = {
   substrBase: 1,
   likeEscape: "\\",
   variadicsSkipNulls: true,
-  timestampDigits: 3,
+  timestampDigits: 6,
   uniqueNullsCollide: false,
   sharedHash: false,
   hasCluster: false,
@@ -106,6 +109,8 @@ const standard: Traits = {
 const nonPostgres: Traits = {
   ...standard,
   conventions: { ...standard.conventions, folding: "none", aliasesInExpressions: true, postgresRules: false },
+  values: JVM_VALUES,
+  timestampDigits: 3,
   bigintSumIsDecimal: false,
   integerCast: "truncate",
   implicitTextCasts: true,

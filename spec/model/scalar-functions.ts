@@ -34,7 +34,7 @@ export type ScalarFunction =
   | "subtract"
   /** Numbers, or an interval and an integer. */
   | "multiply"
-  /** Truncates toward zero if the result type is an integer; otherwise it is a double. */
+  /** Truncates toward zero if the result type is an integer. A decimal is rounded as the dialect's `quotient` says. */
   | "divide"
   /** Takes the dividend's sign. */
   | "mod"
@@ -43,7 +43,7 @@ export type ScalarFunction =
   | "sign"
   | "floor"
   | "ceil"
-  /** (x, digits), digits a literal of at least 0. Half away from zero. */
+  /** (x, digits), digits a literal. Half away from zero, but a double to 0 digits as the dialect's `roundsDouble` says. */
   | "round"
   /** Doubles. Outside their domain they are errors. */
   | "power"
@@ -55,7 +55,7 @@ export type ScalarFunction =
   | "concat_operator"
   /** NULLs as the dialect's `variadicsSkipNulls` says. */
   | "concat"
-  /** Unicode case mapping. */
+  /** Unicode case mapping, as the dialect's `caseMapping` says. */
   | "upper"
   | "lower"
   /** In code points, as are all positions. */
@@ -73,7 +73,7 @@ export type ScalarFunction =
   | "reverse"
   /** (text, count). Empty unless the count is positive. */
   | "repeat"
-  /** (text, length, fill). Cuts a longer text; an empty fill adds nothing; a negative length is an error. */
+  /** (text, length, fill). Cuts a longer text; an empty fill adds nothing; a negative length goes by the dialect's `negativePadding`. */
   | "lpad"
   | "rpad"
   /** (needle, text): its first position, from 1, or 0. */
@@ -96,7 +96,7 @@ export type ScalarFunction =
   /** (name, …): differs from one evaluation to the next. It can be planned and printed, but not run. */
   | "volatile";
 
-/** Units are lower-case text literals. `dow` is 0 on Sunday, and `week` is the ISO week. */
+/** Units are lower-case text literals. `dow` is 0 on Sunday, and `week` is the ISO week. `microseconds` counts from the minute. */
 export const EXTRACT_UNITS = [
   "year",
   "quarter",
@@ -108,6 +108,7 @@ export const EXTRACT_UNITS = [
   "hour",
   "minute",
   "second",
+  "microseconds",
   "epoch",
 ];
 export const TRUNC_UNITS = ["year", "quarter", "month", "week", "day", "hour", "minute", "second"];

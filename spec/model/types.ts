@@ -20,7 +20,7 @@ export type TypeKind =
 
 export interface SqlType {
   readonly kind: TypeKind;
-  /** Integers only. */
+  /** The width of an integer. A double of 32 is a REAL. */
   readonly bits?: 8 | 16 | 32 | 64;
   /** Total digits of a decimal, or fraction digits of a time or timestamp. */
   readonly precision?: number;
@@ -30,9 +30,20 @@ export interface SqlType {
   readonly length?: number;
   /** CHAR rather than VARCHAR. */
   readonly fixed?: boolean;
-  /** A double that engines hold to about six digits: REAL, or a decimal quotient. */
+  /** VARCHAR of no length, rather than TEXT. The two differ only beside a CHAR. */
+  readonly varying?: boolean;
+  /** A timestamp with a time zone. The session's is UTC. */
+  readonly zoned?: boolean;
+  /** A double that stands for a decimal of the engine's, whose last digits the model does not know. */
+  readonly forDecimal?: boolean;
+  /** Such a double, of which engines keep only about four fraction digits. */
   readonly coarse?: boolean;
-  /** How an opaque type was spelled. */
+  /**
+   * In a prepared plan: its values have their trailing zeros, or the sign of a zero, since a text or a
+   * quotient depends on those. They are "lost" where an operator on the way may have dropped some.
+   */
+  readonly zeros?: "kept" | "lost";
+  /** How an opaque type was spelled, or UUID for a text that is one. */
   readonly name?: string;
 }
 
@@ -41,6 +52,9 @@ export const INTEGER: SqlType = { kind: "integer", bits: 32 };
 export const BIGINT: SqlType = { kind: "integer", bits: 64 };
 export const DECIMAL: SqlType = { kind: "decimal" };
 export const DOUBLE: SqlType = { kind: "double" };
+export const REAL: SqlType = { kind: "double", bits: 32 };
+export const NEAR_DECIMAL: SqlType = { kind: "double", forDecimal: true };
+export const UUID: SqlType = { kind: "text", name: "UUID" };
 export const TEXT: SqlType = { kind: "text" };
 export const DATE: SqlType = { kind: "date" };
 export const TIME: SqlType = { kind: "time" };
@@ -55,6 +69,14 @@ const INTEGER_DIGITS = { 8: 3, 16: 5, 32: 10, 64: 19 } as const;
 
 export function isNumeric(type: SqlType): boolean {
   return type.kind === "integer" || type.kind === "decimal" || type.kind === "double";
+}
+
+export function isReal(type: SqlType): boolean {
+  return type.kind === "double" && type.bits === 32;
+}
+
+export function isUuid(type: SqlType): boolean {
+  return type.kind === "text" && type.name === UUID.name;
 }
 
 export function isDatetime(type: SqlType): boolean {
@@ -76,7 +98,10 @@ export function typeName(type: SqlType): string {
       return INTEGER_NAMES[type.bits ?? 32];
     case "decimal":
       return type.precision === undefined ? "DECIMAL" : `DECIMAL(${type.precision}, ${type.scale ?? 0})`;
+    case "double":
+      return isReal(type) ? "REAL" : "DOUBLE";
     case "text":
+      if (isUuid(type)) return "UUID";
       return (type.fixed ? "CHAR" : "VARCHAR") + (type.length === undefined ? "" : `(${type.length})`);
     case "dayInterval":
       return "INTERVAL DAY";
@@ -96,10 +121,23 @@ export function asDecimal(type: SqlType): SqlType {
 }
 
 function widerDecimal(a: SqlType, b: SqlType): SqlType {
-  if (a.precision === undefined || b.precision === undefined) return DECIMAL;
+  if (a.precision === undefined || b.precision === undefined)
+    return a.scale !== undefined && a.scale === b.scale ? { ...DECIMAL, scale: a.scale } : DECIMAL;
   const scale = Math.max(a.scale ?? 0, b.scale ?? 0);
   const whole = Math.max(a.precision - (a.scale ?? 0), b.precision - (b.scale ?? 0));
   return { kind: "decimal", precision: whole + scale, scale };
+}
+
+function widerFloat(a: SqlType, b: SqlType): SqlType {
+  const floats = [a, b].filter(({ kind }) => kind === "double");
+  const coarse = floats.find((type) => type.coarse);
+  if (coarse || floats.every(({ forDecimal }) => forDecimal)) return coarse ?? NEAR_DECIMAL;
+  return floats.every((type) => isReal(type) || type.forDecimal) ? REAL : DOUBLE;
+}
+
+function widerInstant(a: SqlType, b: SqlType): SqlType {
+  const [wider, other] = (a.precision ?? Infinity) >= (b.precision ?? Infinity) ? [a, b] : [b, a];
+  return other.zoned ? { ...wider, zoned: true } : wider;
 }
 
 /** The narrowest type that holds every value of both, if there is one. */
@@ -107,16 +145,16 @@ export function commonType(a: SqlType, b: SqlType): SqlType | undefined {
   if (a.kind === "null") return b;
   if (b.kind === "null") return a;
   if (isNumeric(a) && isNumeric(b)) {
-    if (a.kind === "double" || b.kind === "double") {
-      return a.coarse || b.coarse ? { kind: "double", coarse: true } : DOUBLE;
-    }
+    if (a.kind === "double" || b.kind === "double") return widerFloat(a, b);
     if (a.kind === "integer" && b.kind === "integer") return (a.bits ?? 32) >= (b.bits ?? 32) ? a : b;
     return widerDecimal(asDecimal(a), asDecimal(b));
   }
   if (a.kind === "text" && b.kind === "text") {
+    if (isUuid(a) && isUuid(b)) return a;
     if (a.length === undefined || b.length === undefined) return TEXT;
     return { kind: "text", length: Math.max(a.length, b.length), fixed: a.fixed && b.fixed };
   }
+  if (a.kind === b.kind && (a.kind === "timestamp" || a.kind === "time")) return widerInstant(a, b);
   if (isDatetime(a) && isDatetime(b)) return a.kind === "timestamp" ? a : b;
   return a.kind === b.kind ? a : undefined;
 }

@@ -3,56 +3,43 @@ import { cast, coerce } from "./casts.js";
 import type { Dialect } from "./dialect.js";
 import { InputError, UnsupportedError } from "./errors.js";
 import { literal, type Call, type Expr } from "./expr.js";
+import {
+  divide,
+  multiply,
+  numbers,
+  realFunction,
+  remainder,
+  round,
+  sum,
+  wholeNumber,
+} from "./number-typing.js";
+import { comparedType, isCaseResult } from "./operands.js";
 import { DIFF_UNITS, EXTRACT_UNITS, TRUNC_UNITS, type ScalarFunction } from "./scalar-functions.js";
 import {
   asDecimal,
   BIGINT,
   BOOLEAN,
-  commonType,
   DATE,
   DAY_INTERVAL,
-  DECIMAL,
   DOUBLE,
   INTEGER,
   isDatetime,
   isInterval,
   isNumeric,
-  NULL_TYPE,
   SKETCH,
   TEXT,
   TIMESTAMP,
   typeName,
   type SqlType,
 } from "./types.js";
+import { unify, type Typed } from "./unify.js";
 import { MS_PER_DAY } from "./values.js";
-
-interface Typed {
-  readonly args: readonly Expr[];
-  readonly type: SqlType;
-  /** Set when the arguments select another function, as a date does for `add`. */
-  readonly fn?: ScalarFunction;
-}
 
 type Signature = readonly [
   least: number,
   most: number,
   type: (args: readonly Expr[], dialect: Dialect) => Typed,
 ];
-
-/** Brings expressions to one type, as the branches of CASE or UNION need. Text gives way to other types. */
-export function unify(exprs: readonly Expr[], dialect: Dialect): Typed {
-  const typed = exprs.filter(({ type }) => type.kind !== "text" && type.kind !== "null");
-  const type = (typed.length > 0 ? typed : exprs).reduce((soFar, expr) => {
-    const common = commonType(soFar, expr.type);
-    if (common) return common;
-    if (dialect.implicitTextCasts && [soFar.kind, expr.type.kind].sort().join() === "integer,timestamp")
-      return TIMESTAMP;
-    if (dialect.booleanIsInteger && [soFar.kind, expr.type.kind].sort().join() === "boolean,integer")
-      return soFar.kind === "integer" ? soFar : expr.type;
-    throw new InputError(`${typeName(soFar)} and ${typeName(expr.type)} cannot be matched`, {}, "Add a CAST");
-  }, NULL_TYPE);
-  return { args: exprs.map((expr) => coerce(expr, type, dialect)), type };
-}
 
 function fixed(parameters: readonly SqlType[], type: SqlType, least = parameters.length): Signature {
   const convert = (arg: Expr, wanted: SqlType, dialect: Dialect): Expr => {
@@ -66,25 +53,6 @@ function fixed(parameters: readonly SqlType[], type: SqlType, least = parameters
   ];
 }
 
-function numbers(args: readonly Expr[], dialect: Dialect): Typed {
-  const model = args.find((arg) => isNumeric(arg.type))?.type;
-  const fallback = args.every((arg) => arg.type.kind === "null") ? INTEGER : DECIMAL;
-  return unify(
-    args.map((arg) => coerce(arg, model ?? fallback, dialect)),
-    dialect,
-  );
-}
-
-function exactDecimal(args: readonly Expr[], scaleOf: (a: number, b: number) => number): SqlType {
-  const [a, b] = args.map((arg) => asDecimal(arg.type));
-  if (a.precision === undefined || b.precision === undefined) return DECIMAL;
-  return {
-    kind: "decimal",
-    precision: a.precision + b.precision,
-    scale: scaleOf(a.scale ?? 0, b.scale ?? 0),
-  };
-}
-
 function additive(negated: boolean): Signature {
   const signed = (expr: Expr, dialect: Dialect): Expr => (negated ? call("negate", [expr], dialect) : expr);
   const type = ([a, b]: readonly Expr[], dialect: Dialect): Typed => {
@@ -96,7 +64,8 @@ function additive(negated: boolean): Signature {
     if (isDatetime(a.type) && isInterval(b.type)) {
       // PostgreSQL makes a timestamp of a date; the engines that follow the standard keep the date.
       const start = dialect.implicitTextCasts ? a : coerce(a, TIMESTAMP, dialect);
-      return { fn: "datetime_add", args: [start, signed(b, dialect)], type: start.type };
+      const type = dialect.implicitTextCasts ? start.type : { ...start.type, precision: undefined };
+      return { fn: "datetime_add", args: [start, signed(b, dialect)], type };
     }
     if (negated && a.type.kind === "date" && b.type.kind === "date") {
       return { ...call("timestamp_diff", [literal("day", TEXT), b, a], dialect), type: INTEGER };
@@ -105,66 +74,17 @@ function additive(negated: boolean): Signature {
     if ([a, b].some((arg) => isDatetime(arg.type) || isInterval(arg.type) || arg.type.kind === "time")) {
       throw new UnsupportedError(`${typeName(a.type)} ${negated ? "-" : "+"} ${typeName(b.type)}`);
     }
-    const typed = numbers([a, b], dialect);
-    return typed.type.kind === "decimal" ? { ...typed, type: exactDecimal(typed.args, Math.max) } : typed;
+    return sum([a, b], dialect);
   };
   return [2, 2, type];
 }
 
-function multiply(args: readonly Expr[], dialect: Dialect): Typed {
-  const interval = args.find((arg) => isInterval(arg.type));
-  if (interval && args.some((arg) => arg.type.kind === "integer")) return { args, type: interval.type };
-  if (interval) throw new UnsupportedError("an interval times a fraction");
-  const typed = numbers(args, dialect);
-  return typed.type.kind === "decimal"
-    ? { ...typed, type: exactDecimal(typed.args, (a, b) => a + b) }
-    : typed;
-}
-
-function divide(args: readonly Expr[], dialect: Dialect): Typed {
-  if (isInterval(args[0].type)) throw new UnsupportedError("division of an interval");
-  const typed = numbers(args, dialect);
-  if (typed.type.kind === "decimal") return { ...typed, type: quotientType(dialect) };
-  return typed.type.kind === "integer" && dialect.integerDivision === "real"
-    ? { ...typed, type: DOUBLE }
-    : typed;
-}
-
-/** Engines cut a decimal quotient at different digits, so it is compared as a float. */
-export function quotientType(dialect: Dialect): SqlType {
-  return dialect.coarseQuotients ? { kind: "double", coarse: true } : DOUBLE;
-}
-
-function wholeNumber(args: readonly Expr[], dialect: Dialect): Typed {
-  const typed = numbers(args, dialect);
-  if (typed.type.kind === "integer" && !dialect.implicitTextCasts) return { ...typed, type: DOUBLE };
-  return typed.type.scale === undefined ? typed : { ...typed, type: { ...typed.type, scale: 0 } };
-}
-
-function round([value, digits]: readonly Expr[], dialect: Dialect): Typed {
-  const places = digits === undefined ? 0 : digits.kind === "literal" ? digits.value : undefined;
-  if (typeof places !== "number" || !Number.isInteger(places) || places < 0 || places > 12) {
-    throw new UnsupportedError("ROUND to a number of digits that is not a literal from 0 to 12");
-  }
-  const { args, type } = numbers([value], dialect);
-  const widened = type.kind === "integer" && !dialect.implicitTextCasts;
-  const result = widened ? (digits ? { ...asDecimal(type), scale: places } : DOUBLE) : type;
-  return {
-    args: [args[0], literal(places, INTEGER)],
-    type:
-      result.precision === undefined
-        ? result
-        : { ...result, precision: result.precision + places + 1, scale: places },
-  };
-}
-
 function caseWhen(args: readonly Expr[], dialect: Dialect): Typed {
   if (args.length % 2 === 0) throw new InputError("CASE takes an odd number of operands");
-  const isResult = (index: number): boolean => index % 2 === 1 || index === args.length - 1;
-  const { type } = unify(
-    args.filter((_, index) => isResult(index)),
-    dialect,
-  );
+  const isResult = (index: number): boolean => isCaseResult(index, args);
+  // Where the first alternative decides the type, that is the ELSE.
+  const results = args.filter((_, index) => isResult(index));
+  const { type } = unify(dialect.values.blankPadded ? [...results.slice(-1), ...results] : results, dialect);
   return { args: args.map((arg, index) => coerce(arg, isResult(index) ? type : BOOLEAN, dialect)), type };
 }
 
@@ -178,18 +98,33 @@ function extract([unit, source]: readonly Expr[], dialect: Dialect): Typed {
   if (isInterval(source.type)) throw new UnsupportedError("EXTRACT from an interval");
   const value =
     isDatetime(source.type) || source.type.kind === "time" ? source : coerce(source, TIMESTAMP, dialect);
+  const field = unitOf(unit, EXTRACT_UNITS);
+  const ofClock = field.kind === "literal" && /hour|minute|second/.test(String(field.value));
+  if (dialect.conventions.postgresRules && value.type.kind === "date" && ofClock)
+    throw new InputError("a DATE has no time of day to extract", {}, "Cast it to a TIMESTAMP");
   // PostgreSQL returns a numeric, which matters once it is divided.
   const type = dialect.bigintSumIsDecimal ? asDecimal(BIGINT) : BIGINT;
-  return { args: [unitOf(unit, EXTRACT_UNITS), value], type };
+  return { args: [field, value], type };
 }
 
 function dateTrunc([unit, source]: readonly Expr[], dialect: Dialect): Typed {
   const kept = source.type.kind === "integer" || (source.type.kind === "date" && dialect.implicitTextCasts);
-  const value = kept ? source : coerce(source, TIMESTAMP, dialect);
+  const zoned = source.type.kind === "date" && dialect.conventions.postgresRules;
+  const value = kept ? source : coerce(source, zoned ? { ...TIMESTAMP, zoned } : TIMESTAMP, dialect);
   return {
     args: [unitOf(unit, TRUNC_UNITS), value],
     type: value.type.kind === "integer" ? BIGINT : value.type,
   };
+}
+
+/** A CHAR with the spaces that fill it, for the few functions that see them. */
+function withPadding(expr: Expr, dialect: Dialect): Expr {
+  const { fixed, length } = expr.type;
+  if (!fixed || !dialect.values.blankPadded) return expr;
+  if (length !== undefined) return call("rpad", [expr, literal(length, INTEGER)], dialect);
+  if (expr.kind !== "call" || (expr.fn !== "case" && expr.fn !== "coalesce"))
+    throw new UnsupportedError("the padding of CHAR values of several lengths");
+  return { ...expr, args: expr.args.map((arg) => withPadding(arg, dialect)), type: TEXT };
 }
 
 function like(args: readonly Expr[], dialect: Dialect): Typed {
@@ -197,24 +132,31 @@ function like(args: readonly Expr[], dialect: Dialect): Typed {
   if (escape.kind !== "literal" || typeof escape.value !== "string" || escape.value.length > 1) {
     throw new UnsupportedError("LIKE with an escape that is not a literal character");
   }
-  return { args: [coerce(args[0], TEXT, dialect), coerce(args[1], TEXT, dialect), escape], type: BOOLEAN };
-}
-
-/** PostgreSQL reads a literal beside a CHAR as a CHAR, whose trailing spaces do not count. */
-function unpadded(args: readonly Expr[], dialect: Dialect): readonly Expr[] {
-  if (dialect.implicitTextCasts || !args.some((arg) => arg.kind !== "literal" && arg.type.fixed)) return args;
-  return args.map((arg) =>
-    arg.kind === "literal" && typeof arg.value === "string"
-      ? literal(arg.value.replace(/(?<! ) +$/, ""), arg.type)
-      : arg,
-  );
+  const text = withPadding(coerce(args[0], TEXT, dialect), dialect);
+  return { args: [text, coerce(args[1], TEXT, dialect), escape], type: BOOLEAN };
 }
 
 function comparison(args: readonly Expr[], dialect: Dialect): Typed {
-  const typed = unify(unpadded(args, dialect), dialect);
+  const typed = unify(args, dialect);
   if (typed.type.kind === "opaque")
     throw new UnsupportedError(`comparison of ${typeName(typed.type)} values`);
   return { ...typed, type: BOOLEAN };
+}
+
+/** In PostgreSQL the result is the first argument as it is compared. */
+function nullIf(written: readonly Expr[], dialect: Dialect): Typed {
+  const { args } = unify(written, dialect);
+  const own = args[0].type;
+  if (written[0].type.kind === "date" && own.kind === "timestamp" && dialect.values.scalePerValue)
+    return { args: [written[0], args[1]], type: DATE };
+  const asCompared = dialect.values.scalePerValue ? comparedType(args, dialect) : undefined;
+  if (!asCompared || (own.kind === "decimal" && asCompared.kind === "decimal")) return { args, type: own };
+  if (own.kind === "integer" && asCompared.kind === "decimal") return { args, type: asDecimal(own) };
+  const stays =
+    own.kind === "timestamp" ||
+    own.kind === "double" ||
+    (own.kind === "text" && Boolean(own.fixed) === Boolean(asCompared.fixed));
+  return { args, type: stays ? own : asCompared };
 }
 
 const asText = (args: readonly Expr[], dialect: Dialect): Typed => ({
@@ -237,7 +179,7 @@ const CONNECTIVE: Signature = [
 const NULL_TEST: Signature = [1, 1, (args) => ({ args, type: BOOLEAN })];
 const TRUTH_TEST = fixed([BOOLEAN], BOOLEAN);
 const ANY_OF: Signature = [1, Infinity, unify];
-const REAL_FUNCTION = fixed([DOUBLE], DOUBLE);
+const REAL_FUNCTION: Signature = [1, 1, realFunction];
 const TEXT_FUNCTION = fixed([TEXT], TEXT);
 
 const SIGNATURES: Readonly<Record<ScalarFunction, Signature>> = {
@@ -262,19 +204,12 @@ const SIGNATURES: Readonly<Record<ScalarFunction, Signature>> = {
   coalesce: ANY_OF,
   greatest: ANY_OF,
   least: ANY_OF,
-  nullif: [
-    2,
-    2,
-    (args, dialect) => {
-      const typed = unify(args, dialect);
-      return { ...typed, type: typed.args[0].type };
-    },
-  ],
+  nullif: [2, 2, nullIf],
   add: additive(false),
   subtract: additive(true),
   multiply: [2, 2, multiply],
   divide: [2, 2, divide],
-  mod: [2, 2, numbers],
+  mod: [2, 2, remainder],
   negate: [
     1,
     1,
@@ -285,13 +220,21 @@ const SIGNATURES: Readonly<Record<ScalarFunction, Signature>> = {
   floor: [1, 1, wholeNumber],
   ceil: [1, 1, wholeNumber],
   round: [1, 2, round],
-  power: fixed([DOUBLE, DOUBLE], DOUBLE),
+  power: [2, 2, realFunction],
   sqrt: REAL_FUNCTION,
   ln: REAL_FUNCTION,
   log10: REAL_FUNCTION,
   exp: REAL_FUNCTION,
   concat_operator: [2, 2, asText],
-  concat: [1, Infinity, asText],
+  concat: [
+    1,
+    Infinity,
+    (args, dialect) =>
+      asText(
+        args.map((arg) => withPadding(arg, dialect)),
+        dialect,
+      ),
+  ],
   upper: TEXT_FUNCTION,
   lower: TEXT_FUNCTION,
   reverse: TEXT_FUNCTION,
@@ -323,6 +266,8 @@ const SIGNATURES: Readonly<Record<ScalarFunction, Signature>> = {
   sketch_percentile: fixed([SKETCH, DOUBLE], DOUBLE),
   volatile: [1, Infinity, (args) => ({ args, type: DOUBLE })],
 };
+
+export { unify };
 
 /** A checked call, with optional arguments filled in. Its errors carry no position: wrap it in `located`. */
 export function call(fn: ScalarFunction, args: readonly Expr[], dialect: Dialect): Call {

@@ -59,6 +59,9 @@ export interface WitnessData {
   readonly trial: { readonly seed: number; readonly workers: number };
 }
 
+/** "choices" are hashes and ties. "text" is the case of letters beyond ASCII, and the spelling of some numbers. */
+export type Callback = "choices" | "decimals" | "sketches" | "text";
+
 export interface Witness extends WitnessData {
   /** Standard SQL that loads the rows into the schema. */
   readonly inserts: string;
@@ -73,6 +76,8 @@ export interface Witness extends WitnessData {
   readonly rightError?: string;
   /** The rows read the same, and differ as this says of their types. */
   readonly typesOnly?: string;
+  /** What SQLite asked JavaScript to compute, while confirming. Absent when it needed nothing. */
+  readonly callbacks?: readonly Callback[];
   /** The rows are the same, in an order that the left side forbids. */
   readonly orderOnly?: boolean;
   /** The left side has several right answers. `left` is one of them, and none equals `right`. */

@@ -17,5 +17,6 @@ export const BAD_ARGUMENT = new RunAborted("an argument outside a function's dom
 export const SEVERAL_ROWS = new RunAborted("several values where one is required", true);
 export const FAILED_ASSERTION = new RunAborted("a failed assertion", true);
 export const TOO_MANY_DIGITS = new RunAborted("a value beyond the exact range", false);
+export const UNSURE_ERROR = new RunAborted("a text that the engine may or may not refuse", false);
 export const TOO_CLOSE = new RunAborted("floats too close to compare", false);
 export const TOO_MUCH_WORK = new RunAborted("too many intermediate rows", false);

@@ -5,7 +5,7 @@ import type { Doubt } from "../model/doubt.js";
 import type { Expr } from "../model/expr.js";
 import type { Plan } from "../model/plan.js";
 import type { Row, Value } from "../model/values.js";
-import type { JsonRow } from "../model/verdict.js";
+import type { Callback, JsonRow } from "../model/verdict.js";
 import type { Chooser, Trial } from "./choices.js";
 import type { Probes } from "./probes.js";
 import type { Database, Program } from "./program.js";
@@ -57,6 +57,8 @@ export interface ScriptRun {
 }
 
 export interface OracleSession {
+  /** What the runs on the rows loaded last asked JavaScript for. */
+  readonly callbacks: ReadonlySet<Callback>;
   load(database: Database): void;
   /** The answer of the program at this index, on the rows loaded last. */
   run(program: number, trial: Trial): Row[];

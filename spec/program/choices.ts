@@ -27,10 +27,13 @@ export function hashText(text: string): number {
   return h >>> 0;
 }
 
-/** Equal for equal values, and for what SQLite holds in their place: 0 and 1 for booleans, doubles for big integers. */
+/** The text of a number that no double holds (exact.ts), or that ends in zeros. */
+const WIDE_NUMBER = /^-?(?=[\d.]{17}|.*0$)\d+\.\d+$/;
+
+/** Equal for equal values, and for what SQLite hands over in their place: 0 and 1 for booleans, doubles for all numbers. */
 export function hashValue(value: Value): number {
   if (value === null) return 0x5bd1e995;
-  if (typeof value === "string") return hashText(value);
+  if (typeof value === "string" && !WIDE_NUMBER.test(value)) return hashText(value);
   const number = Number(value);
   if (Number.isInteger(number)) return mix((number / 0x100000000) | 0, number | 0);
   // Fewer digits than a double has, since two ways to compute one differ in the last.

@@ -45,7 +45,7 @@ export class Rows {
 
   /** Aborts the run if rounding error could have split what should be one value of this column. */
   rejectNearTies(column: number): void {
-    const values = this.toList().flatMap((row) => (row[column] === null ? [] : [Number(row[column])]));
+    const values = this.toList().flatMap((row) => (typeof row[column] === "number" ? [row[column]] : []));
     values.sort((a, b) => a - b).forEach((value, index) => clearOf(values[index - 1] ?? value, value));
   }
 }

@@ -1,3 +1,4 @@
+import type { Order } from "../model/order.js";
 import type { Value } from "../model/values.js";
 import type { Rows } from "./rows.js";
 import { clearOf } from "./tolerance.js";
@@ -8,16 +9,20 @@ export interface CellKey {
   readonly descending: boolean;
   readonly nullsFirst: boolean;
   readonly approximate: boolean;
+  /** The type's `wideOrderOf`. Without it, the order is only good for finding equal rows. */
+  readonly order?: Order;
 }
 
 export function ascending(at: number, approximate = false): CellKey {
-  return { at, descending: false, nullsFirst: true, approximate };
+  return { at, descending: false, nullsFirst: true, approximate, order: undefined };
 }
 
 function compareValues(a: Value, b: Value, key: CellKey): number {
   if (a === null || b === null) return (a === null) === key.nullsFirst ? -1 : 1;
   if (key.approximate) clearOf(Number(a), Number(b));
-  return a < b === key.descending ? 1 : -1;
+  const precedes =
+    key.order && (typeof a === "string" || typeof b === "string") ? key.order(a, b) < 0 : a < b;
+  return precedes === key.descending ? 1 : -1;
 }
 
 export function compareRows({ cells, width }: Rows, keys: readonly CellKey[], i: number, j: number): number {

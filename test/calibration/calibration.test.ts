@@ -8,7 +8,7 @@ import { keyOf } from "./probe.js";
 import { PROBES } from "./probes.js";
 import { readRecording } from "./recording.js";
 
-const CALIBRATED: readonly DialectName[] = [];
+const CALIBRATED: readonly DialectName[] = ["standard"];
 
 /** They have no one answer to record, or are the parser's own names for syntax that is probed. */
 const WITHOUT_ANSWER =

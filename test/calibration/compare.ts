@@ -4,6 +4,7 @@ import { tableKey, type Catalog } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import { LocatedError } from "../../spec/model/errors.js";
 import { typeName, type SqlType } from "../../spec/model/types.js";
+import type { ValueRules } from "../../spec/model/value-rules.js";
 import { parseValue, valueText, type Row, type Value } from "../../spec/model/values.js";
 import { RunAborted } from "../../spec/program/aborts.js";
 import type { Oracle, OracleSession } from "../../spec/program/backend.js";
@@ -40,11 +41,18 @@ function catalogOf(probe: Probe, edges: EdgeSets, dialect: Dialect): Catalog {
 
 const withoutZeroFraction = (text: string): string => text.replace(/(\.\d*[1-9])0+$|\.0+$/, "$1");
 
-function sameCell(ours: Value, theirs: Cell, type: SqlType, theirType?: string): boolean {
+function sameCell(
+  ours: Value,
+  theirs: Cell,
+  type: SqlType,
+  { blankPadded }: ValueRules,
+  theirType?: string,
+): boolean {
   if (ours === null || theirs === null) return ours === theirs;
   if (typeof ours === "boolean") return theirs === String(ours) || theirs === String(Number(ours));
   const text = valueText(ours, type);
-  if (type.kind === "text") return text === theirs;
+  // The model holds a CHAR without the padding that only LIKE and CONCAT see. Those are probed.
+  if (type.kind === "text") return text === (type.fixed && blankPadded ? theirs.replace(/ +$/, "") : theirs);
   if (type.kind !== "double") return withoutZeroFraction(text) === withoutZeroFraction(theirs);
   const [a, b] = [text, theirs].map((each) =>
     theirType === "REAL" ? Math.fround(Number(each)) : Number(each),
@@ -54,7 +62,9 @@ function sameCell(ours: Value, theirs: Cell, type: SqlType, theirType?: string):
 
 /** Lengths and precisions show in values. A scale counts where both state one. */
 function sameType(ours: SqlType, theirs: string, dialect: Dialect): boolean {
-  const [a, b] = [typeName(ours), theirs].map((name) => /^(\w+)(?:\(\d+, (\d+)\))?/.exec(name) ?? []);
+  const [a, b] = [ours.forDecimal ? "DECIMAL" : typeName(ours), theirs].map(
+    (name) => /^(\w+)(?:\(\d+, (\d+)\))?/.exec(name) ?? [],
+  );
   if (ours.kind === "boolean" && dialect.booleanIsInteger) return /INT|BOOLEAN/.test(theirs);
   return a[1] === b[1] && (a[2] === undefined || b[2] === undefined || a[2] === b[2]);
 }
@@ -132,7 +142,7 @@ export function compare(recorded: Recorded, edges: EdgeSets, dialect: Dialect, o
       ours === "error" || theirs === "error"
         ? ours === theirs
         : ours.length === theirs.length &&
-          ours.every((value, i) => sameCell(value, theirs[i], type, recorded.type));
+          ours.every((value, i) => sameCell(value, theirs[i], type, dialect.values, recorded.type));
     if (same) return true;
     const texts =
       ours === "error" ? ours : ours.map((value) => (value === null ? null : valueText(value, type)));

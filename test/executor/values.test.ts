@@ -181,7 +181,7 @@ describe("the executor", () => {
       "CAST('x' || id AS INT)": /cannot be cast/,
       "LN(id - 1)": /domain/,
       "(SELECT x FROM t)": /several values/,
-      "id * 0.0000001 * 0.00000001": /beyond the exact range/,
+      "id * 1e-600 * 1e-600": /beyond the exact range/,
       "CAST(id AS FLOAT8) / 10 + 0.2 = 0.3": /too close/,
     };
     for (const [expr, cause] of Object.entries(causes)) {

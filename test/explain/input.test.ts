@@ -99,7 +99,7 @@ describe("plans that cannot be run", () => {
     [project("=($0, true)"), /^Unsupported.*cannot type/],
     [project("$1.STREET"), /^Unsupported.*structured value/],
     [project("ABS((X) -> 1)"), /^Unsupported.*lambda/],
-    [project("0.123456789012345678:DECIMAL(19, 18)"), /^Unsupported.*more than 14 digits/],
+    [project("1E-2000:DECIMAL(19, 18)"), /^Unsupported.*the DECIMAL.* literal/],
     [project("SEARCH($0, Sarg[2, 1])"), /^Unsupported.*not ascending/],
     [over("LogicalSort(fetch=[?0])", EMP), /^Unsupported.*parameter \?0/],
     [over("LogicalSort(fetch=[RAND_INTEGER(2)])", EMP), /^Unsupported.*not a constant/],

@@ -63,15 +63,10 @@ export const EXAMPLES: Record<string, readonly Example[]> = {
       "ROUND(1.005, 2), ROUND(-2.5), ROUND(7), FLOOR(-1.5), CEIL(1.2), SIGN(-0.1), -(1 + 1)",
       [1.01, -3, 7, -2, 2, -1, -2],
     ),
-    one("POWER(2, 10), SQRT(2.25), LN(1), EXP(0), MOD((5.5)::FLOAT8, 2), 1e300, 0.30000000000000004e0", [
-      1024,
-      1.5,
-      0,
-      1,
-      1.5,
-      1e300,
-      0.1 + 0.2,
-    ]),
+    one(
+      "POWER(2, 10), SQRT(2.25), LN(1), EXP(0), MOD((5.5)::FLOAT8, 2), 1e300::FLOAT8, 0.30000000000000004::FLOAT8",
+      [1024, 1.5, 0, 1, 1.5, 1e300, 0.1 + 0.2],
+    ),
     one(
       "CASE WHEN FALSE THEN ABS(-9223372036854775807 - 1) + LENGTH(REPEAT('ab', 2000000000)) + 1 / 0 ELSE 1 END",
       [1],
@@ -149,7 +144,7 @@ export const EXAMPLES: Record<string, readonly Example[]> = {
     ),
     one(
       "CAST(DATE '2020-01-02' AS TEXT), CAST(TIMESTAMP '1969-12-31 23:59:59.25' AS TEXT), CAST(TIME '01:02:03' AS TEXT)",
-      ["2020-01-02", "1969-12-31 23:59:59.250", "01:02:03"],
+      ["2020-01-02", "1969-12-31 23:59:59.25", "01:02:03"],
     ),
     one(
       "CAST(TIMESTAMP '1969-12-31 23:00:00' AS DATE), CAST(TIMESTAMP '1969-12-31 23:00:00' AS TIME), CAST(DATE '1970-01-02' AS TIMESTAMP)",

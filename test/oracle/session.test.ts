@@ -86,7 +86,7 @@ describe("oracle sessions", () => {
     const { script } = await ask(await programOf("SELECT hired FROM emp WHERE hired > DATE '2020-01-01'"));
     assert.match(
       script,
-      /INSERT INTO `emp` VALUES \(2, 'bo', 10, 0\.2, unixepoch\('2020-02-08'\) \/ 86400\);/,
+      /INSERT INTO `emp` VALUES \(2, 'bo', 10, 'P0001~0\.2', unixepoch\('2020-02-08'\) \/ 86400\);/,
     );
     assert.match(script, /18262 \/\* 2020-01-01 \*\//);
     assert.doesNotMatch(script, /CREATE TABLE `dept`/);

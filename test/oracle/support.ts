@@ -71,7 +71,7 @@ export function printed(program: Program, rows: readonly Row[]): unknown[][] {
   const shown = rows.map((row) =>
     program.output.map(({ type }, i) => {
       const value = row[i];
-      const isText = ["boolean", "date", "time", "timestamp"].includes(type.kind);
+      const isText = ["boolean", "decimal", "date", "time", "timestamp"].includes(type.kind);
       return value !== null && isText ? valueText(value, type) : value;
     }),
   );

@@ -101,7 +101,7 @@ const UNSUPPORTED: Case[] = [
   ["SELECT 1 FROM t ^PIVOT (sum(a) FOR b IN (1))", /PIVOT/],
   ["SELECT 1 FROM t TABLESAMPLE ^bernoulli(1)", /TABLESAMPLE/],
   ["WITH RECURSIVE w AS (SELECT 1 UNION SELECT * FROM ^w) SELECT 1", /recursive CTE w/],
-  ["SELECT ^1.000000000000000001", /more than 14 digits/],
+  ["SELECT ^1e-2000", /too many digits/],
   ["SELECT INTERVAL ^'1 month 1 day'", /mixes months and days/],
   ["SELECT ^CAST(s AS JSON) FROM t", /CAST to JSON/],
   ["SELECT ^sum(a ORDER BY b) FROM t", /ORDER BY inside SUM/],

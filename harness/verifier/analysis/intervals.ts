@@ -1,5 +1,6 @@
 /** Sets of values as lists of intervals. The planner has its own, so that its slips cannot excuse its plans. */
 import type { Bound, Expr, Range } from "../../../spec/model/expr.js";
+import { hasPlainBounds, isPlainBound } from "../../../spec/model/order.js";
 import { isComparison, MIRRORED } from "../../../spec/model/scalar-functions.js";
 import { isNumeric } from "../../../spec/model/types.js";
 
@@ -42,7 +43,7 @@ export function outside(ranges: readonly Range[]): Range[] {
 
 /** The values of its operand for which a test against constants is TRUE. It is FALSE for the others but NULL. */
 export function valuesPassing(test: Expr): { operand: Expr; ranges: readonly Range[] } | undefined {
-  if (test.kind === "search") return test.nullAs === null ? test : undefined;
+  if (test.kind === "search") return test.nullAs === null && hasPlainBounds(test) ? test : undefined;
   if (test.kind !== "call" || !isComparison(test.fn)) return undefined;
   const [first, second] = test.args;
   const [operand, constant, fn] =
@@ -50,7 +51,8 @@ export function valuesPassing(test: Expr): { operand: Expr; ranges: readonly Ran
   if (constant.kind !== "literal" || constant.value === null) return undefined;
   const comparable =
     constant.type.kind === operand.type.kind || (constant.type.kind === "integer" && isNumeric(operand.type));
-  if (!comparable || operand.type.kind === "boolean") return undefined;
+  if (!comparable || !isPlainBound(constant.value, operand.type) || operand.type.kind === "boolean")
+    return undefined;
   const [open, closed] = [false, true].map((closed) => ({ value: constant.value as Bound["value"], closed }));
   const ranges = {
     eq: [{ low: closed, high: closed }],

@@ -43,12 +43,12 @@ export class Judge {
     fromEngine = right === undefined,
   ) {
     const types = (right ?? program).output.map(({ type }) => type);
-    this.matcher = new AnswerMatcher(program, types);
+    this.matcher = new AnswerMatcher(program, fromEngine ? undefined : types);
     this.sequences = new Sequences(program.order.length > 0, fromEngine ? undefined : right);
     const pads =
       program.dialect.padsChar ||
       [...types, ...program.output.map(({ type }) => type)].some((type) => type.fixed);
-    if (pads) this.padded = new AnswerMatcher(program, types, true);
+    if (pads) this.padded = new AnswerMatcher(program, fromEngine ? undefined : types, true);
   }
 
   /** `leftRows` is the answer of the left side's latest run, which was under `trial`. Throws RunAborted. */

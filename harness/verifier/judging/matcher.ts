@@ -1,4 +1,5 @@
 /** Decides whether one answer of the left side permits the right side's. */
+import { compareExact, parseExact, type Exact } from "../../../spec/model/exact.js";
 import { nearlyEqual, roughlyEqual } from "../../../spec/program/tolerance.js";
 import type { Rows } from "../../../spec/program/rows.js";
 import { ascending, compareRows, sortRows, type CellKey } from "../../../spec/program/sorting.js";
@@ -15,23 +16,35 @@ export type Equality = ((left: Present, right: Present) => boolean) | undefined;
 
 const unpadded = (value: Present): string => String(value).replace(/(?<! ) +$/, "");
 
+/** With `rounded`, the right value comes from an engine, whose adapter may send a long decimal as a double. */
+function exactEquality(left: SqlType, right: SqlType, rounded = false): Equality {
+  const same: Equality = (a, b) =>
+    a === b || (typeof a !== "boolean" && isExact(b) && compareExact(a, b) === 0);
+  if (!rounded || left.kind !== "decimal") return left.zeros || right.zeros ? same : undefined;
+  return (a, b) => {
+    const isDouble = typeof b === "number" && (typeof a !== "number" || left.scale === undefined);
+    return isDouble ? nearlyEqual(Number(a), b) : same(a, b);
+  };
+}
+
+const isExact = (value: Present): value is Exact =>
+  typeof value === "string" ? parseExact(value) !== undefined : Number.isFinite(Number(value));
+
 export function equalityOf(
   left: SqlType,
   right: SqlType,
-  lenient: { text?: boolean; padding?: boolean } = {},
+  lenient: { text?: boolean; padding?: boolean; rounded?: boolean } = {},
 ): Equality {
   const kinds = [left.kind, right.kind];
   if (isNumeric(left) && isNumeric(right)) {
-    if (!kinds.includes("double")) return undefined;
+    if (!kinds.includes("double")) return exactEquality(left, right, lenient.rounded);
     const close = left.coarse || right.coarse ? roughlyEqual : nearlyEqual;
     return (a, b) => close(Number(a), Number(b));
   }
   if (left.kind === right.kind)
     return left.kind === "text" && lenient.padding ? (a, b) => unpadded(a) === unpadded(b) : undefined;
   if (kinds.includes("timestamp") && kinds.includes("date")) {
-    return (a, b) =>
-      Number(a) * (left.kind === "date" ? MS_PER_DAY : 1) ===
-      Number(b) * (right.kind === "date" ? MS_PER_DAY : 1);
+    return (a, b) => (left.kind === "date" ? Number(a) * MS_PER_DAY === b : a === Number(b) * MS_PER_DAY);
   }
   // Engines that convert implicitly differ in which side they convert, and hold timestamps as integers.
   if (lenient.text && kinds.includes("text")) return (a, b) => valueText(a, left) === valueText(b, right);
@@ -133,9 +146,12 @@ export class AnswerMatcher {
   private readonly from: number;
   private readonly to: number;
 
-  constructor(left: Prepared, rightTypes: readonly SqlType[], padding = false) {
-    const lenient = { text: left.dialect.implicitTextCasts, padding };
-    this.bags = new BagMatcher(left.output.map(({ type }, i) => equalityOf(type, rightTypes[i], lenient)));
+  /** Without types, the right rows come from an engine. */
+  constructor(left: Prepared, rightTypes: readonly SqlType[] | undefined, padding = false) {
+    const lenient = { text: left.dialect.implicitTextCasts, padding, rounded: !rightTypes };
+    this.bags = new BagMatcher(
+      left.output.map(({ type }, i) => equalityOf(type, rightTypes?.[i] ?? type, lenient)),
+    );
     this.leftTies = tieKeys(left);
     this.from = left.slice?.offset ?? 0;
     this.to = this.from + (left.slice?.fetch ?? Infinity);

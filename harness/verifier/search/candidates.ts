@@ -1,6 +1,6 @@
 /** The values worth trying in a column, from what the plans do with it. */
 import type { Literal } from "../../../spec/model/expr.js";
-import { isInterval, isNumeric, TIMESTAMP, DOUBLE } from "../../../spec/model/types.js";
+import { isInterval, isNumeric, isReal, isUuid, TIMESTAMP, DOUBLE } from "../../../spec/model/types.js";
 import { exactInteger, MS_PER_DAY, parseValue } from "../../../spec/model/values.js";
 import type { Usage } from "./clues.js";
 import { textCandidates } from "./text-candidates.js";
@@ -22,6 +22,10 @@ export const MOST_PAIRED = 6;
 export function candidatesOf(space: ValueSpace, usage: Usage): Candidates {
   const constants = [...usage.constants];
   const { kind } = space.type;
+  if (isUuid(space.type)) {
+    const exact = constants.flatMap(({ value }) => (value === null ? [] : [value]));
+    return { exact, near: [], plain: [0, 1, 2, 3].map((index) => space.simple(index)) };
+  }
   if (kind === "text") return textCandidates(usage);
   if (kind === "date" || kind === "timestamp") return datetimeCandidates(space, constants);
   if (space.isNumber) return numberCandidates(space, constants, usage);
@@ -46,9 +50,12 @@ function factorsOf(value: number): number[] {
 function numberCandidates(space: ValueSpace, constants: readonly Literal[], usage: Usage): Candidates {
   const values = constants.flatMap(({ value, type }) => {
     const number = type.kind === "text" ? parseValue(String(value), DOUBLE) : value;
-    return typeof number === "number" || typeof number === "bigint" ? [number] : [];
+    return number === null || number === undefined || typeof number === "boolean" ? [] : [number];
   });
-  const numbers = values.filter((value) => typeof value === "number");
+  const numbers = values
+    .filter((value) => typeof value !== "bigint")
+    .map(Number)
+    .filter(Number.isFinite);
   const sorted = [...new Set(numbers)].sort((a, b) => a - b);
   const steps = space.step < 1 ? [1, 0.5, space.step, space.step / 100] : [space.step];
   const beside = (value: number): number[] => [
@@ -66,7 +73,8 @@ function numberCandidates(space: ValueSpace, constants: readonly Literal[], usag
     ...sorted.flatMap(beside).map(tidy),
     ...derived.filter(Number.isFinite).map((value) => (space.step < 1 ? tidy(value) : space.snap(value))),
     ...values.flatMap((value) =>
-      Number.isSafeInteger(Math.round(Number(value)) * 2)
+      Number.isSafeInteger(Math.round(Number(value)) * 2) ||
+      !(typeof value === "bigint" || Number.isInteger(value))
         ? []
         : [-1n, 1n].map((step) => exactInteger(BigInt(value) + step)),
     ),
@@ -99,7 +107,7 @@ function numberCandidates(space: ValueSpace, constants: readonly Literal[], usag
       ? sorted.flatMap((value) => [value - MS_PER_DAY, value + MS_PER_DAY - 1, value + MS_PER_DAY])
       : [];
   return {
-    exact: values,
+    exact: isReal(space.type) ? numbers.map(Math.fround) : values,
     near: [...near, ...days],
     plain: [...whole.map((value) => value * Math.max(space.step, 1)), ...fractions, ...epochs],
   };
@@ -114,7 +122,7 @@ function datetimeCandidates(space: ValueSpace, constants: readonly Literal[]): C
         : type.kind === "timestamp"
           ? value
           : undefined;
-    return typeof instant === "number" ? [instant] : [];
+    return instant === undefined || instant === null ? [] : [Math.floor(Number(instant))];
   });
   const numbers = constants.flatMap(({ value, type }) => (isNumeric(type) ? [Number(value)] : []));
   const within = (low: number, high: number): number[] =>

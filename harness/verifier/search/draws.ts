@@ -2,6 +2,7 @@
  * Draws cells. Columns that meet in a plan form a class, and each database favours two values of
  * each class, so that long chains of joins and filters match together.
  */
+import { isReal } from "../../../spec/model/types.js";
 import type { Value } from "../../../spec/model/values.js";
 import { candidatesOf } from "./candidates.js";
 import type { Clues, Usage } from "./clues.js";
@@ -61,7 +62,12 @@ export class Draws {
         functions: all((u) => u.functions),
         parsedAs: all((u) => u.parsedAs),
       };
-      const spaces = new Map(fields.map(({ space }) => [`${space.type.kind} ${space.step}`, space]));
+      const spaces = new Map(
+        fields.map(({ space }) => [
+          `${space.type.kind} ${space.type.name} ${isReal(space.type)} ${space.step}`,
+          space,
+        ]),
+      );
       const lists = [...spaces.values()].map((space) => candidatesOf(space, usage));
       const fitting = (values: readonly Present[]): Present[] =>
         values.filter((value) => fields.some(({ space }) => space.holds(value)));

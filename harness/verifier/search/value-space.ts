@@ -1,18 +1,24 @@
 /** The values that a column's type allows. */
 import type { Dialect } from "../../../spec/model/dialect.js";
-import type { SqlType } from "../../../spec/model/types.js";
-import { DECIMAL_DIGITS, MS_PER_DAY, type Value } from "../../../spec/model/values.js";
+import { parseExact, tenTo, toScaled, type Exact } from "../../../spec/model/exact.js";
+import { splitInstant, TIME_DIGITS } from "../../../spec/model/instants.js";
+import { isReal, isUuid, type SqlType } from "../../../spec/model/types.js";
+import { MS_PER_DAY, NAN, parseValue, type Value } from "../../../spec/model/values.js";
 
 export type Present = NonNullable<Value>;
 
 export const BASE_DAY = Date.UTC(2020, 0, 1) / MS_PER_DAY;
-const FIRST_DAY = Date.UTC(1001, 0, 1) / MS_PER_DAY;
-const LAST_DAY = Date.UTC(9999, 11, 31) / MS_PER_DAY;
+export const FIRST_DAY = Date.UTC(1001, 0, 1) / MS_PER_DAY;
+export const LAST_DAY = Date.UTC(9999, 11, 31) / MS_PER_DAY;
+
+/** A decimal of no declared size gets this many digits on either side of its point. */
+const WIDEST_DECIMAL = 38;
 
 export class ValueSpace {
   /** The gap between neighbouring numbers, as far as the search looks. */
   readonly step: number;
-  private readonly scale: number;
+  /** The fraction digits that a value may have. Negative for times of less than milliseconds. */
+  readonly scale: number;
   private readonly least: number;
   private readonly most: number;
 
@@ -22,13 +28,13 @@ export class ValueSpace {
   ) {
     const { kind } = type;
     const clock = kind === "timestamp" || kind === "time";
-    this.scale =
-      kind === "decimal" || kind === "double" ? Math.min(type.scale ?? Infinity, DECIMAL_DIGITS - 2) : 0;
-    this.step = clock
-      ? 10 ** (3 - Math.min(type.precision ?? dialect.timestampDigits, 3))
-      : kind === "double"
-        ? 0.25
-        : 1 / 10 ** Math.min(this.scale, 2);
+    this.scale = clock
+      ? Math.min(type.precision ?? dialect.timestampDigits, TIME_DIGITS) - 3
+      : kind === "decimal"
+        ? (type.scale ?? WIDEST_DECIMAL)
+        : 0;
+    if (clock) this.step = 10 ** Math.max(-this.scale, 0);
+    else this.step = kind === "double" ? 0.25 : 1 / 10 ** Math.min(this.scale, 2);
     [this.least, this.most] = rangeOf(type);
   }
 
@@ -39,24 +45,51 @@ export class ValueSpace {
   holds(value: Present): boolean {
     const { type } = this;
     if (typeof value === "boolean") return type.kind === "boolean";
-    if (typeof value === "bigint") return type.bits === 64 && BigInt.asIntN(64, value) === value;
-    if (typeof value === "string") {
-      if (type.kind !== "text") return type.kind === "opaque";
-      // Where padding is in play, engines disagree on whether a trailing space counts.
-      if (value.endsWith(" ") && (type.fixed || this.dialect.padsChar)) return false;
+    if (type.kind === "text" || type.kind === "opaque")
+      return typeof value === "string" && this.holdsText(value);
+    if (typeof value === "number" && Number.isSafeInteger(value) && type.kind !== "double")
       return (
-        !value.includes("\0") &&
-        value.isWellFormed() &&
-        (value.length <= (type.length ?? Infinity) || [...value].length <= (type.length ?? 0))
+        value >= this.least &&
+        value <= this.most &&
+        !Object.is(value, -0) &&
+        (this.step <= 1 || value % this.step === 0)
       );
-    }
-    if (!(value >= this.least && value <= this.most) || Object.is(value, -0)) return false;
-    if (type.kind === "double") return !type.coarse || Math.fround(value) === value;
-    if (type.kind !== "decimal") return value % this.step === 0;
+    if (type.kind === "double") return this.holdsFloat(value);
+    if (type.kind === "integer")
+      return typeof value === "bigint" && type.bits === 64 && BigInt.asIntN(64, value) === value;
+    return (type.kind === "decimal" || this.scale > 0) && this.holdsExact(value);
+  }
+
+  private holdsText(value: string): boolean {
+    const { type } = this;
+    if (type.kind === "opaque") return true;
+    if (isUuid(type)) return parseValue(value, type) === value;
+    // Where padding is in play, a trailing space is not stored, or engines disagree on whether it counts.
+    if (value.endsWith(" ") && (type.fixed || this.dialect.padsChar)) return false;
     return (
-      Number.isInteger(value) ||
-      (Number(value.toFixed(this.scale)) === value && Number(value.toPrecision(DECIMAL_DIGITS)) === value)
+      !value.includes("\0") &&
+      value.isWellFormed() &&
+      (value.length <= (type.length ?? Infinity) || [...value].length <= (type.length ?? 0))
     );
+  }
+
+  private holdsFloat(value: Exact): boolean {
+    if (typeof value !== "number" || !Number.isFinite(value))
+      return (
+        this.dialect.values.nonFinite === "ordered" &&
+        (value === NAN || value === Infinity || value === -Infinity)
+      );
+    return !isReal(this.type) || Math.fround(value) === value;
+  }
+
+  private holdsExact(value: Exact): boolean {
+    // Only the one form of a number is a value.
+    if (parseExact(String(value)) !== value) return false;
+    const { units, scale } = toScaled(value);
+    if (this.type.kind !== "decimal")
+      return scale <= this.scale && Number(value) >= this.least && splitInstant(value)[0] <= this.most;
+    const limit = tenTo(wholeDigitsOf(this.type) + scale);
+    return scale <= this.scale && units < limit && -units < limit;
   }
 
   /** The nearest multiple of `step`. */
@@ -72,7 +105,9 @@ export class ValueSpace {
       case "boolean":
         return index % 2 === 1;
       case "text":
-        return letters(index);
+        return isUuid(this.type)
+          ? `00000000-0000-4000-8000-${index.toString(16).padStart(12, "0")}`
+          : letters(index);
       case "opaque":
         return /^ARRAY|\[\]$|^JSON/i.test(this.type.name ?? "") ? `[${index}]` : String(index);
       case "date":
@@ -82,7 +117,7 @@ export class ValueSpace {
       case "time":
         return index * 1000;
       default:
-        return this.most < 10 ? this.snap(index * this.step) : index;
+        return this.most < 9 ? this.snap(index * this.step) : index;
     }
   }
 
@@ -109,20 +144,21 @@ function letters(index: number): string {
   return (index < 26 ? "" : letters(Math.floor(index / 26) - 1)) + String.fromCharCode(97 + (index % 26));
 }
 
+export function wholeDigitsOf({ precision, scale = 0 }: SqlType): number {
+  return precision === undefined ? WIDEST_DECIMAL : precision - scale;
+}
+
+/** The least and the greatest whole number. */
 function rangeOf(type: SqlType): [number, number] {
   switch (type.kind) {
     case "integer": {
       const most = Math.min(2 ** ((type.bits ?? 32) - 1) - 1, Number.MAX_SAFE_INTEGER);
       return [type.bits === 64 ? -most : -most - 1, most];
     }
-    case "decimal": {
-      const most =
-        10 ** Math.min((type.precision ?? Infinity) - (type.scale ?? 0), DECIMAL_DIGITS) *
-        (1 - Number.EPSILON);
-      return [-most, most];
-    }
+    case "decimal":
+      return [1 - 10 ** wholeDigitsOf(type), 10 ** wholeDigitsOf(type) - 1];
     case "double":
-      return [-1e30, 1e30];
+      return [-Infinity, Infinity];
     case "date":
       return [FIRST_DAY, LAST_DAY];
     case "timestamp":

@@ -3,12 +3,13 @@ import type { CoreAggregate } from "../../../spec/model/aggregate-functions.js";
 import type { Dialect } from "../../../spec/model/dialect.js";
 import type { AggregateCall, WindowCall } from "../../../spec/model/plan.js";
 import { buildSketch, mergeSketches, type SketchKind } from "../../../spec/program/sketches/index.js";
-import { BIGINT, DOUBLE } from "../../../spec/model/types.js";
+import { compareValues, wideOrderOf } from "../../../spec/model/order.js";
 import { exactInteger, type Value } from "../../../spec/model/values.js";
-import { BAD_ARGUMENT, SEVERAL_ROWS, TOO_CLOSE } from "../../../spec/program/aborts.js";
+import { BAD_ARGUMENT, SEVERAL_ROWS } from "../../../spec/program/aborts.js";
 import { clearOf } from "../../../spec/program/tolerance.js";
-import { conversion } from "./conversions.js";
-import { arithmeticOf, fitInteger, type Numeric } from "./numbers.js";
+import { sumFloats } from "./floats.js";
+import { arithmeticOf, type Numeric } from "./numbers.js";
+import { averageOf, spreadOf } from "./statistics.js";
 
 /** The common functions keep a plain value, and so allocate nothing. The rest keep a list. */
 export type State = Value | Value[];
@@ -44,8 +45,10 @@ function overList<T extends Value>(finish: (values: T[]) => Value): Accumulator 
 }
 
 function summing(initial: Value): Factory {
-  return ({ column }) => {
-    const { add } = arithmeticOf(column.type);
+  return ({ args, column: { type } }, dialect) => {
+    if (type.kind === "double")
+      return overList((values: Numeric[]) => (values.length === 0 ? initial : sumFloats(values, type)));
+    const { add } = arithmeticOf(type, dialect, [type, args[0].type]);
     return {
       initial,
       step: (state, value) => add((state ?? 0) as Numeric, value as Numeric),
@@ -54,43 +57,33 @@ function summing(initial: Value): Factory {
   };
 }
 
+function extreme(sign: 1 | -1): Factory {
+  return ({ column }) => {
+    const order = wideOrderOf(column.type);
+    if (order)
+      return running((a: Numeric, b: Numeric) => (sign * compareValues(b, a, column.type) > 0 ? b : a));
+    const step: Accumulator["step"] =
+      sign > 0
+        ? (state, value) => (state === null || value! > state ? value : state)
+        : (state, value) => (state === null || value! < state ? value : state);
+    return { initial: null, step, finish: unchanged };
+  };
+}
+
 function bitwise(combine: (a: bigint, b: bigint) => bigint): Factory {
   return () => running((a: Numeric, b: Numeric) => exactInteger(combine(BigInt(a), BigInt(b))));
 }
 
 const average: Factory = ({ args, column }, dialect) => {
-  const { add } = arithmeticOf(args[0].type.kind === "integer" ? BIGINT : args[0].type);
-  const whole = column.type.kind === "integer";
-  const { divide } = arithmeticOf(whole ? BIGINT : DOUBLE);
-  const convert = conversion(whole ? BIGINT : DOUBLE, column.type, dialect);
-  return overList((values: Numeric[]) => {
-    if (values.length === 0) return null;
-    const quotient = divide(values.reduce(add, 0), values.length);
-    return convert ? convert(quotient) : quotient;
-  });
+  const of = averageOf(args[0].type, column.type, dialect);
+  return overList((values: Numeric[]) => (values.length === 0 ? null : of(values)));
 };
 
 function spread(sample: boolean, deviation: boolean): Factory {
-  return ({ column }, dialect) => {
-    const { add, subtract, multiply, divide } = arithmeticOf(
-      column.type.kind === "integer" ? BIGINT : DOUBLE,
-    );
-    const convert = conversion(DOUBLE, column.type, { ...dialect, integerCast: "truncate" });
-    return overList((values: Numeric[]) => {
-      const divisor = values.length - (sample ? 1 : 0);
-      if (divisor <= 0) return null;
-      const sum = values.reduce(add, 0);
-      const squares = values.reduce((total, value) => add(total, multiply(value, value)), 0);
-      const excess = subtract(squares, divide(multiply(sum, sum), values.length));
-      // Subtracting nearly equal floats leaves mostly rounding error.
-      if (column.type.kind !== "integer" && excess !== 0 && Number(excess) < Number(squares) * 1e-6)
-        throw TOO_CLOSE;
-      const quotient = divide(excess, divisor);
-      if (column.type.kind === "integer" && !deviation) return fitInteger(quotient, column.type.bits ?? 32);
-      const variance = Number(quotient);
-      const result = deviation ? Math.sqrt(clearOf(0, variance)) : variance;
-      return convert ? convert(result) : result;
-    });
+  const correction = sample ? 1 : 0;
+  return ({ args, column }, dialect) => {
+    const of = spreadOf({ correction, deviation }, args[0].type, column.type, dialect);
+    return overList((values: Numeric[]) => (values.length <= correction ? null : of(values)));
   };
 }
 
@@ -114,16 +107,8 @@ const ACCUMULATORS: Readonly<Record<Accumulated, Factory>> = {
   count: () => ({ initial: 0, step: (state) => (state as number) + 1, finish: unchanged }),
   sum: summing(null),
   sum0: summing(0),
-  min: () => ({
-    initial: null,
-    step: (state, value) => (state === null || value! < state ? value : state),
-    finish: unchanged,
-  }),
-  max: () => ({
-    initial: null,
-    step: (state, value) => (state === null || value! > state ? value : state),
-    finish: unchanged,
-  }),
+  min: extreme(-1),
+  max: extreme(1),
   avg: average,
   bit_and: bitwise((a, b) => a & b),
   bit_or: bitwise((a, b) => a | b),

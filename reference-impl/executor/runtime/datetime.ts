@@ -1,6 +1,8 @@
 /** Calendar arithmetic on epoch milliseconds. */
-import { MS_PER_DAY } from "../../../spec/model/values.js";
+import type { Exact } from "../../../spec/model/exact.js";
+import { MS_PER_DAY, splitInstant, TIME_DIGITS } from "../../../spec/model/instants.js";
 import { TOO_MANY_DIGITS } from "../../../spec/program/aborts.js";
+import { DECIMALS, roundDecimal } from "./decimals.js";
 
 const FIRST_INSTANT = Date.parse("1000-01-01T00:00:00Z");
 const LAST_INSTANT = Date.parse("9999-12-31T23:59:59.999Z");
@@ -19,6 +21,21 @@ export function inCalendar(instant: number): number {
   return instant;
 }
 
+export function wholeMilliseconds(instant: Exact): number {
+  return typeof instant === "number" ? Math.floor(instant) : splitInstant(instant)[0];
+}
+
+/** PostgreSQL counts from 2000, and rounds half away from then. */
+const ROUNDING_EPOCH = Date.UTC(2000, 0);
+
+export function roundInstant(instant: Exact, digits: number): Exact {
+  if (digits >= TIME_DIGITS) return instant;
+  const distance = roundDecimal(DECIMALS.subtract(instant, ROUNDING_EPOCH), digits - 3, "halfAway");
+  const rounded = DECIMALS.add(distance, ROUNDING_EPOCH);
+  inCalendar(wholeMilliseconds(rounded));
+  return rounded;
+}
+
 export function truncateInstant(unit: string, instant: number): number {
   // 1 January 1970 was a Thursday.
   const shift = unit === "week" ? 3 * MS_PER_DAY : 0;
@@ -32,7 +49,7 @@ export function truncateInstant(unit: string, instant: number): number {
 const dayOfYear = (instant: number): number =>
   Math.floor((instant - truncateInstant("year", instant)) / MS_PER_DAY) + 1;
 
-export const FIELDS: Readonly<Record<string, (instant: number) => number>> = {
+export const FIELDS: Readonly<Record<string, (instant: number, microseconds: number) => number>> = {
   year: (instant) => new Date(instant).getUTCFullYear(),
   quarter: (instant) => Math.floor(new Date(instant).getUTCMonth() / 3) + 1,
   month: (instant) => new Date(instant).getUTCMonth() + 1,
@@ -44,6 +61,8 @@ export const FIELDS: Readonly<Record<string, (instant: number) => number>> = {
   hour: (instant) => new Date(instant).getUTCHours(),
   minute: (instant) => new Date(instant).getUTCMinutes(),
   second: (instant) => new Date(instant).getUTCSeconds(),
+  microseconds: (instant, microseconds) =>
+    (instant - truncateInstant("minute", instant)) * 1000 + microseconds,
   epoch: (instant) => Math.floor(instant / 1000),
 };
 

@@ -1,153 +1,56 @@
-/** Exact integers, exact decimals, and doubles that refuse to decide a near tie. */
+/** The arithmetic of each type. */
+import type { Dialect } from "../../../spec/model/dialect.js";
+import type { Exact } from "../../../spec/model/exact.js";
 import type { SqlType } from "../../../spec/model/types.js";
-import { DECIMAL_DIGITS, exactInteger } from "../../../spec/model/values.js";
-import { BAD_ARGUMENT, OVERFLOW, TOO_CLOSE, TOO_MANY_DIGITS } from "../../../spec/program/aborts.js";
-import { clearOf, TOLERANCE } from "../../../spec/program/tolerance.js";
+import { OVERFLOW, TOO_MANY_DIGITS } from "../../../spec/program/aborts.js";
+import { DECIMALS, quotientOf, scaleOf, withZeros } from "./decimals.js";
+import { floatArithmetic } from "./floats.js";
+import { INTEGERS } from "./integers.js";
 
-export type Numeric = number | bigint;
-export type Binary = (a: Numeric, b: Numeric) => Numeric;
-export type Rounding = "truncate" | "halfAway" | "halfEven" | "floor" | "ceil";
+export type Numeric = Exact;
 
 export interface Arithmetic {
-  readonly add: Binary;
-  readonly subtract: Binary;
-  readonly multiply: Binary;
+  add(a: Numeric, b: Numeric): Numeric;
+  subtract(a: Numeric, b: Numeric): Numeric;
+  multiply(a: Numeric, b: Numeric): Numeric;
   /** The divisor of these two is not zero. */
-  readonly divide: Binary;
-  readonly mod: Binary;
+  divide(a: Numeric, b: Numeric): Numeric;
+  mod(a: Numeric, b: Numeric): Numeric;
 }
 
-const DECIMAL_LIMIT = 10 ** DECIMAL_DIGITS;
-const POWERS_OF_TEN = Array.from({ length: 2 * DECIMAL_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
+type Operation = Arithmetic["add"];
 
-export function fitInteger(value: Numeric, bits: number): Numeric {
-  const exact = BigInt(value);
-  if (BigInt.asIntN(bits, exact) !== exact) throw OVERFLOW;
-  return exactInteger(exact);
+/** Well within the 64 bits of microseconds that engines have. */
+const LONGEST_INTERVAL = 1e15;
+
+function checked(operation: Operation, limit: number, abort: Error): Operation {
+  return (a, b) => {
+    const result = operation(a, b);
+    if (Math.abs(Number(result)) >= limit) throw abort;
+    return result;
+  };
 }
 
-function integers(bits: number): Arithmetic {
-  const most = Math.min(2 ** (bits - 1) - 1, Number.MAX_SAFE_INTEGER);
-  // Each operation is spelled out, so that each call site stays simple enough to be inlined.
+function decimalArithmetic(type: SqlType, dialect: Dialect, operands: readonly SqlType[]): Arithmetic {
+  const [left = 0, right = 0] = operands.map(({ scale }) => scale ?? 0);
+  const { wholeDigits } = dialect.values;
+  const finished = (operation: Operation, scale: (a: number, b: number) => number): Operation => {
+    if (type.kind === "dayInterval") return checked(operation, LONGEST_INTERVAL, TOO_MANY_DIGITS);
+    if (type.zeros) return (a, b) => withZeros(operation(a, b), scale(scaleOf(a, left), scaleOf(b, right)));
+    return wholeDigits === undefined ? operation : checked(operation, Number(`1e${wholeDigits}`), OVERFLOW);
+  };
   return {
-    add(a, b) {
-      const sum = typeof a === "number" && typeof b === "number" ? a + b : Infinity;
-      return sum <= most && sum >= -most ? sum : fitInteger(BigInt(a) + BigInt(b), bits);
-    },
-    subtract(a, b) {
-      const difference = typeof a === "number" && typeof b === "number" ? a - b : Infinity;
-      return difference <= most && difference >= -most ? difference : fitInteger(BigInt(a) - BigInt(b), bits);
-    },
-    multiply(a, b) {
-      if (a === 0 || b === 0) return 0;
-      const product = typeof a === "number" && typeof b === "number" ? a * b : Infinity;
-      return product <= most && product >= -most ? product : fitInteger(BigInt(a) * BigInt(b), bits);
-    },
-    divide(a, b) {
-      if (typeof a === "number" && typeof b === "number" && b !== -1) return (a - (a % b)) / b + 0;
-      return fitInteger(BigInt(a) / BigInt(b), bits);
-    },
-    mod: (a, b) =>
-      typeof a === "number" && typeof b === "number" ? (a % b) + 0 : exactInteger(BigInt(a) % BigInt(b)),
+    add: finished(DECIMALS.add, Math.max),
+    subtract: finished(DECIMALS.subtract, Math.max),
+    multiply: finished(DECIMALS.multiply, (a, b) => a + b),
+    mod: finished(DECIMALS.mod, Math.max),
+    divide: quotientOf(type, operands, "halfAway"),
   };
 }
 
-export function scaleOf(decimal: number): number {
-  if (Number.isInteger(decimal)) return 0;
-  for (let scale = 1; scale <= DECIMAL_DIGITS; scale++) {
-    if (Math.round(decimal * POWERS_OF_TEN[scale]) / POWERS_OF_TEN[scale] === decimal) return scale;
-  }
-  throw TOO_MANY_DIGITS;
-}
-
-function exactDigits(units: number): number {
-  if (Math.abs(units) >= DECIMAL_LIMIT) throw TOO_MANY_DIGITS;
-  return units;
-}
-
-function unitsOf(decimal: number, scale: number): number {
-  return exactDigits(Math.round(decimal * POWERS_OF_TEN[scale]));
-}
-
-export function fitDecimal(value: Numeric): number {
-  const decimal = Number(value);
-  unitsOf(decimal, scaleOf(decimal));
-  return decimal;
-}
-
-function atCommonScale(combine: (a: number, b: number) => number): Binary {
-  return (left, right) => {
-    const a = Number(left);
-    const b = Number(right);
-    const scale = Math.max(scaleOf(a), scaleOf(b));
-    return exactDigits(combine(unitsOf(a, scale), unitsOf(b, scale))) / POWERS_OF_TEN[scale] + 0;
-  };
-}
-
-export function finite(value: number): number {
-  if (!Number.isFinite(value)) throw BAD_ARGUMENT;
-  return value + 0;
-}
-
-const DOUBLES: Arithmetic = {
-  add: (a, b) => finite(Number(a) + Number(b)),
-  subtract: (a, b) => finite(Number(a) - Number(b)),
-  multiply: (a, b) => finite(Number(a) * Number(b)),
-  divide: (a, b) => finite(Number(a) / clearOf(0, Number(b))),
-  mod: (a, b) => finite(Number(a) - Number(b) * roundDouble(Number(a) / Number(b), 0, "truncate")),
-};
-
-const DECIMALS: Arithmetic = {
-  add: atCommonScale((a, b) => a + b),
-  subtract: atCommonScale((a, b) => a - b),
-  mod: atCommonScale((a, b) => a % b),
-  divide: DOUBLES.divide,
-  multiply(left, right) {
-    const scaleA = scaleOf(Number(left));
-    const scaleB = scaleOf(Number(right));
-    if (scaleA + scaleB > DECIMAL_DIGITS) throw TOO_MANY_DIGITS;
-    const units = exactDigits(unitsOf(Number(left), scaleA) * unitsOf(Number(right), scaleB));
-    return units / POWERS_OF_TEN[scaleA + scaleB] + 0;
-  },
-};
-
-const INTEGERS = { 8: integers(8), 16: integers(16), 32: integers(32), 64: integers(64) };
-
-export function arithmeticOf(type: SqlType): Arithmetic {
-  if (type.kind === "double") return DOUBLES;
-  return type.kind === "decimal" ? DECIMALS : INTEGERS[type.bits ?? 64];
-}
-
-function roundToWhole(value: number, rounding: Rounding): number {
-  switch (rounding) {
-    case "truncate":
-      return Math.trunc(value);
-    case "floor":
-      return Math.floor(value);
-    case "ceil":
-      return Math.ceil(value);
-    case "halfAway":
-      return Math.sign(value) * Math.round(Math.abs(value));
-    case "halfEven":
-      return Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
-  }
-}
-
-export function roundDecimal(value: number, scale: number, rounding: Rounding): number {
-  const current = scaleOf(value);
-  if (current <= scale) return value;
-  return (
-    roundToWhole(unitsOf(value, current) / POWERS_OF_TEN[current - scale], rounding) / POWERS_OF_TEN[scale] +
-    0
-  );
-}
-
-export function roundDouble(value: number, scale: number, rounding: Rounding): number {
-  if (scale > DECIMAL_DIGITS) return fitDecimal(value);
-  const scaled = value * POWERS_OF_TEN[scale];
-  const toNearest = rounding === "halfAway" || rounding === "halfEven";
-  const boundary = toNearest ? Math.floor(scaled) + 0.5 : Math.round(scaled);
-  if (scaled !== boundary && Math.abs(scaled - boundary) < Math.max(TOLERANCE, Math.abs(scaled) * 1e-14))
-    throw TOO_CLOSE;
-  return roundToWhole(scaled, rounding) / POWERS_OF_TEN[scale] + 0;
+/** For a result of this type. The operands' types matter where their scale decides the result's. */
+export function arithmeticOf(type: SqlType, dialect: Dialect, operands: readonly SqlType[] = []): Arithmetic {
+  if (type.kind === "double") return floatArithmetic(type, dialect);
+  const isExact = type.kind === "decimal" || type.kind === "dayInterval";
+  return isExact ? decimalArithmetic(type, dialect, operands) : INTEGERS[type.bits ?? 64];
 }

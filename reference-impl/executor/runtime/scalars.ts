@@ -1,14 +1,20 @@
 /** One implementation for each scalar function that is not a control form. */
 import type { Dialect } from "../../../spec/model/dialect.js";
+import { compareExact } from "../../../spec/model/exact.js";
 import type { Call } from "../../../spec/model/expr.js";
+import { splitInstant } from "../../../spec/model/instants.js";
+import { compareValues } from "../../../spec/model/order.js";
 import type { ComparisonFunction, ScalarFunction } from "../../../spec/model/scalar-functions.js";
 import { estimateSketch, sketchPercentile } from "../../../spec/program/sketches/index.js";
-import { MS_PER_DAY, type Value } from "../../../spec/model/values.js";
+import { MS_PER_DAY, NAN, type Value } from "../../../spec/model/values.js";
 import { BAD_ARGUMENT, DIVISION_BY_ZERO, FAILED_ASSERTION } from "../../../spec/program/aborts.js";
 import { clearOf } from "../../../spec/program/tolerance.js";
-import { addMonths, FIELDS, inCalendar, truncateInstant, UNIT_MS } from "./datetime.js";
-import { arithmeticOf, finite, roundDecimal, roundDouble, type Numeric, type Rounding } from "./numbers.js";
-import { lengthOf, likeMatcher, padded, repeated, sliceOf, trimmed } from "./text.js";
+import { addMonths, FIELDS, inCalendar, truncateInstant, UNIT_MS, wholeMilliseconds } from "./datetime.js";
+import { DECIMALS, roundDecimal, type Rounding } from "./decimals.js";
+import { realFunction, roundDouble, settling } from "./floats.js";
+import { fitInteger, type Integer } from "./integers.js";
+import { arithmeticOf, type Arithmetic, type Numeric } from "./numbers.js";
+import { caseMapper, lengthOf, likeMatcher, padded, repeated, sliceOf, trimmed } from "./text.js";
 
 /** The forms that expressions.ts spells out in the generated code. */
 export type ControlForm =
@@ -29,25 +35,61 @@ type Factory = (call: Call, dialect: Dialect) => Implementation;
 /** The rest are never called with a NULL. */
 export const SEES_NULLS: readonly ScalarFunction[] = ["greatest", "least", "concat", "throw_unless"];
 
+function arithmetic({ type, args }: Call, dialect: Dialect): Arithmetic {
+  return arithmeticOf(
+    type,
+    dialect,
+    args.map((arg) => arg.type),
+  );
+}
+
 function dividing(operation: "divide" | "mod"): Factory {
-  return ({ type }, dialect) => {
-    const divide = arithmeticOf(type)[operation];
+  return (call, dialect) => {
+    const divide = arithmetic(call, dialect)[operation];
     return (a: Numeric, b: Numeric) => {
-      if (b !== 0) return divide(a, b);
+      if (typeof b === "string" ? Number(b) !== 0 || /[1-9]/.test(b) : b !== 0) return divide(a, b);
+      if (a === NAN) return a;
       if (dialect.divisionByZero === "error") throw DIVISION_BY_ZERO;
       return null;
     };
   };
 }
 
+function negation({ type }: Call, dialect: Dialect): (value: Numeric) => Numeric {
+  const { subtract } = arithmeticOf(type, dialect);
+  // Only a subtraction from -0 negates both zeros.
+  const zero = type.kind === "double" ? -0 : 0;
+  return (value) => subtract(zero, value);
+}
+
+const sign: Factory = ({ type }) => {
+  if (type.kind === "double") return (value: Numeric) => Math.sign(clearOf(0, Number(value))) || 0;
+  return (value: Numeric) => Math.sign(compareExact(value, 0));
+};
+
 function rounding(mode: Rounding): Factory {
-  return ({ args, type }) => {
-    const { kind } = args[0].type;
-    if (kind === "integer") return (value: Numeric) => (type.kind === "integer" ? value : Number(value));
-    const round = kind === "double" ? roundDouble : roundDecimal;
-    return (value: Numeric, digits = 0) => round(Number(value), digits, mode);
+  return ({ type }, dialect) => {
+    if (type.kind === "decimal") return (value: Numeric, digits = 0) => roundDecimal(value, digits, mode);
+    if (type.kind !== "double")
+      return (value: Integer, digits = 0) =>
+        digits < 0 ? fitInteger(roundDecimal(value, digits, mode) as Integer, type.bits ?? 32) : value;
+    const whole = mode === "halfAway" && !type.forDecimal ? dialect.values.roundsDouble : mode;
+    const settle = settling(type, dialect);
+    return (value: Numeric, digits = 0) =>
+      settle(roundDouble(Number(value), digits, digits === 0 ? whole : mode), Number(value));
   };
 }
+
+/** The first of those that are equal. */
+function extreme(direction: 1 | -1): Factory {
+  return (call, dialect) =>
+    variadic((a, b) => (direction * compareValues(b, a, call.type) > 0 ? b : a), null)(call, dialect);
+}
+
+const real =
+  (name: Parameters<typeof realFunction>[0]): Factory =>
+  ({ type }, dialect) =>
+    realFunction(name, type, dialect);
 
 function variadic(
   combine: (a: NonNullable<Value>, b: NonNullable<Value>) => NonNullable<Value>,
@@ -61,11 +103,6 @@ function variadic(
     };
 }
 
-const real =
-  (compute: (value: number) => number): Factory =>
-  () =>
-  (value: Numeric) =>
-    finite(compute(Number(value)));
 const trimming =
   (start: boolean, end: boolean): Factory =>
   () =>
@@ -73,51 +110,48 @@ const trimming =
     trimmed(text, characters, start, end);
 const padding =
   (atStart: boolean): Factory =>
-  () =>
-  (text: string, length: Numeric, fill: string) =>
-    padded(text, Number(length), fill, atStart);
+  (_, { values }) =>
+  (text: string, length: Integer, fill: string) =>
+    length < 0 && values.negativePadding === "empty" ? "" : padded(text, Number(length), fill, atStart);
 const unitLength = (call: Call, position: number): number =>
   call.args[position].type.kind === "date" ? MS_PER_DAY : 1;
 
 export const SCALARS: Readonly<Record<Exclude<ScalarFunction, ControlForm>, Factory>> = {
-  add: ({ type }) => arithmeticOf(type).add,
-  subtract: ({ type }) => arithmeticOf(type).subtract,
-  multiply: ({ type }) => arithmeticOf(type).multiply,
+  add: (call, dialect) => arithmetic(call, dialect).add,
+  subtract: (call, dialect) => arithmetic(call, dialect).subtract,
+  multiply: (call, dialect) => arithmetic(call, dialect).multiply,
   divide: dividing("divide"),
   mod: dividing("mod"),
-  negate:
-    ({ type }) =>
-    (value: Numeric) =>
-      arithmeticOf(type).subtract(0, value),
-  abs:
-    ({ type }) =>
-    (value: Numeric) =>
-      value < 0 ? arithmeticOf(type).subtract(0, value) : value,
-  sign: () => (value: Numeric) => Math.sign(clearOf(0, Number(value))),
+  negate: negation,
+  abs: (call, dialect) => {
+    const negate = negation(call, dialect);
+    return (value: Numeric) => (Number(value) < 0 || Object.is(value, -0) ? negate(value) : value);
+  },
+  sign,
   floor: rounding("floor"),
   ceil: rounding("ceil"),
   round: rounding("halfAway"),
-  greatest: variadic((a, b) => (b > a ? b : a), null),
-  least: variadic((a, b) => (b < a ? b : a), null),
-  power: () => (base: Numeric, exponent: Numeric) => finite(clearOf(0, Number(base)) ** Number(exponent)),
-  sqrt: real((value) => Math.sqrt(clearOf(0, value))),
-  ln: real((value) => Math.log(clearOf(0, value))),
-  log10: real((value) => Math.log10(clearOf(0, value))),
-  exp: real(Math.exp),
+  greatest: extreme(1),
+  least: extreme(-1),
+  power: real("power"),
+  sqrt: real("sqrt"),
+  ln: real("ln"),
+  log10: real("log10"),
+  exp: real("exp"),
   concat_operator: () => (a: string, b: string) => a + b,
   concat: variadic((a, b) => `${a}${b}`, ""),
-  upper: () => (text: string) => text.toUpperCase(),
-  lower: () => (text: string) => text.toLowerCase(),
+  upper: (_, { values }) => caseMapper("upper", values.caseMapping),
+  lower: (_, { values }) => caseMapper("lower", values.caseMapping),
   length: () => lengthOf,
   substring:
     () =>
-    (text: string, start: Numeric, length: Numeric = Infinity) => {
+    (text: string, start: Integer, length: Integer = Infinity) => {
       if (length < 0) throw BAD_ARGUMENT;
       return sliceOf(text, Number(start) - 1, Number(start) - 1 + Number(length));
     },
   substr_from_zero:
     () =>
-    (text: string, begin: Numeric, end: Numeric = Infinity) => {
+    (text: string, begin: Integer, end: Integer = Infinity) => {
       if (begin < 0 || end < 0) throw BAD_ARGUMENT;
       return sliceOf(text, Number(begin), Number(end));
     },
@@ -133,19 +167,26 @@ export const SCALARS: Readonly<Record<Exclude<ScalarFunction, ControlForm>, Fact
     const at = text.indexOf(needle);
     return at < 0 ? 0 : lengthOf(text.slice(0, at)) + 1;
   },
-  like: likeMatcher,
-  extract: (call) => (unit: string, value: number) => FIELDS[unit](inCalendar(value * unitLength(call, 1))),
+  like: (_, { values }) => likeMatcher(values.danglingEscape),
+  extract: (call) => (unit: string, value: Numeric) => {
+    const [milliseconds, microseconds] = splitInstant(value);
+    return FIELDS[unit](inCalendar(milliseconds * unitLength(call, 1)), microseconds);
+  },
   date_trunc: (call) => (unit: string, value: Numeric) =>
-    truncateInstant(unit, Number(value) * unitLength(call, 1)) / unitLength(call, 1),
+    truncateInstant(unit, wholeMilliseconds(value) * unitLength(call, 1)) / unitLength(call, 1),
   datetime_add: (call) => {
     const [size, byMonths] = [unitLength(call, 0), call.args[1].type.kind === "monthInterval"];
-    return (value: number, step: Numeric) =>
-      Math.floor(
-        inCalendar(byMonths ? addMonths(value * size, Number(step)) : value * size + Number(step)) / size,
-      );
+    return (value: Numeric, step: Numeric) => {
+      const start = size === 1 ? value : Number(value) * size;
+      const whole = wholeMilliseconds(start);
+      const distance = byMonths ? inCalendar(addMonths(whole, Number(step))) - whole : step;
+      const end = DECIMALS.add(start, distance);
+      const milliseconds = inCalendar(wholeMilliseconds(end));
+      return size === 1 ? end : Math.floor(milliseconds / size);
+    };
   },
-  timestamp_diff: () => (unit: string, from: number, to: number) =>
-    Math.trunc((to - from) / UNIT_MS[unit]) + 0,
+  timestamp_diff: () => (unit: string, from: Numeric, to: Numeric) =>
+    Math.trunc(Number(roundDecimal(DECIMALS.subtract(to, from), 0, "truncate")) / UNIT_MS[unit]) + 0,
   throw_unless: () => (condition: Value) => {
     if (condition === false) throw FAILED_ASSERTION;
     return true;

@@ -1,5 +1,8 @@
 /** Text functions. Positions count code points. */
-import { BAD_ARGUMENT, TOO_MUCH_WORK } from "../../../spec/program/aborts.js";
+import { doubtThat } from "../../../spec/model/doubt.js";
+import type { ValueRules } from "../../../spec/model/value-rules.js";
+import { BAD_ARGUMENT, TOO_MUCH_WORK, UNSURE_ERROR } from "../../../spec/program/aborts.js";
+import { noteDoubt } from "./doubts.js";
 
 const LONGEST_TEXT = 100_000;
 const SURROGATE = /[\ud800-\udfff]/;
@@ -12,6 +15,28 @@ export function lengthOf(text: string): number {
 export function sliceOf(text: string, begin: number, end = Infinity): string {
   const [from, to] = [Math.max(begin, 0), Math.max(end, 0)];
   return SURROGATE.test(text) ? [...text].slice(from, to).join("") : text.slice(from, to);
+}
+
+const ASCII = /^[ -~]*$/;
+/** The characters whose simple mapping is not their full one, nor themselves where that is longer. */
+const SIMPLE_CASES: Readonly<Record<"upper" | "lower", Readonly<Record<string, string>>>> = {
+  upper: { ß: "ẞ" },
+  lower: { İ: "i" },
+};
+
+const SHARP_S = doubtThat("UPPER maps ß to ẞ", "that depends on the database's locale");
+
+export function caseMapper(
+  to: "upper" | "lower",
+  mapping: ValueRules["caseMapping"],
+): (text: string) => string {
+  const full = (text: string): string => (to === "upper" ? text.toUpperCase() : text.toLowerCase());
+  if (mapping === "full") return full;
+  const simple = (character: string): string => {
+    if (SIMPLE_CASES[to][character] === "ẞ") noteDoubt(SHARP_S);
+    return SIMPLE_CASES[to][character] ?? (lengthOf(full(character)) === 1 ? full(character) : character);
+  };
+  return (text) => (ASCII.test(text) ? full(text) : [...text].map(simple).join(""));
 }
 
 export function trimmed(text: string, characters: string, start: boolean, end: boolean): string {
@@ -37,7 +62,8 @@ export function padded(text: string, length: number, fill: string, atStart: bool
 
 const ANY_RUN = 0;
 const ANY_ONE = 1;
-type PatternPart = string | typeof ANY_RUN | typeof ANY_ONE;
+const DANGLING = 2;
+type PatternPart = string | typeof ANY_RUN | typeof ANY_ONE | typeof DANGLING;
 
 function parsePattern(pattern: string, escape: string): PatternPart[] {
   const points = [...pattern];
@@ -46,7 +72,7 @@ function parsePattern(pattern: string, escape: string): PatternPart[] {
     if (points[i] !== escape)
       parts.push(points[i] === "%" ? ANY_RUN : points[i] === "_" ? ANY_ONE : points[i]);
     else if (++i < points.length) parts.push(points[i]);
-    else throw BAD_ARGUMENT;
+    else parts.push(DANGLING);
   }
   return parts;
 }
@@ -73,7 +99,9 @@ function matches(text: ArrayLike<string>, parts: readonly PatternPart[]): boolea
 }
 
 /** Remembers the last pattern, which is nearly always the only one. */
-export function likeMatcher(): (text: string, pattern: string, escape: string) => boolean {
+export function likeMatcher(
+  dangling: ValueRules["danglingEscape"],
+): (text: string, pattern: string, escape: string) => boolean {
   let last: string | undefined;
   let parts: PatternPart[] = [];
   return (text, pattern, escape) => {
@@ -81,6 +109,11 @@ export function likeMatcher(): (text: string, pattern: string, escape: string) =
       parts = parsePattern(pattern, escape);
       last = pattern;
     }
-    return matches(SURROGATE.test(text) ? [...text] : text, parts);
+    const points = SURROGATE.test(text) ? [...text] : text;
+    if (parts[parts.length - 1] !== DANGLING) return matches(points, parts);
+    if (dangling === "always") throw BAD_ARGUMENT;
+    if (parts.includes(ANY_RUN) && text !== "") throw UNSURE_ERROR;
+    if (matches(points, [...parts.slice(0, -1), ANY_ONE, ANY_RUN])) throw BAD_ARGUMENT;
+    return false;
   };
 }

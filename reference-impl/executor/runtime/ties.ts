@@ -1,4 +1,5 @@
 /** Arbitrary choices at run time: by the trial's seed, or dictated so as to list every answer. */
+import { TOO_CLOSE } from "../../../spec/program/aborts.js";
 import { extendHash, rankKey, tieRank, type Chooser, type Trial } from "../../../spec/program/choices.js";
 import type { Value } from "../../../spec/model/values.js";
 import type { Rows } from "../../../spec/program/rows.js";
@@ -54,6 +55,18 @@ function allAlike(
   return true;
 }
 
+/** A hash covers a number's first digits only, and rows that share one are taken to be interchangeable. */
+function rejectCollision(
+  rows: Rows,
+  columns: number,
+  members: readonly Member[],
+  hash: number,
+  row: number,
+): void {
+  const twin = members.find((member) => member.hash === hash) as Member;
+  if (!allAlike(rows, columns, [twin.row, row], 0, 2)) throw TOO_CLOSE;
+}
+
 /** Orders the tied rows `order[start]` to `order[end - 1]`. */
 export function breakTie(
   run: Run,
@@ -73,6 +86,7 @@ export function breakTie(
     const hash = hashRow(rows, order[i], point.columns, worker);
     const occurrence = (occurrences.get(hash) ?? 0) + 1;
     occurrences.set(hash, occurrence);
+    if (occurrence > 1) rejectCollision(rows, point.columns, members, hash, order[i]);
     members.push({ row: order[i], hash, occurrence, rank: 0 });
   }
   rankMembers(run, point.salt, members, kept);
@@ -95,6 +109,7 @@ export function pickValue(
     const hash = extendHash(prefix, value);
     return { row, hash: worker === NO_WORKER ? hash : extendHash(hash, worker), occurrence: 1, rank: 0 };
   });
+  if (new Set(members.map(({ hash }) => hash)).size < members.length) throw TOO_CLOSE;
   rankMembers(run, salt, members, { from: 0, to: 1 });
   return options[members.reduce((best, member) => (member.rank < best.rank ? member : best)).row];
 }

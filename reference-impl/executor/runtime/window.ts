@@ -164,6 +164,7 @@ export class WindowOperator {
     const current = offset === 0 ? null : this.cell(position, key.at);
     if (current === null) return this.groupStarts[this.group + past];
     const edge = arithmetic.add(current as Numeric, key.descending ? -offset : offset);
+    const isBelow = (value: Numeric): boolean => (key.order ? key.order(value, edge) < 0 : value < edge);
     let at = this.start;
     for (; at < this.end; at++) {
       const value = this.cell(at, key.at);
@@ -172,7 +173,7 @@ export class WindowOperator {
           ? key.nullsFirst
           : value === edge
             ? isEnd
-            : (value as Numeric) < edge !== key.descending;
+            : isBelow(value as Numeric) !== key.descending;
       if (!precedes) break;
     }
     return at;

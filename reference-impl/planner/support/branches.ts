@@ -13,7 +13,8 @@ import { projected } from "./build.js";
 
 /** Whether expressions treat a value of the one type as they would the same value of the other. */
 export function behavesAlike(a: SqlType, b: SqlType): boolean {
-  return a.kind === b.kind && (a.kind !== "decimal" || sameType(a, b));
+  const fractional = a.kind === "decimal" || a.kind === "double";
+  return a.kind === b.kind && (!fractional || (sameType(a, b) && a.scale === b.scale));
 }
 
 /** The branch's columns as values of the set operation's types, which may be wider. */

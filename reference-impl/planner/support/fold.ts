@@ -1,13 +1,13 @@
 /** Constant folding. Whatever could fail or round is left for the engine to evaluate. */
 import { literal, type Call, type Cast, type Expr, type Literal } from "../../../spec/model/expr.js";
+import { compareValues, isPlainBound } from "../../../spec/model/order.js";
 import {
   isComparison,
   type ComparisonFunction,
   type ScalarFunction,
 } from "../../../spec/model/scalar-functions.js";
-import { BOOLEAN, isNumeric, type SqlType } from "../../../spec/model/types.js";
+import { BOOLEAN, isNumeric, isReal, isUuid, type SqlType } from "../../../spec/model/types.js";
 import { exactInteger, type Value } from "../../../spec/model/values.js";
-import { compareValues } from "./ranges.js";
 
 const HOLDS: Readonly<Record<ComparisonFunction, (order: number) => boolean>> = {
   eq: (order) => order === 0,
@@ -50,8 +50,11 @@ function foldCall({ fn, args, type }: Call): Literal | undefined {
   if (values.length < args.length) return undefined;
   const [a, b] = constants.map((constant) => constant.type);
   // A double meets a large integer only after rounding it.
-  const exact = a.kind === b?.kind || values.every((value) => typeof value === "number");
-  if (isComparison(fn) && exact) return literal(HOLDS[fn](compareValues(values[0], values[1])), BOOLEAN);
+  const exact =
+    (a.kind === b?.kind &&
+      !constants.some(({ value }) => !isPlainBound(value, { ...a, fixed: a.fixed !== b.fixed }))) ||
+    values.every((value) => typeof value === "number");
+  if (isComparison(fn) && exact) return literal(HOLDS[fn](compareValues(values[0], values[1], a)), BOOLEAN);
 
   const compute = INTEGER_ARITHMETIC[fn];
   if (!compute || type.kind !== "integer") return undefined;
@@ -62,11 +65,17 @@ function foldCast({ operand, type }: Cast): Literal | undefined {
   if (operand.kind !== "literal") return undefined;
   const { value } = operand;
   if (value === null) return literal(null, type);
-  if (operand.type.kind === "text" && type.kind === "text" && type.length === undefined)
+  if (
+    operand.type.kind === "text" &&
+    type.kind === "text" &&
+    type.length === undefined &&
+    !type.fixed &&
+    !isUuid(type)
+  )
     return literal(value, type);
   if (operand.type.kind !== "integer" || !isNumeric(type)) return undefined;
   if (type.kind === "integer") return integerLiteral(BigInt(value), type);
-  return type.kind === "double" && !type.coarse && typeof value === "number"
+  return type.kind === "double" && !type.forDecimal && !isReal(type) && typeof value === "number"
     ? literal(value, type)
     : undefined;
 }

@@ -7,8 +7,9 @@ import {
   type Literal,
   type Range,
 } from "../../../spec/model/expr.js";
+import { hasPlainBounds, isPlainBound } from "../../../spec/model/order.js";
 import { isComparison, MIRRORED, type ComparisonFunction } from "../../../spec/model/scalar-functions.js";
-import { BOOLEAN, isNumeric, type SqlType, type TypeKind } from "../../../spec/model/types.js";
+import { BOOLEAN, isNumeric, isReal, type SqlType, type TypeKind } from "../../../spec/model/types.js";
 import type { Value } from "../../../spec/model/values.js";
 
 /** TRUE if the operand is in one of the ranges, NULL if it is NULL, and otherwise FALSE. */
@@ -37,11 +38,11 @@ export function compareValues(a: NonNullable<Value>, b: NonNullable<Value>): num
 
 /** A range holds values of its operand's type, so the constant must be one. */
 function isValueOf(constant: Literal, type: SqlType): boolean {
-  if (!ORDERED_KINDS.includes(type.kind)) return false;
+  if (!ORDERED_KINDS.includes(type.kind) || !isPlainBound(constant.value, type)) return false;
   if (constant.type.kind === "integer" && isNumeric(type))
     return type.kind === "integer" || typeof constant.value === "number";
   if (type.kind === "decimal" && (constant.type.scale ?? Infinity) > (type.scale ?? Infinity)) return false;
-  return constant.type.kind === type.kind;
+  return constant.type.kind === type.kind && (isReal(constant.type) || !isReal(type));
 }
 
 function rangesOf(fn: ComparisonFunction, value: NonNullable<Value>): Range[] {
@@ -52,7 +53,7 @@ function rangesOf(fn: ComparisonFunction, value: NonNullable<Value>): Range[] {
 }
 
 export function asRangeTest(expr: Expr): RangeTest | undefined {
-  if (expr.kind === "search") return expr.nullAs === null ? expr : undefined;
+  if (expr.kind === "search") return expr.nullAs === null && hasPlainBounds(expr) ? expr : undefined;
   if (expr.kind !== "call" || !isComparison(expr.fn)) return undefined;
   const mirrored = expr.args[0].kind === "literal";
   const [operand, constant] = mirrored ? expr.args.toReversed() : expr.args;

@@ -48,8 +48,10 @@ export function simplify(expr: Expr, facts: Facts): Expr {
 function simplifyTop(expr: Expr, facts: Facts): Expr {
   if (expr.kind === "literal") return facts.asCondition && expr.value === null ? FALSE : expr;
   if (expr.kind === "cast") {
+    const dropsDigits = (expr.type.precision ?? Infinity) < (expr.operand.type.precision ?? Infinity);
     // A cast to bounded text may pad, and one to a decimal may round what a division left.
-    const idle = expr.type.kind !== "decimal" && expr.type.length === undefined && !expr.type.coarse;
+    const idle =
+      expr.type.kind !== "decimal" && expr.type.length === undefined && !expr.type.forDecimal && !dropsDigits;
     return idle && sameType(expr.operand.type, expr.type) ? expr.operand : expr;
   }
   if (expr.kind !== "call") return expr;
@@ -98,7 +100,12 @@ function simplifyComparison(call: Call, fn: ComparisonFunction, facts: Facts): E
   if (right.kind === "literal") {
     if (typeof right.value === "boolean" && (fn === "eq" || fn === "ne"))
       return right.value === (fn === "eq") ? left : not(left);
-    if (left.type.kind === "double" && right.type.kind === "integer" && typeof right.value === "number")
+    if (
+      left.type.kind === "double" &&
+      !left.type.forDecimal &&
+      right.type.kind === "integer" &&
+      typeof right.value === "number"
+    )
       return { ...call, args: [left, literal(right.value, DOUBLE)] };
     return call;
   }

@@ -17,6 +17,7 @@ import { lowerAggregate } from "./aggregates.js";
 import { choicePoints } from "./choice-points.js";
 import { computeGeneratedColumns } from "./generated-columns.js";
 import { makeOrderExplicit, type Side } from "./order.js";
+import { markZeros } from "./scales.js";
 import { expandView } from "./views.js";
 import { singleWorkerNodes, withoutIdleExchanges } from "./workers.js";
 
@@ -55,11 +56,15 @@ export function prepare(query: Query, dialect: Dialect, options: PrepareOptions 
   rejectUnrunnable(expanded);
   const lowered = transformUp(expanded, (node) => (node.kind === "aggregate" ? lowerAggregate(node) : node));
   const { plan: ordered, order } = makeOrderExplicit(lowered, query, side);
-  const placed = withoutIdleExchanges(ordered, distributed);
+  const placed = markZeros(withoutIdleExchanges(ordered, distributed), order, dialect);
   const opened = options.openLimit && !distributed ? openLimit(placed, order) : undefined;
   const plan = opened?.plan ?? placed;
 
-  const columns = outputOf(query.plan);
+  const types = new Map(outputOf(plan).map(({ id, type }) => [id, type]));
+  const columns = outputOf(query.plan).map((column) => ({
+    ...column,
+    type: types.get(column.id) ?? column.type,
+  }));
   const output = columns.slice(0, options.width);
   if (columns.slice(output.length).some(({ id }) => !order.some((key) => key.column === id))) {
     throw new InvalidPlanError(

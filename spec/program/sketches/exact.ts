@@ -18,7 +18,7 @@ export const exactList: SketchFamily = keeping((tokens) => tokens);
 /** The sorted element at floor(n * percent / 100), or the last. Null unless the list holds numbers. */
 export function listPercentile(body: string, percent: number): number | null {
   const sorted = entriesOf(body)
-    .map(Number)
+    .map((entry) => Number(entry.replaceAll('"', "")))
     .sort((a, b) => a - b);
   const index = Math.max(0, Math.min(Math.floor((sorted.length * percent) / 100), sorted.length - 1));
   return Number.isFinite(sorted[index]) ? sorted[index] : null;

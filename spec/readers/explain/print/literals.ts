@@ -1,6 +1,6 @@
 /** Types, literals and search arguments, as Calcite writes them. */
 import type { Bound, Literal, Range, Search } from "../../../model/expr.js";
-import { typeName, type SqlType } from "../../../model/types.js";
+import { isDatetime, isNumeric, typeName, type SqlType } from "../../../model/types.js";
 import { quoteText, valueText, type Value } from "../../../model/values.js";
 import type { PlanStyle } from "../spelling/vocabulary.js";
 
@@ -11,8 +11,6 @@ export function typeText(type: SqlType, style: PlanStyle): string {
     case "time":
     case "timestamp":
       return `${typeName(type)}(${type.precision ?? 3})`;
-    case "double":
-      return type.coarse ? "REAL" : "DOUBLE";
     default:
       return typeName(type);
   }
@@ -20,6 +18,7 @@ export function typeText(type: SqlType, style: PlanStyle): string {
 
 /** Java's spelling, with the exponent that Calcite adds. */
 function doubleText(value: number): string {
+  if (!Number.isFinite(value)) return String(value);
   const plain = value === 0 || (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e7);
   const [digits, exponent = "0"] = (plain ? String(value) : value.toExponential()).split("e");
   return `${digits.includes(".") ? digits : `${digits}.0`}E${Number(exponent)}`;
@@ -34,7 +33,8 @@ function decimalText(value: NonNullable<Value>, type: SqlType): string {
 /** A value without its type. */
 export function bareText(value: Value, type: SqlType, style: PlanStyle): string {
   if (value === null) return "null";
-  if (typeof value === "string") return (style === "calcite" ? "" : "_UTF-8") + quoteText(value);
+  if (typeof value === "string" && !isNumeric(type) && !isDatetime(type))
+    return (style === "calcite" ? "" : "_UTF-8") + quoteText(value);
   if (type.kind === "double") return doubleText(Number(value));
   return type.kind === "decimal" ? decimalText(value, type) : valueText(value, type);
 }

@@ -1,5 +1,6 @@
 /** Reads types and literals. */
 import { UnsupportedError } from "../../../model/errors.js";
+import { exactText, parseExact } from "../../../model/exact.js";
 import { literal, type Literal } from "../../../model/expr.js";
 import {
   BIGINT,
@@ -12,13 +13,14 @@ import {
   isNumeric,
   MONTH_INTERVAL,
   NULL_TYPE,
+  REAL,
   SKETCH,
   TIME,
   TIMESTAMP,
   typeName,
   type SqlType,
 } from "../../../model/types.js";
-import { DECIMAL_DIGITS, parseValue } from "../../../model/values.js";
+import { parseValue } from "../../../model/values.js";
 import type { Cursor } from "./cursor.js";
 
 const PLAIN_TYPES: ReadonlyMap<string, SqlType> = new Map([
@@ -27,7 +29,7 @@ const PLAIN_TYPES: ReadonlyMap<string, SqlType> = new Map([
   ["SMALLINT", { kind: "integer", bits: 16 }],
   ["INTEGER", INTEGER],
   ["BIGINT", BIGINT],
-  ["REAL", { kind: "double", coarse: true }],
+  ["REAL", REAL],
   ["FLOAT", DOUBLE],
   ["DOUBLE", DOUBLE],
   ["DATE", DATE],
@@ -97,11 +99,10 @@ function readNumber(cursor: Cursor): Spelled | undefined {
   if (!found) return undefined;
   const [, text, whole, fraction, exponent] = found;
   if (exponent !== undefined) return { text, type: DOUBLE };
-  if (fraction === undefined) return { text, type: Number(text) === (Number(text) | 0) ? INTEGER : BIGINT };
-  return {
-    text,
-    type: { kind: "decimal", precision: whole.length + fraction.length, scale: fraction.length },
-  };
+  if (fraction === undefined && whole.length < 20 && BigInt.asIntN(64, BigInt(text)) === BigInt(text))
+    return { text, type: Number(text) === (Number(text) | 0) ? INTEGER : BIGINT };
+  const scale = fraction?.length ?? 0;
+  return { text, type: { kind: "decimal", precision: whole.length + scale, scale } };
 }
 
 const PATTERNS: readonly (readonly [RegExp, SqlType])[] = [
@@ -125,13 +126,12 @@ function typed({ text, type: spelledType }: Spelled, type: SqlType): Literal {
   const number = isNumeric(spelledType) && (isNumeric(type) || isInterval(type));
   const fits = number || spelledType.kind === type.kind;
   // An exact value may be written with an exponent or, if whole, with a fraction of zeros.
-  const exponent = spelledType.kind === "double" && type.kind !== "double";
-  const plain = exponent ? String(Number(text)) : number ? text.replace(/\.0+$/, "") : text;
+  const exact = spelledType.kind === "double" && type.kind !== "double" ? parseExact(text) : undefined;
+  const plain = exact !== undefined ? exactText(exact) : number ? text.replace(/\.0+$/, "") : text;
   const value = fits ? parseValue(plain, type) : undefined;
   if (value !== undefined) return literal(value, type);
   const shown = text.length > 40 ? `${text.slice(0, 40)}…` : text;
-  const why = fits && type.kind === "decimal" ? `, which has more than ${DECIMAL_DIGITS} digits` : "";
-  throw new UnsupportedError(`the ${typeName(type)} literal ${shown}${why}`);
+  throw new UnsupportedError(`the ${typeName(type)} literal ${shown}`);
 }
 
 /** A literal with its suffix, if one comes next. Without a suffix it has the `implied` type, or the one it shows. */

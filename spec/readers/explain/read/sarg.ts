@@ -2,7 +2,8 @@
 import type { Dialect } from "../../../model/dialect.js";
 import { UnsupportedError } from "../../../model/errors.js";
 import { literal, type Bound, type Expr, type Literal, type Range } from "../../../model/expr.js";
-import { BOOLEAN, typeName } from "../../../model/types.js";
+import { compareValues } from "../../../model/order.js";
+import { BOOLEAN, typeName, type SqlType } from "../../../model/types.js";
 import { unify } from "../../../model/typing.js";
 import type { Cursor } from "./cursor.js";
 import { readLiteral, readType } from "./literals.js";
@@ -59,15 +60,19 @@ export function readSarg(cursor: Cursor): Sarg {
 }
 
 /** Whether a range that ends at `high` lies wholly below one that starts at `low`. */
-function precedes(high: Bound | undefined, low: Bound | undefined): boolean {
+function precedes(high: Bound | undefined, low: Bound | undefined, type: SqlType): boolean {
   if (!high || !low) return false;
-  return high.value < low.value || (high.value === low.value && !(high.closed && low.closed));
+  return (
+    compareValues(high.value, low.value, type) < 0 ||
+    (high.value === low.value && !(high.closed && low.closed))
+  );
 }
 
 export function searchOf(subject: Expr, { ranges: written, nullAs }: Sarg, dialect: Dialect): Expr {
   if (subject.type.kind === "null") return literal(nullAs, BOOLEAN);
   const ends = written.flatMap(({ low, high }) => [low, high]).filter((end) => end !== undefined);
-  const [operand, ...values] = unify([subject, ...ends.map((end) => end.literal)], dialect).args;
+  const { args, type } = unify([subject, ...ends.map((end) => end.literal)], dialect);
+  const [operand, ...values] = args;
   const bounds = new Map<End | undefined, Bound>(
     ends.map((end, index) => {
       const value = values[index];
@@ -81,7 +86,8 @@ export function searchOf(subject: Expr, { ranges: written, nullAs }: Sarg, diale
   const ranges = written.map(({ low, high }): Range => ({ low: bounds.get(low), high: bounds.get(high) }));
   const ascending = ranges.every(
     ({ low, high }, index) =>
-      (!low || !high || low.value <= high.value) && (index === 0 || precedes(ranges[index - 1].high, low)),
+      (!low || !high || compareValues(low.value, high.value, type) <= 0) &&
+      (index === 0 || precedes(ranges[index - 1].high, low, type)),
   );
   if (!ascending) throw new UnsupportedError("a Sarg whose ranges are not ascending and disjoint");
   return { kind: "search", operand, ranges, nullAs, type: BOOLEAN };

@@ -1,7 +1,10 @@
 /** The Values operator. */
+import type { Dialect } from "../../../model/dialect.js";
 import { InvalidPlanError, UnsupportedError } from "../../../model/errors.js";
 import type { Expr } from "../../../model/expr.js";
+import { constantOf } from "../../../model/operands.js";
 import { newColumn, type Column } from "../../../model/plan.js";
+import type { SqlType } from "../../../model/types.js";
 import { unify } from "../../../model/typing.js";
 import type { Value } from "../../../model/values.js";
 import type { Cursor } from "./cursor.js";
@@ -19,7 +22,9 @@ function readRecordType(cursor: Cursor): Column[] {
   });
 }
 
-function valueOf(expr: Expr): Value {
+function valueOf(expr: Expr, type: SqlType, dialect: Dialect): Value {
+  const value = constantOf(expr, type, dialect);
+  if (value !== undefined) return value;
   if (expr.kind === "literal") return expr.value;
   throw new UnsupportedError("a column of Values that mixes types");
 }
@@ -49,7 +54,7 @@ export function bindValues(operator: Operator): Relation {
     ),
   );
   const columns = declared ?? unified.map(({ type }, index) => newColumn(`EXPR$${index}`, type));
-  const rows = tuples.map((_, row) => unified.map(({ args }) => valueOf(args[row])));
+  const rows = tuples.map((_, row) => unified.map(({ args }, index) => valueOf(args[row], columns[index].type, operator.reading.dialect)));
   return relationOf(
     { kind: "values", columns, rows },
     columns.map(({ name }) => (declared ? name : "")),

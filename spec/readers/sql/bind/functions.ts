@@ -4,6 +4,7 @@ import { dateCeil, DERIVED_FUNCTIONS, type Derivation } from "../../../model/der
 import type { Dialect } from "../../../model/dialect.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { literal, type Expr } from "../../../model/expr.js";
+import { parseTimestamp } from "../../../model/instants.js";
 import type { ScalarFunction } from "../../../model/scalar-functions.js";
 import {
   BIGINT,
@@ -16,7 +17,7 @@ import {
   type SqlType,
 } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
-import { MS_PER_DAY, parseTimestamp } from "../../../model/values.js";
+import { MS_PER_DAY } from "../../../model/values.js";
 import { INTERVAL_MARKER } from "../text/expression-syntax.js";
 import { intervalOf } from "./intervals.js";
 import { integerLiteral, sessionLiteral, stringLiteral } from "./literals.js";
@@ -28,7 +29,7 @@ export type FunctionBinder = (args: readonly Expr[], context: Context, name: str
 const text = (value: string): Expr => literal(value, TEXT);
 
 function constantText(expr: Expr, what: string): string {
-  if (expr.kind === "literal" && typeof expr.value === "string") return expr.value;
+  if (expr.kind === "literal" && expr.type.kind === "text" && expr.value !== null) return String(expr.value);
   throw new UnsupportedError(`${what} that is not a literal`);
 }
 
@@ -62,24 +63,20 @@ const volatile = (type: SqlType): FunctionBinder => {
 };
 
 /** PostgreSQL's seconds keep their fraction. */
-function withFraction(seconds: Expr, instant: Expr, dialect: Dialect): Expr {
-  const whole = call("date_trunc", [text("second"), instant], dialect);
-  const milliseconds = call(
-    "subtract",
-    [instant, whole].map((end) => cast(end, BIGINT, dialect)),
-    dialect,
-  );
-  const thousandth = literal(0.001, { kind: "decimal", precision: 4, scale: 3 });
-  return call("add", [seconds, call("multiply", [milliseconds, thousandth], dialect)], dialect);
+function withFraction(field: string, whole: Expr, instant: Expr, dialect: Dialect): Expr {
+  const microseconds = call("extract", [text("microseconds"), instant], dialect);
+  const millionth = literal(1e-6, { kind: "decimal", precision: 6, scale: 6 });
+  const seconds = call("multiply", [microseconds, millionth], dialect);
+  if (field === "second") return seconds;
+  return call("add", [whole, call("mod", [seconds, integerLiteral(1)], dialect)], dialect);
 }
 
 const extract: FunctionBinder = taking(2, 2, ([unit, value], { dialect, conventions }, name) => {
   const whole = call("extract", [unit, value], dialect);
   const field = constantText(whole.args[0], "a unit");
-  const { kind, precision } = whole.args[1].type;
   const fractional =
-    conventions.postgresRules && /^(second|epoch)$/.test(field) && kind === "timestamp" && precision !== 0;
-  const extracted = fractional ? withFraction(whole, whole.args[1], dialect) : whole;
+    conventions.postgresRules && /^(second|epoch)$/.test(field) && whole.args[1].type.kind !== "date";
+  const extracted = fractional ? withFraction(field, whole, whole.args[1], dialect) : whole;
   if (name === "date_part" && conventions.postgresRules) return cast(extracted, DOUBLE, dialect);
   // Outside PostgreSQL, Sunday is day 1.
   const fromOne = !conventions.postgresRules && field === "dow";

@@ -1,6 +1,7 @@
 /** Interval literals. An interval counts either months or milliseconds. */
 import type { Dialect } from "../../../model/dialect.js";
 import { UnsupportedError } from "../../../model/errors.js";
+import { SMALL_UNITS } from "../../../model/exact.js";
 import { literal, type Expr, type Literal } from "../../../model/expr.js";
 import { DAY_INTERVAL, MONTH_INTERVAL, type SqlType } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
@@ -27,6 +28,7 @@ const UNITS: ReadonlyMap<string, Unit> = new Map([
   ["second", milliseconds(1000)],
   ["sec", milliseconds(1000)],
   ["millisecond", milliseconds(1)],
+  ["microsecond", milliseconds(0.001)],
 ]);
 
 /** The fields of `'1-2' YEAR TO MONTH` and `'1 02:03:04' DAY TO SECOND`, in order. */
@@ -44,11 +46,14 @@ function total(parts: readonly (readonly [amount: number, unit: string])[], text
   const types = new Set(parts.map(([, unit]) => unitNamed(unit).type));
   if (types.size > 1) throw new UnsupportedError(`the interval '${text}', which mixes months and days`);
   const sum = parts.reduce((soFar, [amount, unit]) => soFar + amount * unitNamed(unit).size, 0);
-  const whole = Math.round(sum);
-  if (types.size === 0 || !Number.isSafeInteger(whole) || Math.abs(sum - whole) > 1e-6) {
+  const [type] = types;
+  // Only a day interval has a fraction: its microseconds.
+  const perUnit = type === DAY_INTERVAL && !Number.isInteger(sum) ? 1000 : 1;
+  const units = Math.round(sum * perUnit);
+  if (types.size === 0 || Math.abs(units) >= SMALL_UNITS || Math.abs(sum * perUnit - units) > 1e-3) {
     throw new UnsupportedError(`the interval '${text}'`);
   }
-  return literal(whole + 0, [...types][0]);
+  return literal(units / perUnit + 0, type);
 }
 
 /** PostgreSQL's form: `'2 days 3 hours'` or `'1 day 02:30'`. */

@@ -1,20 +1,24 @@
 /** Constants, and casts, which PostgreSQL's grammar also uses for typed literals. */
 import type { A_Const, Node, TypeName } from "libpg-query";
-import { cast } from "../../../model/casts.js";
+import { cast, coerce } from "../../../model/casts.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
+import { fromScaled, parseScaled } from "../../../model/exact.js";
 import { FALSE, literal, TRUE, type Expr, type Literal } from "../../../model/expr.js";
+import { ANY_CHAR } from "../../../model/operands.js";
 import { sessionValue } from "../../../model/session.js";
+import { isSurelyInvalid, plainDigits } from "../../../model/text-forms.js";
 import {
   BIGINT,
   DOUBLE,
   INTEGER,
   isDatetime,
+  isUuid,
   NULL_TYPE,
   TEXT,
   typeName,
   type SqlType,
 } from "../../../model/types.js";
-import { DECIMAL_DIGITS, exactInteger, parseDecimal, parseValue } from "../../../model/values.js";
+import { exactInteger, parseValue } from "../../../model/values.js";
 import { namedType, opaqueType } from "./type-names.js";
 import { intervalFromText } from "./intervals.js";
 import type { Context } from "./scope.js";
@@ -37,32 +41,20 @@ export function sessionLiteral(name: string, context: Context): Literal {
   return fixed.value;
 }
 
-/** `1.5e2` as `150`, if the exponent is small enough for an exact value. */
-function withoutExponent(text: string): string {
-  const parts = /^(-?)(\d*)\.?(\d*)e([+-]?\d{1,2})$/i.exec(text);
-  if (!parts) return text;
-  const digits = parts[2] + parts[3];
-  const point = parts[2].length + Number(parts[4]);
-  if (point <= 0) return `${parts[1]}0.${"0".repeat(-point)}${digits}`;
-  return `${parts[1]}${digits.slice(0, point).padEnd(point, "0")}.${digits.slice(point)}`;
-}
-
-function numberLiteral(text: string, { conventions }: Context): Literal {
+function numberLiteral(written: string, { conventions }: Context): Literal {
+  const text = plainDigits(written);
   if (/^-?\d{1,19}$/.test(text)) {
     const value = BigInt(text);
     const fits = (bits: number): boolean => BigInt.asIntN(bits, value) === value;
     if (fits(64)) return literal(exactInteger(value), fits(32) ? INTEGER : BIGINT);
   }
-  const scientific = /e/i.test(text);
-  const plain = conventions.postgresRules ? withoutExponent(text) : text;
-  const exact = parseDecimal(plain);
-  if (exact !== undefined) {
-    const [whole, fraction = ""] = plain.replace(/^-?0*/, "").split(".");
-    const precision = Math.max(whole.length + fraction.length, 1);
-    return literal(exact, { kind: "decimal", precision, scale: fraction.length });
-  }
-  if (scientific && Number.isFinite(Number(text))) return literal(Number(text) + 0, DOUBLE);
-  throw new UnsupportedError(`the number ${text.slice(0, 40)}, which has more than ${DECIMAL_DIGITS} digits`);
+  const isFloat = /e/i.test(text) && !conventions.postgresRules;
+  if (isFloat && Number.isFinite(Number(text))) return literal(Number(text) + 0, DOUBLE);
+  const exact = isFloat ? undefined : parseScaled(text);
+  if (!exact) throw new UnsupportedError(`the number ${text.slice(0, 40)}, which has too many digits`);
+  const { units, scale } = exact;
+  const precision = Math.max(String(units).replace("-", "").length, scale);
+  return literal(fromScaled(units, scale), { kind: "decimal", precision, scale });
 }
 
 export function bindConstant(constant: A_Const, context: Context): Literal {
@@ -88,13 +80,17 @@ function bindType(name: string, type: TypeName, context: Context): SqlType {
   });
   // CHAR alone is CHAR(1), but not in MySQL, and `bpchar` has no limit.
   const implied = (type.typmods ?? []).every((node) => "A_Const" in node && (node.A_Const.location ?? 0) < 0);
+  if (name === "bpchar" && modifiers.length === 0 && context.dialect.values.blankPadded) return ANY_CHAR;
   if (name === "bpchar" && implied && (context.conventions.mysqlText || modifiers.length === 0)) return TEXT;
   return namedType(name, modifiers, context.conventions);
 }
 
 export function bindCast(operand: Expr, target: TypeName, context: Context): Expr {
   const name = context.source.lastName(target.names);
-  const text = operand.kind === "literal" && typeof operand.value === "string" ? operand.value : undefined;
+  const text =
+    operand.kind === "literal" && operand.type.kind === "text" && operand.value !== null
+      ? String(operand.value)
+      : undefined;
   if (name === "interval") {
     if (text === undefined || target.typmods) throw new UnsupportedError("CAST to INTERVAL");
     return intervalFromText(text);
@@ -105,14 +101,19 @@ export function bindCast(operand: Expr, target: TypeName, context: Context): Exp
     const value = parseValue(text, type);
     if (value === undefined) {
       // Other engines read more forms than ISO's, or give NULL.
-      const Refusal = context.conventions.postgresRules ? InputError : UnsupportedError;
+      const Refusal =
+        context.conventions.postgresRules && isSurelyInvalid(text, type) ? InputError : UnsupportedError;
       throw new Refusal(
         `'${text}' is not a valid ${typeName(type)}`,
         {},
         "Write it as in 2024-01-31 23:59:59",
       );
     }
-    return literal(value, type);
+    const whole = literal(value, { ...type, precision: undefined });
+    const rounds =
+      context.dialect.values.timeCast !== "keep" && type.precision !== undefined && text.includes(".");
+    return rounds ? cast(whole, type, context.dialect) : literal(value, type);
   }
+  if (text !== undefined && isUuid(type)) return coerce(operand, type, context.dialect);
   return cast(operand, type, context.dialect);
 }

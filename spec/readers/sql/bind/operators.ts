@@ -4,8 +4,9 @@ import type { Dialect } from "../../../model/dialect.js";
 import { likeIgnoringCase } from "../../../model/derived-functions.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { allOf, anyOf, predicate, type Expr } from "../../../model/expr.js";
+import { compareValues } from "../../../model/order.js";
 import type { ComparisonFunction, ScalarFunction } from "../../../model/scalar-functions.js";
-import { BOOLEAN, isNumeric } from "../../../model/types.js";
+import { BOOLEAN, isNumeric, isReal } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { bindAll, bindExpr } from "./expression.js";
 import { bindCast } from "./literals.js";
@@ -69,11 +70,17 @@ function asSearch(operand: Expr, tests: readonly Expr[]): Expr | undefined {
     if (left !== operand || right.kind !== "literal" || right.type.kind !== operand.type.kind)
       return undefined;
     if (right.value === null || typeof right.value === "boolean") return undefined;
+    // A Search converts nothing, and a CHAR's trailing spaces may not count.
+    if (
+      isReal(operand.type) !== isReal(right.type) ||
+      (operand.type.fixed && String(right.value).endsWith(" "))
+    )
+      return undefined;
     // Beyond the basic plane, JavaScript's order is not that of code points.
     if (/[\u{10000}-\u{10ffff}]/u.test(String(right.value))) return undefined;
     points.add(right.value);
   }
-  const ascending = [...points].sort((a, b) => (a < b ? -1 : 1));
+  const ascending = [...points].sort((a, b) => compareValues(a, b, operand.type));
   const ranges = ascending.map((value) => ({ low: { value, closed: true }, high: { value, closed: true } }));
   return { kind: "search", operand, ranges, nullAs: null, type: BOOLEAN };
 }

@@ -2,6 +2,7 @@
 import type { Node, SelectStmt, WithClause } from "libpg-query";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import type { Expr } from "../../../model/expr.js";
+import { constantOf } from "../../../model/operands.js";
 import { newColumn, outputOf, type Plan, type SetOp } from "../../../model/plan.js";
 import { bindAll, locationOf } from "./expression.js";
 import { fieldsOf, renamed } from "./from.js";
@@ -67,7 +68,7 @@ function bindValues(lists: readonly Node[], outer: Scope): BoundQuery {
   }));
 
   const constants = rows.map((row) =>
-    row.flatMap((value) => (value.kind === "literal" ? [value.value] : [])),
+    row.map((value, index) => constantOf(value, types[index], dialect)).filter((cell) => cell !== undefined),
   );
   if (constants.every((row) => row.length === columns.length)) {
     return { plan: { kind: "values", columns, rows: constants }, names };

@@ -8,21 +8,21 @@ import {
   DECIMAL,
   DOUBLE,
   INTEGER,
+  REAL,
   TEXT,
   TIME,
   TIMESTAMP,
+  UUID,
   type SqlType,
 } from "../../../model/types.js";
 
 type Maker = (modifiers: readonly number[]) => SqlType;
 
-const REAL: SqlType = { kind: "double", coarse: true };
-
 const text = (fixed: boolean): Maker => {
   return ([length]) => {
     if (length !== undefined && length < 1) throw new InputError("a text type's length must be at least 1");
     if (fixed) return { kind: "text", length: length ?? 1, fixed };
-    return length === undefined ? TEXT : { kind: "text", length };
+    return length === undefined ? { ...TEXT, varying: true } : { kind: "text", length };
   };
 };
 
@@ -50,11 +50,15 @@ const SPELLINGS: readonly (readonly [names: string, type: SqlType | Maker])[] = 
   ["varchar|character varying|char varying|nvarchar|varchar2", text(false)],
   ["char|character|bpchar|nchar", text(true)],
   ["text|string|tinytext|mediumtext|longtext|clob", TEXT],
+  ["uuid", UUID],
   ["date|datev2", DATE],
   ["time|time without time zone", fractional(TIME)],
   ["timestamp|timestamp without time zone|datetime|datetimev2", fractional(TIMESTAMP)],
   // The session's time zone is UTC.
-  ["timestamptz|timestamp with time zone|timestamp with local time zone", fractional(TIMESTAMP)],
+  [
+    "timestamptz|timestamp with time zone|timestamp with local time zone",
+    fractional({ ...TIMESTAMP, zoned: true }),
+  ],
 ];
 
 const TYPES = new Map(

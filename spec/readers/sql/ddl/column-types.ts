@@ -1,6 +1,6 @@
 /** Reads a column's type. */
 import { located } from "../../../model/errors.js";
-import { BIGINT, DOUBLE, TEXT, type SqlType } from "../../../model/types.js";
+import { BIGINT, REAL, TEXT, type SqlType } from "../../../model/types.js";
 import { is, spelling, type Group } from "../text/tokens.js";
 import { namedType, opaqueType } from "../bind/type-names.js";
 import type { Cursor } from "./cursor.js";
@@ -63,15 +63,11 @@ export function readColumnType(cursor: Cursor, draft: Draft): ColumnType {
   if (defined) return defined;
   if (name === "enum" && sizes) return enumType(sizes);
   if (name === "citext") return { type: TEXT, collation: "citext" };
-  if (name === "uuid") return { type: TEXT, caveat: "is a UUID, but its values are generated as plain text" };
   // MySQL's FLOAT(7, 2) counts digits, not bits.
   const isMysqlFloat = name === "float" && draft.mysqlText;
   const type = located(
     () => cursor.positionOf(start),
-    () =>
-      isMysqlFloat
-        ? { ...DOUBLE, coarse: true }
-        : namedType(name, modifiersOf(sizes), draft.dialect.conventions),
+    () => (isMysqlFloat ? REAL : namedType(name, modifiersOf(sizes), draft.dialect.conventions)),
   );
   cursor.take("signed");
   if (cursor.take("unsigned")) return unsigned(type);

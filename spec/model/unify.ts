@@ -1,0 +1,58 @@
+/** Brings expressions to one type. */
+import { coerce } from "./casts.js";
+import type { Dialect } from "./dialect.js";
+import { InputError } from "./errors.js";
+import type { Expr } from "./expr.js";
+import { ANY_CHAR } from "./operands.js";
+import type { ScalarFunction } from "./scalar-functions.js";
+import {
+  asDecimal,
+  commonType,
+  DECIMAL,
+  isUuid,
+  NULL_TYPE,
+  TEXT,
+  TIMESTAMP,
+  typeName,
+  type SqlType,
+} from "./types.js";
+
+export interface Typed {
+  readonly args: readonly Expr[];
+  readonly type: SqlType;
+  /** Set when the arguments select another function, as a date does for `add`. */
+  readonly fn?: ScalarFunction;
+}
+
+/** The type of a value that is now of one type and now of the other. */
+export function sharedType(a: SqlType, b: SqlType, { values }: Dialect): SqlType | undefined {
+  const common = commonType(a, b);
+  if (a.kind === "null" || b.kind === "null") return common;
+  if (common?.kind === "decimal" && values.scalePerValue && asDecimal(a).scale !== asDecimal(b).scale)
+    return DECIMAL;
+  if (common?.kind !== "text" || !values.blankPadded || isUuid(common)) return common;
+  // The first decides between CHAR, VARCHAR and TEXT, and no value changes its length.
+  if (a.fixed) return b.fixed && a.length === b.length ? a : ANY_CHAR;
+  return a.varying || a.length !== undefined ? { ...common, fixed: false, varying: true } : TEXT;
+}
+
+function meet(a: SqlType, b: SqlType, dialect: Dialect): SqlType {
+  const common = sharedType(a, b, dialect);
+  if (common) return common;
+  const kinds = [a.kind, b.kind].sort().join();
+  if (dialect.implicitTextCasts && kinds === "integer,timestamp") return TIMESTAMP;
+  if (dialect.booleanIsInteger && kinds === "boolean,integer") return a.kind === "integer" ? a : b;
+  throw new InputError(`${typeName(a)} and ${typeName(b)} cannot be matched`, {}, "Add a CAST");
+}
+
+/** As the branches of CASE or UNION need. Text gives way to other types, and a literal to other text. */
+export function unify(exprs: readonly Expr[], dialect: Dialect): Typed {
+  const typed = exprs.filter(({ type }) => isUuid(type) || (type.kind !== "text" && type.kind !== "null"));
+  const typeOf = (some: readonly Expr[]): SqlType =>
+    some.reduce((soFar, { type }) => meet(soFar, type, dialect), NULL_TYPE);
+  const isLiteral = (expr: Expr): number => Number(dialect.values.blankPadded && expr.kind === "literal");
+  const wanted = typeOf(typed.length > 0 ? typed : exprs.toSorted((a, b) => isLiteral(a) - isLiteral(b)));
+  const args = exprs.map((expr) => coerce(expr, wanted, dialect));
+  // A text that became a decimal has a scale of its own.
+  return { args, type: wanted.kind === "decimal" ? typeOf(args) : wanted };
+}

@@ -1,0 +1,85 @@
+/** How an engine computes with values, as data. Each dialect has one of these as `values`. */
+
+/** The scale of a decimal quotient, from the digits of its dividend and its divisor. */
+export type QuotientScale = (dividend: Digits, divisor: Digits) => number;
+
+export interface Digits {
+  readonly precision: number;
+  readonly scale: number;
+}
+
+export interface ValueRules {
+  /**
+   * A decimal quotient, rounded half away from zero:
+   * - "significant": to at least 16 significant digits, by a scale that depends on the values.
+   * - a function: to the scale that it gives for the operands' types.
+   * - "approximate": engines of this dialect cut it at different digits, so it is held as a double.
+   */
+  readonly quotient: "significant" | "approximate" | QuotientScale;
+  /** A decimal keeps its own scale through CASE, UNION and their like, rather than take the widest. */
+  readonly scalePerValue: boolean;
+  /** Decimal arithmetic whose result needs more whole digits than this overflows. Absent if none does. */
+  readonly wholeDigits?: number;
+  /** SQRT, LN, EXP and POWER of a decimal give a decimal. The model computes them as doubles. */
+  readonly decimalMath: boolean;
+  /**
+   * NaN and the infinities:
+   * - "ordered": columns hold them. NaN equals itself and is the greatest. Finite operands never give one.
+   * - "absent": no value is one, so an operation that would give one is an error.
+   */
+  readonly nonFinite: "ordered" | "absent";
+  /** The type of arithmetic on a REAL and an exact number, and of their comparison. */
+  readonly realWithExact: "double" | "real";
+  /** How ROUND of a double, without digits, settles a tie. */
+  readonly roundsDouble: "halfEven" | "halfAway";
+  /** A double becomes a decimal by its first 15 digits and a REAL by 6, or by the fewest that identify it. */
+  readonly floatDigits: "fixed" | "shortest";
+  /** CHAR is padded with spaces that only LIKE and CONCAT see. */
+  readonly blankPadded: boolean;
+  /** UPPER and LOWER map one character to one, or may lengthen a text, as from ß to SS. */
+  readonly caseMapping: "simple" | "full";
+  /** What LPAD and RPAD give for a negative length. */
+  readonly negativePadding: "empty" | "error";
+  /** A LIKE pattern that ends in its escape is an error: always, or only if the match gets that far. */
+  readonly danglingEscape: "always" | "whenReached";
+  /** What a cast to a TIME or TIMESTAMP of fewer fraction digits does with the others. */
+  readonly timeCast: "round" | "keep";
+  /**
+   * "postgres" reads `yes` as a boolean and `1_000` or `0x1f` as a number, writes a float, and writes a
+   * time without trailing zeros. "plain" does none of these.
+   */
+  readonly textForms: "postgres" | "plain";
+}
+
+export const POSTGRES_VALUES: ValueRules = {
+  quotient: "significant",
+  scalePerValue: true,
+  decimalMath: true,
+  nonFinite: "ordered",
+  realWithExact: "double",
+  roundsDouble: "halfEven",
+  floatDigits: "fixed",
+  blankPadded: true,
+  caseMapping: "simple",
+  negativePadding: "empty",
+  danglingEscape: "whenReached",
+  timeCast: "round",
+  textForms: "postgres",
+};
+
+/** What the engines that run on the JVM share. */
+export const JVM_VALUES: ValueRules = {
+  quotient: "approximate",
+  scalePerValue: false,
+  decimalMath: false,
+  nonFinite: "absent",
+  realWithExact: "real",
+  roundsDouble: "halfAway",
+  floatDigits: "shortest",
+  blankPadded: false,
+  caseMapping: "full",
+  negativePadding: "error",
+  danglingEscape: "always",
+  timeCast: "keep",
+  textForms: "plain",
+};
