@@ -38,9 +38,9 @@ async function whyNoDifference(
     if (witness.rightError !== undefined || before) return undefined;
     throw new Error(after.error);
   }
-  const rows = engineRows(after, (contest.right ?? contest.left).output);
+  const rows = engineRows(after, contest.right ?? contest.left);
   const agree =
-    before && sameRows(contest, engineRows(before, contest.left.output), rows, witness.orderOnly === true);
+    before && sameRows(contest, engineRows(before, contest.left), rows, witness.orderOnly === true);
   // Two right answers may differ, so then the model must forbid the engine's too.
   const mustJudge = !before || witness.severalAnswers || witness.orderOnly;
   if (agree) return "it gives both sides the same rows";

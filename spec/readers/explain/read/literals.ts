@@ -49,7 +49,8 @@ function namedType(name: string, size?: number, scale?: number): SqlType {
     case "CHAR":
       return { kind: "text", fixed: true, length: size ?? 1 };
     case "VARCHAR":
-      return size === undefined ? { kind: "text" } : { kind: "text", length: size };
+      // Flink and Hive spell an unbounded text with the greatest length.
+      return size === undefined || size >= 2 ** 31 - 1 ? { kind: "text" } : { kind: "text", length: size };
     case "TIME":
     case "TIMESTAMP":
       return { ...(name === "TIME" ? TIME : TIMESTAMP), ...(size !== undefined && { precision: size }) };
@@ -64,7 +65,7 @@ export function readType(cursor: Cursor): SqlType {
   let type = /^(YEAR|MONTH)/.test(interval?.[1] ?? "") ? MONTH_INTERVAL : DAY_INTERVAL;
   if (!interval) {
     const [, name, ...sizes] =
-      cursor.match(/([A-Z_]+)\b(?:\((\d{1,9})(?:, ?(\d{1,4}))?\))?/y) ?? cursor.fail();
+      cursor.match(/([A-Z_]+)\b(?:\((\d{1,10})(?:, ?(\d{1,4}))?\))?/y) ?? cursor.fail();
     type = namedType(name, ...sizes.map((size) => (size === undefined ? undefined : Number(size))));
   }
   for (;;) {

@@ -54,7 +54,9 @@ export function bindValues(operator: Operator): Relation {
     ),
   );
   const columns = declared ?? unified.map(({ type }, index) => newColumn(`EXPR$${index}`, type));
-  const rows = tuples.map((_, row) => unified.map(({ args }, index) => valueOf(args[row], columns[index].type, operator.reading.dialect)));
+  const rows = tuples.map((_, row) =>
+    unified.map(({ args }, index) => valueOf(args[row], columns[index].type, operator.reading.dialect)),
+  );
   return relationOf(
     { kind: "values", columns, rows },
     columns.map(({ name }) => (declared ? name : "")),
