@@ -4,6 +4,7 @@ export { exprText } from "./print/readable.js";
 export {
   hidesClauses,
   hidesWidth,
+  isPinotPlan,
   looksLikePlan,
   parsePlan,
   planDialect,

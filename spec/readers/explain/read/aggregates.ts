@@ -3,14 +3,16 @@ import { aggregateType, stateType, type AggregateFunction } from "../../../model
 import { InvalidPlanError, UnsupportedError } from "../../../model/errors.js";
 import { literal, predicate, ref, type Expr } from "../../../model/expr.js";
 import {
+  groupingSetsOf,
   newColumn,
   outputOf,
   type Aggregate,
   type AggregateCall,
   type AggregatePhase,
   type Column,
+  type ColumnId,
 } from "../../../model/plan.js";
-import { BIGINT } from "../../../model/types.js";
+import { BIGINT, INTEGER } from "../../../model/types.js";
 import { AGGREGATE_NAMES, spelledAs } from "../spelling/vocabulary.js";
 import { Scope } from "./expressions.js";
 import { aTerm, listOf, oneOf, type Operator } from "./operator.js";
@@ -36,6 +38,7 @@ const ALIASES: ReadonlyMap<string, AggregateFunction> = new Map([
   ["SUMLONG", "sum"],
 ]);
 
+const SET_ORDINAL = "$groupingId";
 const PHASES = { direct: "direct", leaf: "leaf", intermediate: "intermediate", final: "final" } as const;
 
 export function aggregateFunction(name: string): AggregateFunction | undefined {
@@ -95,6 +98,33 @@ function withIndicators(aggregate: Aggregate, keys: readonly Column[], names: re
   return relationOf(projected(input, outputs), names.toSpliced(keys.length, 0, ...flagNames));
 }
 
+/**
+ * Pinot's LEAF of grouping sets puts an unprinted column between the keys and the calls: the position of the
+ * row's set among the distinct sets. The FINAL above groups by it.
+ */
+function withSetOrdinal(leaf: Aggregate, keys: readonly Column[], names: readonly string[]): Relation {
+  const maskOf = (set: readonly ColumnId[]): number =>
+    keys.reduce((mask, { id }) => 2 * mask + (set.includes(id) ? 0 : 1), 0);
+  const sets = new Map(groupingSetsOf(leaf).map((set) => [maskOf(set), set]));
+  const mask: AggregateCall = { column: newColumn(SET_ORDINAL, BIGINT), fn: "grouping", args: keys.map(ref) };
+  const input: Aggregate = { ...leaf, groupingSets: [...sets.values()], calls: [mask, ...leaf.calls] };
+  const branches = [...sets.keys()].flatMap((value, ordinal) => [
+    predicate("eq", ref(mask.column), literal(value, BIGINT)),
+    literal(ordinal, INTEGER),
+  ]);
+  const ordinal: Expr = {
+    kind: "call",
+    fn: "case",
+    args: [...branches, literal(null, INTEGER)],
+    type: INTEGER,
+  };
+  const outputs = outputOf(input).map((column) => ({
+    name: column.name,
+    expr: column === mask.column ? ordinal : ref(column),
+  }));
+  return relationOf(projected(input, outputs), names.toSpliced(keys.length, 0, SET_ORDINAL));
+}
+
 export function bindAggregate(operator: Operator): Relation {
   // A call may have any name, even that of another attribute.
   const callAttributes = operator.takeAll(({ text }) => /^[\w$]+\(/.test(text));
@@ -135,5 +165,6 @@ export function bindAggregate(operator: Operator): Relation {
     ...(limit > 0 && { trim: { limit, ...(trimOrder.length > 0 && { order: trimOrder }) } }),
   };
   const names = [...group.map((ordinal) => input.names[ordinal]), ...calls.map(({ column }) => column.name)];
+  if (sets && phase === "leaf") return withSetOrdinal(aggregate, keys, names);
   return operator.flag("indicator") ? withIndicators(aggregate, keys, names) : relationOf(aggregate, names);
 }

@@ -2,8 +2,9 @@
 import type { Catalog } from "../../../model/catalog.js";
 import type { Dialect, DialectName } from "../../../model/dialect.js";
 import { UnsupportedError } from "../../../model/errors.js";
-import { outputOf, type Plan } from "../../../model/plan.js";
+import { outputIds, outputOf, passThrough, type Plan } from "../../../model/plan.js";
 import type { Query } from "../../../model/query.js";
+import { nodesOf } from "../../../model/traverse.js";
 import { bindAggregate } from "./aggregates.js";
 import { bindExpand, bindNamedCalc, bindRank, bindWatermarkAssigner } from "./flink.js";
 import { Guesses } from "./guesses.js";
@@ -119,6 +120,28 @@ function read(
   return { relation: reading.bind(reading.tree.root, []), reading };
 }
 
+/** How many columns a query sorts by and does not return. */
+function unselectedSortKeys(query: Plan): number {
+  if (query.kind !== "project" || query.input.kind !== "sort") return 0;
+  const selected = outputIds(query);
+  return query.input.keys.filter(({ column }) => !selected.includes(column)).length;
+}
+
+/**
+ * Pinot's text lacks the last projection, which drops the columns that only ORDER BY names. Where a rule has
+ * found such a column constant, no Sort is left to show what it was for.
+ */
+function withoutFoldedSortKeys(plan: Plan, other: Plan): Plan {
+  const [columns, width] = [outputOf(plan), outputOf(other).length];
+  const trailing = columns.slice(width);
+  if (trailing.length > unselectedSortKeys(other)) return plan;
+  const sortedBy = nodesOf(plan).flatMap((node) =>
+    node.kind === "sort" ? node.keys.map(({ column }) => column) : [],
+  );
+  if (trailing.every(({ id }) => sortedBy.includes(id))) return plan;
+  return { kind: "project", input: plan, items: columns.slice(0, width).map(passThrough) };
+}
+
 export function parsePlan(
   text: string,
   catalog: Catalog,
@@ -135,8 +158,10 @@ export function parsePlan(
     );
   }
   // Without rows, it does not matter which columns the operators above an empty Values named.
-  const planOf = (root: Relation): Plan =>
-    widened(isEmptyOfUnknownWidth(root) ? emptyRelation() : root, types?.length ?? 1, types).plan;
+  const planOf = (root: Relation): Plan => {
+    const { plan } = widened(isEmptyOfUnknownWidth(root) ? emptyRelation() : root, types?.length ?? 1, types);
+    return options.other && isPinotPlan(text) ? withoutFoldedSortKeys(plan, options.other) : plan;
+  };
   const doubts = reading.guesses.doubts((guesses) =>
     planOf(read(text, catalog, dialect, options, guesses).relation),
   );
@@ -167,6 +192,10 @@ export function hidesClauses(text: string): boolean {
 
 export function looksLikePlan(text: string): boolean {
   return new PlanSource(text).isPlan;
+}
+
+export function isPinotPlan(text: string): boolean {
+  return /^\s*Execution Plan\b/.test(text) || (looksLikePlan(text) && planDialect(text) === "pinot");
 }
 
 export function planDialect(text: string): DialectName {

@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.Values;
@@ -28,6 +29,15 @@ final class PlanText {
             super.explain_(node, shown);
           }
         });
-    return "Execution Plan\n" + text.toString().replace(System.lineSeparator(), "\n");
+    return "Execution Plan\n" + withResultFields(root, text.toString().replace(System.lineSeparator(), "\n"));
+  }
+
+  /** The broker returns only some of the root's columns, which EXPLAIN does not show. */
+  private static String withResultFields(RelRoot root, String plan) {
+    if (root.isRefTrivial()) {
+      return plan;
+    }
+    String fields = root.fields.stream().map(field -> "$f" + field.getKey() + "=[$" + field.getKey() + "]").collect(Collectors.joining(", "));
+    return "LogicalProject(" + fields + ")\n" + plan.replaceAll("(?m)^(?=.)", "  ");
   }
 }
