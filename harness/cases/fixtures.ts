@@ -2,11 +2,12 @@
 import type { DialectName } from "../../spec/model/dialect.js";
 import { InputError } from "../../spec/model/errors.js";
 import { packageFile } from "../io/package-root.js";
-import { expandFolders, readFile, relativeTo, type FileSource } from "../io/files.js";
+import { expandFolders, readFile, type FileSource } from "../io/files.js";
 import { validated } from "../io/formats.js";
 import { parseJson, type JsonDocument } from "../io/json.js";
 import type { Source } from "../io/source.js";
 import type { Case, FixtureCase, SettledCase } from "./case.js";
+import { readSchema, schemaRelativeTo } from "./schemas.js";
 
 interface FixtureQuery {
   readonly sql: string;
@@ -36,7 +37,8 @@ export function readFixtures(source: FileSource, fallback?: Source): Fixture[] {
   const schemaOf = (group: string): Source => {
     const own = groups[group].schema;
     if (own === undefined) return fallback ?? missingSchema(document, group);
-    if (!schemas.has(own)) schemas.set(own, readOwnSchema(relativeTo(source.file, own), document, group));
+    if (!schemas.has(own))
+      schemas.set(own, readOwnSchema(schemaRelativeTo(source.file, own), document, group));
     return schemas.get(own) as Source;
   };
 
@@ -68,7 +70,7 @@ function missingSchema(document: JsonDocument, group: string): never {
 
 function readOwnSchema(path: string, document: JsonDocument, group: string): Source {
   try {
-    return readFile(path);
+    return readSchema(path);
   } catch (error) {
     if (!(error instanceof InputError) || error.position.line !== undefined) throw error;
     const remedy = "The path is relative to the fixture file";

@@ -1,4 +1,5 @@
 /** From a pair's text to its plans. The SQL parser must be loaded. */
+import type { ColumnOrder } from "../../spec/model/catalog.js";
 import { DIALECTS, type Dialect } from "../../spec/model/dialect.js";
 import { InputError, LocatedError, UnsupportedError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
@@ -26,10 +27,10 @@ export function pairDialect({ dialect, left, right }: PairCase): Dialect {
   return DIALECTS[dialect ?? planned.find((name) => name !== "calcite") ?? planned[0] ?? "standard"];
 }
 
-export function loadPair(testCase: PairCase): Pair {
+export function loadPair(testCase: PairCase, order?: ColumnOrder): Pair {
   const dialect = pairDialect(testCase);
   const { defaultSchema, operators } = testCase;
-  const catalog = within("schema", testCase.schema, () => catalogOf(testCase.schema, dialect));
+  const catalog = within("schema", testCase.schema, () => catalogOf(testCase.schema, dialect, order));
   const read = (side: "left" | "right", other?: Query): Query =>
     within(`${side} side`, testCase[side], () => {
       const { text } = testCase[side];

@@ -1,10 +1,11 @@
 /** Reads a file of pairs: JSON Lines, one rewrite on each. */
 import type { DialectName } from "../../spec/model/dialect.js";
-import { InputError } from "../../spec/model/errors.js";
+import { InputError, located } from "../../spec/model/errors.js";
 import type { Verdict } from "../../spec/model/verdict.js";
 import { validated } from "../io/formats.js";
 import { parseJsonLines, type JsonDocument, type JsonPath } from "../io/json.js";
 import type { Source } from "../io/source.js";
+import { inlineSchema } from "./schemas.js";
 import type { PairCase } from "./case.js";
 
 interface PairLine {
@@ -20,7 +21,8 @@ interface PairLine {
 function pairAt(document: JsonDocument, path: JsonPath, fallback?: Source): PairCase {
   const pair = validated<PairLine>(document, "pair", path);
   const { file, line } = document.positionOf(path);
-  const schema = typeof pair.schema === "string" ? { text: pair.schema } : fallback;
+  const ddl = pair.schema;
+  const schema = typeof ddl === "string" ? located({ file, line }, () => inlineSchema(ddl)) : fallback;
   if (schema === undefined) {
     throw new InputError('the pair lacks "schema"', { file, line }, "Give it its DDL, or pass --schema FILE");
   }

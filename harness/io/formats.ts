@@ -6,7 +6,7 @@ import { InputError } from "../../spec/model/errors.js";
 import { packageFile } from "./package-root.js";
 import type { JsonDocument, JsonPath } from "./json.js";
 
-export type Format = "fixture" | "pair" | "baseline" | "config" | "witness" | "report";
+export type Format = "fixture" | "pair" | "baseline" | "config" | "witness" | "report" | "pinot-table";
 
 /** The other schemas that each one refers to. */
 const REFERENCES: Readonly<Partial<Record<Format, readonly Format[]>>> = { witness: ["report"] };
@@ -18,6 +18,7 @@ const TITLES: Readonly<Record<Format, string>> = {
   config: "a configuration",
   witness: "a witness",
   report: "a report",
+  "pinot-table": "a schema or table config of Pinot's",
 };
 
 let ajv: Ajv | undefined;

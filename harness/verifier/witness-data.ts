@@ -3,7 +3,7 @@ import { positionsIn, tableKey, type Table } from "../../spec/model/catalog.js";
 import { InputError } from "../../spec/model/errors.js";
 import type { StoredRow } from "../../spec/program/program.js";
 import { fromJson, sqlLiteral, toJson, type Value } from "../../spec/model/values.js";
-import type { WitnessData, WitnessTable } from "../../spec/model/verdict.js";
+import type { JsonRow, WitnessData, WitnessTable } from "../../spec/model/verdict.js";
 import { isMendable } from "./search/constraints.js";
 import type { Field, TableData, Workspace } from "./search/workspace.js";
 import type { Contest } from "./contest.js";
@@ -12,8 +12,12 @@ import type { Contest } from "./contest.js";
 const RESERVED =
   /^(all|and|any|as|by|case|check|column|default|end|from|group|in|index|is|join|key|left|limit|not|null|on|or|order|right|select|set|table|to|union|user|values|when|where|window|with)$/i;
 
+export function needsQuotes(name: string): boolean {
+  return !/^[A-Za-z_][\w$]*$/.test(name) || RESERVED.test(name);
+}
+
 function identifier(name: string, table: Table): string {
-  const bare = /^[A-Za-z_][\w$]*$/.test(name) && !table.quotedNames?.includes(name) && !RESERVED.test(name);
+  const bare = !needsQuotes(name) && !table.quotedNames?.includes(name);
   return bare ? name : `"${name.replaceAll('"', '""')}"`;
 }
 
@@ -26,7 +30,7 @@ export function insertsOf(workspace: Workspace): string {
       ({ values }) => `(${given.map(([i, { type }]) => sqlLiteral(values[i], type)).join(", ")})`,
     );
     const listed =
-      given.length < table.columns.length
+      given.length < table.columns.length || table.reordered
         ? ` (${given.map(([, { name }]) => identifier(name, table)).join(", ")})`
         : "";
     const name = [table.schema ?? [], table.name].flat().map((part) => identifier(part, table));
@@ -65,8 +69,11 @@ function storedRows(data: TableData, saved: WitnessTable): StoredRow[] {
       MISFIT_REMEDY,
     );
   }
+  // Rows that were saved in Pinot's order of columns also fit the declared order, and the other way round.
+  const byName = columns.map(({ name }) => saved.columns.indexOf(name));
+  const inOrder = (row: JsonRow): JsonRow => (byName.includes(-1) ? row : byName.map((at) => row[at]));
   return saved.rows.map((row, index) => {
-    const values = row.map((json, position): Value => {
+    const values = inOrder(row).map((json, position): Value => {
       const value = fromJson(json, columns[position].type);
       if (value === null || (value !== undefined && data.spaces[position].holds(value))) return value;
       throw new InputError(

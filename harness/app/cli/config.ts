@@ -1,10 +1,11 @@
 /** relcheck.config.json: defaults for flags, for all commands or for one. */
 import { existsSync } from "node:fs";
+import { schemaRelativeTo } from "../../cases/schemas.js";
 import { relativeTo, type ReadFile } from "../../io/files.js";
 import type { Flags, Invocation } from "./program.js";
 
 const DEFAULT_CONFIG = "relcheck.config.json";
-const PATH_KEYS = ["schema", "out", "pairs", "baseline", "junit", "html"] as const;
+const PATH_KEYS = ["out", "pairs", "baseline", "junit", "html"] as const;
 
 type Section = Flags & { readonly files?: readonly string[] };
 type Config = Flags & Readonly<Record<string, Section | undefined>>;
@@ -36,6 +37,7 @@ export async function withConfiguration(invocation: Invocation, read: ReadFile):
 
   const settings = { ...layered(config, config[command]) };
   for (const key of PATH_KEYS) settings[key] &&= relativeTo(path, settings[key]);
+  settings.schema &&= schemaRelativeTo(path, settings.schema);
   // A witness knows its own dialect and optimizer.
   if (command === "replay") return { ...invocation, flags: { timeout: settings.timeout, ...flags } };
 

@@ -18,6 +18,7 @@ import { select } from "../run/selection.js";
 import { withConfiguration, type Configured } from "./config.js";
 import { openBaseline } from "./baseline-flags.js";
 import { printable, type Io } from "./io.js";
+import { readSchema } from "../../cases/schemas.js";
 import type { Flags, Invocation } from "./program.js";
 import { Progress } from "./progress.js";
 import { checkDestinations, publish } from "./publish.js";
@@ -36,7 +37,7 @@ async function standardInput({ operands, flags }: Invocation, io: Io): Promise<B
 }
 
 function requiredSchema({ schema }: Flags, read: ReadFile): Source {
-  if (schema !== undefined) return read(schema);
+  if (schema !== undefined) return readSchema(schema, read);
   throw new InputError("--schema is missing", {}, "Name a file with the CREATE TABLE statements");
 }
 
@@ -50,7 +51,7 @@ async function equiv({ operands, flags }: Invocation, run: Run, read: ReadFile):
   }
   return equivPairsCommand(
     read(flags.pairs),
-    flags.schema === undefined ? undefined : read(flags.schema),
+    flags.schema === undefined ? undefined : readSchema(flags.schema, read),
     run,
   );
 }
@@ -59,7 +60,7 @@ async function find(invocation: Invocation, run: Run, read: ReadFile): Promise<F
   const { command, operands: files, flags } = invocation;
   const { adapter, adapterCmd, update, sql, resources, rule, queries, by } = flags;
   if (command === "equiv") return equiv(invocation, run, read);
-  const schema = flags.schema === undefined ? undefined : read(flags.schema);
+  const schema = flags.schema === undefined ? undefined : readSchema(flags.schema, read);
   switch (command) {
     case "verify": {
       const { verifyCommand } = await import("../commands/verify.js");

@@ -6,6 +6,7 @@ import type { CaseResult, Report } from "../../../spec/model/verdict.js";
 import type { Findings, Run } from "../run/command.js";
 import { equivCase } from "../commands/equiv.js";
 import { verifyCommand } from "../commands/verify.js";
+import { inlineSchema, readSchema } from "../../cases/schemas.js";
 import { readFile } from "../../io/files.js";
 import { unlessAllSkipped } from "../run/nothing-checked.js";
 import { resultsOf } from "../run/report.js";
@@ -55,7 +56,7 @@ export function witnessOptimizer({ adapter, adapterCmd, rules }: VerifyOptions):
 export async function checkRewrite(rewrite: Rewrite, options: Options = {}): Promise<CaseResult> {
   const [schema, left, right] = (["schema", "left", "right"] as const).map((key) => {
     if (typeof rewrite[key] !== "string") throw new InputError(`the rewrite's ${key} must be a string`);
-    return { text: rewrite[key] };
+    return key === "schema" ? inlineSchema(rewrite[key]) : { text: rewrite[key] };
   });
   const { results } = await equivCase(
     { kind: "pair", id: rewrite.id ?? "rewrite", schema, left, right },
@@ -67,7 +68,7 @@ export async function checkRewrite(rewrite: Rewrite, options: Options = {}): Pro
 /** `relcheck verify`. An empty list means the built-in fixtures. */
 export async function verifyFixtures(files: readonly string[], options: VerifyOptions = {}): Promise<Report> {
   const { schemaFile, adapter, adapterCmd, rules, out } = options;
-  const schema = schemaFile === undefined ? undefined : readFile(schemaFile);
+  const schema = schemaFile === undefined ? undefined : readSchema(schemaFile);
   const run = runOf(options);
   const found = await verifyCommand({ files, schema, adapter, adapterCmd, rules }, run, readFile);
   return reportOf("verify", found, run, out, witnessOptimizer(options));
@@ -77,7 +78,7 @@ export async function verifyFixtures(files: readonly string[], options: VerifyOp
 export async function fuzzRule(rule: Rule, options: FuzzOptions = {}): Promise<Report> {
   const { queries, out } = options;
   requireWhole("queries", queries, 1);
-  const schema = options.schema === undefined ? undefined : { text: options.schema };
+  const schema = options.schema === undefined ? undefined : inlineSchema(options.schema);
   // A rule is code, which cannot cross to another thread.
   const run = runOf({ ...options, jobs: 1 });
   const { fuzzCommand } = await import("../commands/fuzz.js");

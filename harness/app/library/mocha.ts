@@ -5,6 +5,7 @@ import { InputError } from "../../../spec/model/errors.js";
 import { caseStatus } from "../../../spec/model/verdict.js";
 import { readFixtures, type Fixture } from "../../cases/fixtures.js";
 import { fixtureFiles } from "../commands/verify.js";
+import { readSchema } from "../../cases/schemas.js";
 import { readFile } from "../../io/files.js";
 import { openOptimizer, type Optimizer } from "../../optimizers/index.js";
 import { resultsOf } from "../run/report.js";
@@ -37,7 +38,7 @@ export function describeFixtures(
   }
   const run = runOf(options);
   const { schemaFile, adapter, adapterCmd, rules, dialect, out } = options;
-  const schema = schemaFile === undefined ? undefined : readFile(schemaFile);
+  const schema = schemaFile === undefined ? undefined : readSchema(schemaFile);
   const sources = fixtureFiles(files, readFile);
   const fixtures = run.select(sources.flatMap((source) => readFixtures(source, schema)));
   const settings = { ...run.options, builtIn: files.length === 0 };

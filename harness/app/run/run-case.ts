@@ -1,13 +1,16 @@
 /** One case, from its text to its result, on whichever thread. */
 import { openOracle } from "../../../oracle/index.js";
-import { DIALECTS } from "../../../spec/model/dialect.js";
-import type { Outcome, WitnessData } from "../../../spec/model/verdict.js";
+import type { ColumnOrder } from "../../../spec/model/catalog.js";
+import { DIALECTS, type Dialect } from "../../../spec/model/dialect.js";
+import { InputError } from "../../../spec/model/errors.js";
+import type { Outcome, Verdict, WitnessData } from "../../../spec/model/verdict.js";
 import { loadSqlParser } from "../../../spec/readers/sql/index.js";
 import { checkPair, replayPair } from "../../backends/index.js";
 import type { Case, Finding, FixtureCase, PairCase, PinotAuditCase, RunnableCase } from "../../cases/case.js";
 import { catalogOf } from "../../cases/catalogs.js";
+import { columnOrdersOf, ORDER_ASSUMPTIONS } from "../../cases/column-order.js";
 import { caseKey } from "../../cases/key.js";
-import { loadPair, within } from "../../cases/load-pair.js";
+import { loadPair, pairDialect, within } from "../../cases/load-pair.js";
 import { readingDeadline } from "../../verifier/deadline.js";
 import { failureOutcome, type CheckOptions, type Pair } from "../../verifier/index.js";
 import type { AdapterOptions } from "./command.js";
@@ -24,24 +27,49 @@ export interface CaseSettings extends CheckOptions, AdapterOptions {
   readonly replay?: WitnessData;
 }
 
+/** A plan that is malformed in one order of columns is not meant in that order. */
+const LENIENCE: readonly Verdict[] = [
+  "invalid",
+  "unsupported",
+  "refuted",
+  "mismatch",
+  "inconclusive",
+  "passed",
+];
+
 export async function loadEngines(): Promise<void> {
   await Promise.all([loadSqlParser(), openOracle()]);
 }
 
-async function pairOf(testCase: PairCase | PinotAuditCase, settings: CaseSettings): Promise<Pair | Outcome> {
-  const timed = <T>(read: () => T): T => readingDeadline(settings.timeoutSeconds).run(read);
-  if (testCase.kind === "pair") return timed(() => loadPair(testCase));
-  const { pinotAuditPair } = await import("../../cases/pinot-audit.js");
-  const dialect = DIALECTS[testCase.dialect ?? "pinot"];
-  return timed(() => pinotAuditPair(testCase, catalogOf(testCase.schema, dialect), dialect));
+function dialectOf(testCase: PairCase | PinotAuditCase): Dialect {
+  return testCase.kind === "pair" ? pairDialect(testCase) : DIALECTS[testCase.dialect ?? "pinot"];
 }
 
-async function judgePair(testCase: PairCase | PinotAuditCase, settings: CaseSettings): Promise<Judged> {
-  const read = await pairOf(testCase, settings);
+function textsOf(testCase: PairCase | PinotAuditCase): [left: string, right: string] {
+  return testCase.kind === "pair" ? [testCase.left.text, testCase.right.text] : [testCase.sql, testCase.plan];
+}
+
+async function pairOf(
+  testCase: PairCase | PinotAuditCase,
+  settings: CaseSettings,
+  order?: ColumnOrder,
+): Promise<Pair | Outcome> {
+  const timed = <T>(read: () => T): T => readingDeadline(settings.timeoutSeconds).run(read);
+  if (testCase.kind === "pair") return timed(() => loadPair(testCase, order));
+  const { pinotAuditPair } = await import("../../cases/pinot-audit.js");
+  const dialect = dialectOf(testCase);
+  return timed(() => pinotAuditPair(testCase, catalogOf(testCase.schema, dialect, order), dialect));
+}
+
+async function judgeInOrder(
+  testCase: PairCase | PinotAuditCase,
+  settings: CaseSettings,
+  order?: ColumnOrder,
+): Promise<Judged> {
+  const read = await pairOf(testCase, settings, order);
   if ("verdict" in read) return read;
   const { seed, databases, timeoutSeconds, strict, confirm, replay } = settings;
-  const [left, right] =
-    testCase.kind === "pair" ? [testCase.left.text, testCase.right.text] : [testCase.sql, testCase.plan];
+  const [left, right] = textsOf(testCase);
   const texts = {
     left: read.left.source === "sql" ? left : undefined,
     right: read.right.source === "sql" ? right : undefined,
@@ -62,6 +90,29 @@ async function judgePair(testCase: PairCase | PinotAuditCase, settings: CaseSett
     ? replayPair(pair, replay, { timeoutSeconds, strict })
     : checkPair(pair, { seed, databases, timeoutSeconds, strict }));
   return checked.verdict === "passed" ? checked : { ...checked, plans: { left, right } };
+}
+
+/** Where a plan of Pinot's does not show how it orders columns, it is wrong only if it is so in both orders. */
+async function judgePair(testCase: PairCase | PinotAuditCase, settings: CaseSettings): Promise<Judged> {
+  const { schema } = testCase;
+  const dialect = dialectOf(testCase);
+  const orders = within("schema", schema, () =>
+    columnOrdersOf(textsOf(testCase), schema, dialect, settings.replay),
+  );
+  if (orders.length === 0) return judgeInOrder(testCase, settings);
+  const judged = async (order: ColumnOrder): Promise<Judged> => {
+    const result = await judgeInOrder(testCase, settings, order).catch((error: unknown) => {
+      if (error instanceof InputError) throw error;
+      return failureOutcome(error);
+    });
+    const shown = orders.length === 1 && order === "declared";
+    if (result.verdict !== "passed" || shown) return result;
+    return { ...result, assumptions: [...(result.assumptions ?? []), ORDER_ASSUMPTIONS[order]] };
+  };
+  const first = await judged(orders[0]);
+  if (orders.length === 1 || first.verdict === "passed") return first;
+  const second = await judged(orders[1]);
+  return LENIENCE.indexOf(second.verdict) > LENIENCE.indexOf(first.verdict) ? second : first;
 }
 
 async function judgeQuery(

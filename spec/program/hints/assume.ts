@@ -14,6 +14,13 @@ interface HintedPair {
   readonly right: Query;
 }
 
+/** Throws UnsupportedError if a hint cannot be made true. */
+export function metFacts(plan: Plan, hints: Statement["hints"]): HintedFacts {
+  const facts = hintedFacts(plan, hints);
+  if (facts.unmet.length === 0) return facts;
+  throw new UnsupportedError(`the hint ${facts.unmet[0]}, where no placement of the tables makes it true`);
+}
+
 /**
  * The pair with a catalog whose data satisfies the left side's hints, and with the assumptions listed.
  * Plan text carries no hints, so the right side is also told what only the SQL reveals.
@@ -23,11 +30,7 @@ export function assumeHints<Pair extends HintedPair>(pair: Pair): Pair {
   const { catalog, left, right } = pair;
   if (!right.distributed || left.source !== "sql") return pair;
   const { hints = [], options = {} }: Partial<Statement> = left;
-  const facts = hintedFacts(left.plan, hints);
-  if (facts.unmet.length > 0) {
-    throw new UnsupportedError(`the hint ${facts.unmet[0]}, where no placement of the tables makes it true`);
-  }
-
+  const facts = metFacts(left.plan, hints);
   const assumptions = [...(left.assumptions ?? []), ...facts.assumptions];
   let plan = transformUp(withPlacements(right.plan, facts.placements), (node) =>
     readReplica(node, facts.replicated),

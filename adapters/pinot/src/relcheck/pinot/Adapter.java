@@ -12,7 +12,10 @@ import java.io.PrintStream;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import org.apache.calcite.sql.SqlExplainFormat;
+import org.apache.calcite.sql.SqlExplainLevel;
 import org.apache.pinot.common.version.PinotVersion;
+import org.apache.pinot.query.planner.PlannerUtils;
 
 /** Speaks relcheck's adapter protocol for Apache Pinot's multi-stage engine. With --execute it answers with rows. */
 public final class Adapter {
@@ -90,9 +93,11 @@ public final class Adapter {
     Query.Planned planned = query.plan(steps);
     ObjectNode answer = JSON.createObjectNode().put("plan", PlanText.of(planned.root));
     steps.fired.forEach(answer.putArray("rulesFired")::add);
-    if (request.hasNonNull("explain")) {
-      answer.put("golden", query.explain(request.get("explain").asText()));
-    }
+    answer.put(
+        "golden",
+        request.hasNonNull("explain")
+            ? query.explain(request.get("explain").asText())
+            : PlannerUtils.explainPlan(planned.root.rel, SqlExplainFormat.TEXT, SqlExplainLevel.EXPPLAN_ATTRIBUTES));
     if (request.path("steps").asBoolean()) {
       ArrayNode wireSteps = answer.putArray("steps");
       steps.texts(query, planned.root).forEach(step -> wireSteps.addObject().put("rule", step[0]).put("plan", step[1]));

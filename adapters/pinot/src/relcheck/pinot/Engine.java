@@ -47,9 +47,12 @@ final class Engine {
     Map<String, ImmutableSegment> data = segments.load(query.cluster, request.get("data"), request.path("workers"));
     try {
       QueryDispatcher.QueryResult result = servers.run(query, planned.stages, data);
-      return result.getProcessingException() == null
-          ? answer.set("rows", rowsOf(result.getResultTable()))
-          : answer.put("dataError", result.getProcessingException().getMessage().replaceFirst("^Received .*?: ", ""));
+      if (result.getProcessingException() != null) {
+        return answer.put("dataError", result.getProcessingException().getMessage().replaceFirst("^Received .*?: ", ""));
+      }
+      ResultTable table = result.getResultTable();
+      Stream.of(table.getDataSchema().getColumnDataTypes()).map(Enum::name).forEach(answer.putArray("types")::add);
+      return answer.set("rows", rowsOf(table));
     } catch (Exception e) {
       return answer.put("dataError", Failures.describe(e));
     }
