@@ -4,6 +4,7 @@ import type { Dialect, DialectName } from "../model/dialect.js";
 import { UnsupportedError } from "../model/errors.js";
 import type { Plan } from "../model/plan.js";
 import type { Query } from "../model/query.js";
+import { isDorisPlan, parseDorisPlan } from "./doris/index.js";
 import {
   hidesClauses,
   hidesWidth,
@@ -62,8 +63,15 @@ const FOREIGN: Reader = {
   },
 };
 
+const DORIS: Reader = {
+  source: "plan",
+  detects: isDorisPlan,
+  dialectOf: () => "doris",
+  read: parseDorisPlan,
+};
+
 /** The first that detects a text reads it. */
-const PLAN_READERS: readonly Reader[] = [FOREIGN, EXPLAIN];
+const PLAN_READERS: readonly Reader[] = [DORIS, FOREIGN, EXPLAIN];
 
 export function readerOf(text: string): Reader {
   return PLAN_READERS.find((reader) => reader.detects(text)) ?? SQL;
