@@ -26,8 +26,8 @@ export interface WitnessFile extends WitnessData {
 /** The parts of a case that give it its meaning: no golden, no expectation and no place in a file. */
 export function bareCase(testCase: RunnableCase): RunnableCase {
   const textOf = ({ text }: Source): Source => ({ text });
-  const { id, description, dialect } = testCase;
-  const head = { id, description, dialect, schema: textOf(testCase.schema) };
+  const { id, description, dialect, operators } = testCase;
+  const head = { id, description, dialect, operators, schema: textOf(testCase.schema) };
   switch (testCase.kind) {
     case "pair": {
       const { left, right, defaultSchema } = testCase;
