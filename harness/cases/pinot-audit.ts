@@ -8,10 +8,12 @@ import type { Pair } from "../verifier/index.js";
 import type { PinotAuditCase } from "./case.js";
 
 /** `EXPLAIN IMPLEMENTATION PLAN` prints a tree of mailboxes, as in `[0]@localhost:3|[0] MAIL_RECEIVE(…)`. */
-const MAILBOX_TREE = /^\s*\[\d+\]@/;
+export function isMailboxTree(plan: string): boolean {
+  return /^\s*\[\d+\]@/.test(plan);
+}
 
 export function pinotAuditPair(testCase: PinotAuditCase, catalog: Catalog, dialect: Dialect): Pair | Outcome {
-  if (MAILBOX_TREE.test(testCase.plan)) {
+  if (isMailboxTree(testCase.plan)) {
     const reason = "an IMPLEMENTATION plan shows mailboxes but no expressions, so it cannot be run";
     return { verdict: "skipped", reason, databases: 0 };
   }

@@ -3,13 +3,14 @@ import { printPlan } from "../../spec/readers/explain/index.js";
 import { InputError, InvalidPlanError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
 import type { CaseResult, WitnessData } from "../../spec/model/verdict.js";
-import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
+import { loadSqlParser, parseStatement } from "../../spec/readers/sql/index.js";
 import { checkEngine, checkPair, replayEngine, replayPair } from "../backends/index.js";
 import { readingDeadline } from "../verifier/deadline.js";
 import { failureOutcome, type Checked, type CheckOptions } from "../verifier/index.js";
 import { blameEngine, blameInvalid, blameStep, type Blame, type LeftSide } from "./blame.js";
 import { answerConfirmer } from "./confirmers.js";
 import { dialectDoubts } from "./foreign-dialect.js";
+import { storedCatalog } from "./stored-catalog.js";
 import {
   OptimizerError,
   Rejection,
@@ -56,7 +57,7 @@ export async function readCase(
 ): Promise<OptimizeRequest> {
   await loadSqlParser();
   const dialect = input.dialect ?? optimizer.dialect;
-  const catalog = input.catalog ?? parseCatalog(input.schema, dialect);
+  const catalog = storedCatalog(optimizer, input, dialect);
   const statement = readingDeadline(input.timeoutSeconds).run(() =>
     parseStatement(input.sql, catalog, dialect),
   );
@@ -199,7 +200,7 @@ async function unplanned(
   if (!expectsError || !optimizer.refusal) return { ...failed(error), rejection: error.message };
   try {
     const dialect = input.dialect ?? optimizer.dialect;
-    const catalog = input.catalog ?? parseCatalog(input.schema, dialect);
+    const catalog = storedCatalog(optimizer, input, dialect);
     const refusal = await optimizer.refusal({ ...input, dialect, catalog, timeoutSeconds });
     if (refusal !== undefined) return rejected(refusal);
     const reason = `${optimizer.name} accepted a query that relcheck finds wrong: ${error.describe()}`;
@@ -219,13 +220,19 @@ export async function checkOptimized(
   let answer: Optimized;
   try {
     const read = await readCase(optimizer, { ...input, timeoutSeconds: options.timeoutSeconds });
-    request = { ...read, steps: options.rulesOnly, timeoutSeconds: options.timeoutSeconds };
+    request = {
+      ...read,
+      steps: options.rulesOnly,
+      expectsError: options.expectsError,
+      timeoutSeconds: options.timeoutSeconds,
+    };
     answer = await optimizer.optimize(request);
   } catch (error) {
     return unplanned(optimizer, input, error, options);
   }
   if (options.skipIf?.(answer)) return { verdict: "skipped", databases: 0, rulesFired: answer.rulesFired };
-  const known = { rulesFired: answer.rulesFired, ...(optimizer.golden && { text: answer.text() }) };
+  const golden = answer.kind === "rewrite" ? answer.golden : undefined;
+  const known = { rulesFired: answer.rulesFired, ...(optimizer.golden && { text: golden ?? answer.text() }) };
   try {
     return { ...(await checkRequest(optimizer, request, answer, options)), ...known };
   } catch (error) {

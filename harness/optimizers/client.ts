@@ -4,10 +4,20 @@ import { InputError, InvalidPlanError, UnsupportedError } from "../../spec/model
 import type { Query } from "../../spec/model/query.js";
 import { planReaderOf } from "../../spec/readers/index.js";
 import { parseStatement } from "../../spec/readers/sql/index.js";
+import { isMailboxTree } from "../cases/pinot-audit.js";
 import { bareQuery, statementParts } from "./bare-query.js";
 import type { Command } from "./child.js";
+import { hintedCatalog } from "./stored-catalog.js";
 import { Connection } from "./connection.js";
-import { wireData, wireTables, type Hello, type Request, type Response, type WireStage } from "./protocol.js";
+import {
+  wireData,
+  wireTables,
+  wireWorkers,
+  type Hello,
+  type Request,
+  type Response,
+  type WireStage,
+} from "./protocol.js";
 import {
   AdapterStartError,
   OptimizerError,
@@ -34,9 +44,21 @@ function readStage(wire: WireStage, { catalog, dialect, statement }: OptimizeReq
   }
 }
 
-function stageOf(wire: WireStage, request: OptimizeRequest): Stage {
+function stageOf(wire: WireStage, request: OptimizeRequest, assumptions: readonly string[] = []): Stage {
+  const read = (): Query => {
+    const query = readStage(wire, request);
+    return assumptions.length === 0
+      ? query
+      : { ...query, assumptions: [...(query.assumptions ?? []), ...assumptions] };
+  };
   let query: Query | undefined;
-  return { text: () => wire.plan ?? wire.sql ?? "", query: () => (query ??= readStage(wire, request)) };
+  return { text: () => wire.plan ?? wire.sql ?? "", query: () => (query ??= read()) };
+}
+
+function goldenAssumptions(golden = ""): string[] {
+  return isMailboxTree(golden)
+    ? ["the golden's mailboxes carry out the plan that was checked; their text cannot be run"]
+    : [];
 }
 
 async function rewriteOf(name: string, request: OptimizeRequest, ask: Ask): Promise<Rewrite> {
@@ -47,7 +69,8 @@ async function rewriteOf(name: string, request: OptimizeRequest, ask: Ask): Prom
   const steps = (response.steps ?? []).map((step) => ({ ...stageOf(step, request), rule: step.rule }));
   return {
     kind: "rewrite",
-    ...stageOf(response, request),
+    ...stageOf(response, request, goldenAssumptions(response.golden)),
+    golden: response.golden,
     initial: response.initial && stageOf(response.initial, request),
     steps,
     rulesFired: response.rulesFired ?? steps.map((step) => step.rule),
@@ -60,7 +83,12 @@ async function executionOf(name: string, request: OptimizeRequest, ask: Ask): Pr
   const first = await ask({ data: wireData(catalog, new Map()), steps: true });
   const run: Execution["run"] = async (database, disabled = []) => {
     const data = wireData(catalog, database);
-    const { rows, dataError } = await ask({ data, steps: false, skipRules: [...skipRules, ...disabled] });
+    const { rows, dataError } = await ask({
+      data,
+      workers: wireWorkers(catalog, database),
+      steps: false,
+      skipRules: [...skipRules, ...disabled],
+    });
     if (dataError !== undefined) return { error: dataError };
     if (rows === undefined) throw new OptimizerError(`${name} answered without rows`);
     return rows;
@@ -84,8 +112,8 @@ function messageOf(request: UnboundRequest): Omit<Request, "id"> {
   };
 }
 
-function asker(connection: Connection, name: string, request: OptimizeRequest): Ask {
-  const message = messageOf(request);
+function asker(connection: Connection, { name, storage }: Hello, request: OptimizeRequest): Ask {
+  const message = messageOf(storage ? { ...request, catalog: hintedCatalog(request) } : request);
   return async (changes) => {
     const response = await connection.ask({ ...message, ...changes }, request.timeoutSeconds);
     const { unsupported, rejected, error, rule } = response;
@@ -128,10 +156,12 @@ function optimizerOf(connection: Connection, hello: Hello): Optimizer {
     rules: hello.rules ?? [],
     ruleDetails: hello.ruleDetails,
     plainPlanner: hello.plainPlanner,
+    optionalRules: hello.optionalRules,
+    storage: hello.storage,
     executes: hello.executes,
     golden: hello.executes ? undefined : hello.golden,
     optimize: (request) =>
-      (hello.executes ? executionOf : rewriteOf)(name, request, asker(connection, name, request)),
+      (hello.executes ? executionOf : rewriteOf)(name, request, asker(connection, hello, request)),
     refusal: (request) => refusalOf(connection, hello, request),
     close: () => connection.close(),
     ...(hello.runsPlans &&

@@ -5,6 +5,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { InputError } from "../../spec/model/errors.js";
 import { calciteCommand } from "./calcite-build.js";
 import type { Command } from "./child.js";
+import { pinotCommand } from "./pinot-build.js";
 import { packageFile } from "../io/package-root.js";
 
 type Launch = Omit<Command, "label">;
@@ -30,10 +31,19 @@ function sqlglot(): Launch {
   };
 }
 
+async function pinot(flags: readonly string[]): Promise<Launch> {
+  return {
+    run: [...(await pinotCommand()), ...flags],
+    remedy: "Set JAVA_HOME to the JDK that builds your Pinot",
+  };
+}
+
 const BUILT_IN: Readonly<Record<string, () => Launch | Promise<Launch>>> = {
   calcite: () => calcite([]),
   "calcite-engine": () => calcite(["--execute"]),
   duckdb: () => nodeAdapter("duckdb"),
+  pinot: () => pinot([]),
+  "pinot-engine": () => pinot(["--execute"]),
   postgres: () => ({ ...nodeAdapter("postgres"), cleansUp: Boolean(process.env.RELCHECK_POSTGRES_URL) }),
   sqlglot,
 };

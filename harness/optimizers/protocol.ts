@@ -1,5 +1,5 @@
 /** The messages of docs/adapters.md. spec/schemas/adapter-*.json define them; these types mirror those. */
-import { tableKey, type Catalog } from "../../spec/model/catalog.js";
+import { tableKey, type Catalog, type Placement } from "../../spec/model/catalog.js";
 import type { DialectName } from "../../spec/model/dialect.js";
 import type { Database } from "../../spec/program/program.js";
 import { typeName } from "../../spec/model/types.js";
@@ -16,6 +16,10 @@ export interface Hello {
   readonly rules?: readonly string[];
   readonly ruleDetails?: Readonly<Record<string, RuleDetails>>;
   readonly plainPlanner?: string;
+  /** Its rules run in an order of its own. These are off unless a request names them, beside the others. */
+  readonly optionalRules?: readonly string[];
+  /** It orders columns by name and partitions as Pinot does, and takes Pinot's hints and options. */
+  readonly storage?: "pinot";
   readonly golden?: GoldenForm;
   /** It runs queries on the `data` sent, and answers with rows. */
   readonly executes?: boolean;
@@ -34,6 +38,8 @@ export interface WireTable {
     readonly parent: number;
     readonly parentColumns: readonly number[];
   }[];
+  /** Absent if a row may be anywhere. */
+  readonly placement?: Omit<Extract<Placement, { kind: "hash" }>, "kind">;
   readonly view?: boolean;
 }
 
@@ -43,6 +49,8 @@ export interface Request {
   readonly tables: readonly WireTable[];
   readonly dialect: DialectName;
   readonly sql: string;
+  /** What stood before `sql`, such as `EXPLAIN PLAN FOR`. */
+  readonly explain?: string;
   readonly options: Readonly<Record<string, string>>;
   readonly rules?: readonly string[];
   readonly skipRules: readonly string[];
@@ -50,6 +58,8 @@ export interface Request {
   readonly steps: boolean;
   /** The rows of each of `tables`. */
   readonly data?: readonly (readonly JsonRow[])[];
+  /** The worker that holds each of those rows, where a witness depends on it. */
+  readonly workers?: readonly (readonly number[])[];
 }
 
 export interface WireStage {
@@ -59,7 +69,11 @@ export interface WireStage {
 
 export interface Response extends WireStage {
   readonly id: number;
+  /** With `plan`: the text for golden files, where it differs. */
+  readonly golden?: string;
   readonly rows?: readonly JsonRow[];
+  /** With `rows`: the engine's type of each column. */
+  readonly types?: readonly string[];
   readonly unsupported?: string;
   readonly rejected?: string;
   /** The query raised an error on this data, such as an overflow. */
@@ -74,6 +88,12 @@ export interface Response extends WireStage {
   readonly explain?: string;
 }
 
+function wirePlacement(placement: Placement): WireTable["placement"] {
+  if (placement.kind !== "hash") return undefined;
+  const { columns, buckets, group, stable } = placement;
+  return { columns, buckets, group, stable };
+}
+
 export function wireTables({ tables }: Catalog): WireTable[] {
   const keys = tables.map(tableKey);
   return tables.map((table) => ({
@@ -86,8 +106,14 @@ export function wireTables({ tables }: Catalog): WireTable[] {
     })),
     keys: table.keys,
     foreignKeys: table.foreignKeys.map((key) => ({ ...key, parent: keys.indexOf(key.parent) })),
+    placement: wirePlacement(table.placement),
     view: table.view && true,
   }));
+}
+
+export function wireWorkers({ tables }: Catalog, database: Database): number[][] | undefined {
+  const workers = tables.map((table) => (database.get(tableKey(table)) ?? []).map(({ worker }) => worker));
+  return workers.flat().some((worker) => worker > 0) ? workers : undefined;
 }
 
 export function wireData({ tables }: Catalog, database: Database): JsonRow[][] {

@@ -35,6 +35,10 @@ export interface Optimizer {
   readonly ruleDetails?: Readonly<Record<string, RuleDetails>>;
   /** The name of the ordinary planner in which it runs a request that is `plain`. */
   readonly plainPlanner?: string;
+  /** Present if `rules` of a request join its defaults: those that are off without it. */
+  readonly optionalRules?: readonly string[];
+  /** It stores tables as Pinot does, and takes Pinot's hints and options. */
+  readonly storage?: "pinot";
   /** It answers with rows: an `Execution`. */
   readonly executes?: boolean;
   /** Starts the engine that runs its plans, if it has one. */
@@ -76,6 +80,8 @@ export interface OptimizeRequest extends OptimizerCase {
   readonly statement: Statement;
   /** Whether to return the plan after each firing. An optimizer may return them unasked, or never. */
   readonly steps?: boolean;
+  /** The case expects an error, which may be that a hint contradicts the schema. */
+  readonly expectsError?: boolean;
   /** For each answer of an adapter. */
   readonly timeoutSeconds?: number;
 }
@@ -95,6 +101,8 @@ export interface Rewrite extends Stage {
   readonly kind: "rewrite";
   /** The optimizer's own reading of the query, before any rule. */
   readonly initial?: Stage;
+  /** The text for golden files, where that is not `text`. */
+  readonly golden?: string;
   readonly steps: readonly Step[];
   readonly rulesFired: readonly string[];
   /** What `text` says, where `query` comes from the planner's memory and not from that text. */
