@@ -1,6 +1,7 @@
 import type { Doubt } from "./doubt.js";
 import { subexpressions, type Expr } from "./expr.js";
 import type { Column, Scan, SortKey } from "./plan.js";
+import type { Query } from "./query.js";
 import type { MaterializedView } from "./view.js";
 
 /** Its id is the one that the table's CHECK expressions use. A scan makes columns of its own. */
@@ -100,8 +101,15 @@ export interface Table {
   readonly view?: MaterializedView;
 }
 
+/** A plain view. It is read when a query names it, so one that relcheck cannot read spoils no other query. */
+export interface View extends Pick<Table, "schema" | "name"> {
+  /** Its query, with columns of its own on each call. Throws a located error. */
+  expand(): Query;
+}
+
 export interface Catalog {
   readonly tables: readonly Table[];
+  readonly views?: readonly View[];
   /** All that relcheck does not follow in the DDL, in words. A verdict goes by the tables' `gaps`. */
   readonly warnings: readonly string[];
 }
@@ -128,18 +136,22 @@ export function positionsIn(table: Pick<Table, "columns">, exprs: readonly Expr[
 }
 
 /**
- * The tables that a qualified name could mean; more than one means that it is ambiguous.
+ * Those that a qualified name could mean; more than one means that it is ambiguous.
  * An exact spelling beats one that differs in case. Qualifiers that the DDL lacks are ignored.
  */
-export function findTables(catalog: Catalog, path: readonly string[], defaultSchema?: string): Table[] {
+export function findNamed<Named extends Pick<Table, "schema" | "name">>(
+  all: readonly Named[],
+  path: readonly string[],
+  defaultSchema?: string,
+): Named[] {
   const name = path[path.length - 1];
   const alike = (a: string | undefined, b: string | undefined): boolean =>
     a?.toLowerCase() === b?.toLowerCase();
-  const prefer = (tables: Table[], test: (table: Table) => boolean): Table[] =>
+  const prefer = (tables: Named[], test: (table: Named) => boolean): Named[] =>
     tables.some(test) ? tables.filter(test) : tables;
 
   const qualifier = path.length > 1 ? path[path.length - 2] : undefined;
-  const named = catalog.tables.filter((table) => alike(table.name, name));
+  const named = all.filter((table) => alike(table.name, name));
   const inSchema = prefer(named, (table) => alike(table.schema, qualifier ?? defaultSchema));
   const visible = inSchema.filter(
     (table) =>
@@ -149,4 +161,18 @@ export function findTables(catalog: Catalog, path: readonly string[], defaultSch
       alike(table.schema, qualifier),
   );
   return prefer(visible, (table) => table.name === name);
+}
+
+export function findTables(catalog: Catalog, path: readonly string[], defaultSchema?: string): Table[] {
+  return findNamed(catalog.tables, path, defaultSchema);
+}
+
+/** The view that a name means, if it means a view and nothing else. */
+export function findView(
+  { tables, views = [] }: Catalog,
+  path: readonly string[],
+  defaultSchema = "public",
+): View | undefined {
+  const found = views.length === 0 ? [] : findNamed<Table | View>([...tables, ...views], path, defaultSchema);
+  return found.length === 1 && "expand" in found[0] ? found[0] : undefined;
 }

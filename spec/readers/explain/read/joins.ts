@@ -1,6 +1,7 @@
 /** Joins and Correlate. */
+import { asofJoin } from "../../../model/asof-join.js";
 import { InvalidPlanError, UnsupportedError } from "../../../model/errors.js";
-import { conjuncts, TRUE, type Expr } from "../../../model/expr.js";
+import { allOf, conjuncts, TRUE, type Expr } from "../../../model/expr.js";
 import { newColumn, type Join, type JoinType, type SortKey } from "../../../model/plan.js";
 import { freeColumnsOf } from "../../../model/traverse.js";
 import { BOOLEAN } from "../../../model/types.js";
@@ -111,6 +112,22 @@ export function bindJoin(operator: Operator): Relation {
   const joinType =
     written !== "inner" ? written : kind === "SemiJoin" ? "semi" : kind === "AntiJoin" ? "anti" : written;
   return joined(operator, { joinType, condition, variables: operator.variables() });
+}
+
+export function bindAsofJoin(operator: Operator): Relation {
+  const { reading, binders } = operator;
+  if (reading.distributed) throw new UnsupportedError("an ASOF join on a cluster");
+  const [left, right] = operator.inputNodes(2).map((node) => reading.bind(node, binders));
+  if (right.open) throw new UnsupportedError("an ASOF join with an empty Values");
+  const row = joinedRow([left, right]);
+  const tests = ["condition", "matchCondition"].map((name) =>
+    new Scope(operator, row).condition(operator.required(name, aTerm)),
+  );
+  const joinType = operator.required(
+    "joinType",
+    oneOf<"inner" | "left">({ asof: "inner", left_asof: "left" }),
+  );
+  return relationOf(asofJoin(joinType, left.plan, right.plan, allOf(tests)), row.names);
 }
 
 export function bindCorrelate(operator: Operator): Relation {

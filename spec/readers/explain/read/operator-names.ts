@@ -5,7 +5,7 @@ import { InputError } from "../../../model/errors.js";
 const CONVENTION = /^(?:PinotLogical|FlinkLogical|Logical|Enumerable|Bindable|Physical|Jdbc(?!To))/;
 const SUFFIX = /(?:Rel|Prel)$/;
 /** These end in an operator's name, and may have its attributes, but mean something else. */
-const LOOKALIKE = /(?:(?:Repeat|Recursive)Union|(?:As[oO]f|Temporal)Join|(?:Table|Window)Aggregate)$/;
+const LOOKALIKE = /(?:(?:Repeat|Recursive)Union|(?:AsOf|Temporal)Join|(?:Table|Window)Aggregate)$/;
 
 /** The user's operator names, each with that of the operator it is read as. */
 export type OperatorNames = Readonly<Record<string, string>>;

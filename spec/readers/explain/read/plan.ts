@@ -8,7 +8,7 @@ import { nodesOf } from "../../../model/traverse.js";
 import { bindAggregate } from "./aggregates.js";
 import { bindExpand, bindNamedCalc, bindRank, bindWatermarkAssigner } from "./flink.js";
 import { Guesses } from "./guesses.js";
-import { bindCorrelate, bindJoin } from "./joins.js";
+import { bindAsofJoin, bindCorrelate, bindJoin } from "./joins.js";
 import { bindHyperGraph, bindMultiJoin } from "./multi-joins.js";
 import { Operator, type Reading } from "./operator.js";
 import { operatorNamed, type OperatorNames } from "./operator-names.js";
@@ -62,6 +62,7 @@ const OPERATORS: ReadonlyMap<string, Bind> = new Map<string, Bind>([
   ["OverAggregate", bindWindow],
   ["Correlate", bindCorrelate],
   ["ConditionalCorrelate", bindCorrelate],
+  ["AsofJoin", bindAsofJoin],
   ["MultiJoin", bindMultiJoin],
   ["HyperGraph", bindHyperGraph],
   ["Union", (operator) => bindSetOp(operator, "union")],

@@ -1,7 +1,7 @@
 /** TableScan, with what Calcite, Flink or Hive has pushed into it. */
-import { findTables, tableKey, type Table } from "../../../model/catalog.js";
+import { findTables, findView, tableKey, type Table } from "../../../model/catalog.js";
 import { UnsupportedError } from "../../../model/errors.js";
-import { scanOf } from "../../../model/plan.js";
+import { outputOf, scanOf, type Plan } from "../../../model/plan.js";
 import type { Cursor } from "./cursor.js";
 import { aTerm, listOf, type Operator } from "./operator.js";
 import { filtered, project, type Output } from "./projections.js";
@@ -20,6 +20,14 @@ function tableAt(path: readonly string[], operator: Operator): Table {
   const why =
     found.length === 0 ? "is not in the schema" : `could be any of ${found.map(tableKey).join(", ")}`;
   throw new UnsupportedError(`the table ${path.join(".")}, which ${why}`);
+}
+
+function viewAt(path: readonly string[], { reading }: Operator): Plan | undefined {
+  const query = findView(reading.catalog, path)?.expand();
+  if (query && reading.distributed)
+    throw new UnsupportedError(`a scan of the view ${path.join(".")} on a cluster`);
+  for (const value of query?.sessionValues ?? []) reading.sessionValues.add(value);
+  return query?.plan;
 }
 
 function picked(operator: Operator, input: Relation, ordinals: readonly number[]): Relation {
@@ -82,10 +90,10 @@ export function bindScan(operator: Operator): Relation {
     const path: string[] = [];
     do path.push((cursor.match(/[^,\]]+/y) ?? cursor.fail())[0]);
     while (cursor.take(",") && !cursor.sees(ABILITY));
-    const table = tableAt(path, operator);
+    const plan = viewAt(path, operator) ?? scanOf(tableAt(path, operator));
     const scan = relationOf(
-      scanOf(table),
-      table.columns.map(({ name }) => name),
+      plan,
+      outputOf(plan).map(({ name }) => name),
     );
     const relation = withAbilities(operator, scan, cursor, terms);
     cursor.expect("]");

@@ -1,6 +1,6 @@
 /** Binds FROM: tables, CTEs and derived tables. */
 import type { Alias, Node, RangeVar } from "libpg-query";
-import { findTables, tableKey, type Table } from "../../../model/catalog.js";
+import { findTables, findView, tableKey, type Table, type View } from "../../../model/catalog.js";
 import { UnsupportedError } from "../../../model/errors.js";
 import { ref, subexpressions, TRUE } from "../../../model/expr.js";
 import { hasLimit, outputOf, scanOf, type Plan } from "../../../model/plan.js";
@@ -90,6 +90,15 @@ function readCte(cte: Cte, name: Name, context: Context): Rows {
   return { plan, fields, relations: [{ alias: name, fields }] };
 }
 
+function readView(view: View, alias: Name, context: Context): Rows {
+  const { plan, sessionValues = [], sharesChoices } = view.expand();
+  checkSize((context.copiedNodes += planSize(plan)));
+  for (const value of sessionValues) context.sessionValues.add(value);
+  if (sharesChoices) context.sharesChoices = true;
+  const fields = fieldsOf({ plan, names: outputOf(plan).map(({ name }) => ({ text: name })) });
+  return { plan, fields, relations: [{ alias, fields }] };
+}
+
 function findTable(path: readonly Name[], context: Context): Table {
   const { catalog, defaultSchema, conventions } = context;
   const name = path[path.length - 1];
@@ -100,7 +109,7 @@ function findTable(path: readonly Name[], context: Context): Table {
   const candidates = findTables(catalog, spelled, defaultSchema);
   const found = candidates.length > 1 && !defaultSchema ? findTables(catalog, spelled, "public") : candidates;
   if (found.length === 1) return found[0];
-  const keys = (found.length > 0 ? found : catalog.tables).map(tableKey);
+  const keys = (found.length > 0 ? found : [...catalog.tables, ...(catalog.views ?? [])]).map(tableKey);
   const listed = keys.slice(0, TABLES_SUGGESTED).join(", ") + (keys.length > TABLES_SUGGESTED ? ", …" : "");
   if (found.length > 0)
     throw errorAt(context, name, `table ${texts.join(".")} is ambiguous`, `Write one of ${listed}`);
@@ -116,6 +125,13 @@ function bindTable(range: RangeVar, scope: Scope): Rows {
   const name = path[path.length - 1];
   const [cte] = path.length === 1 ? matching(scope.ctes, (each) => each.name, name, context.conventions) : [];
   if (cte) return aliased(readCte(cte, name, context), range.alias, context);
+
+  const view = findView(
+    context.catalog,
+    path.map(({ text }) => text),
+    context.defaultSchema,
+  );
+  if (view) return aliased(readView(view, name, context), range.alias, context);
 
   const table = findTable(path, context);
   const hinted = tableHintToken(source, range.location, range.alias !== undefined);

@@ -1,12 +1,13 @@
 /** Binds joins. */
 import type { JoinExpr, Node } from "libpg-query";
+import { asofJoin } from "../../../model/asof-join.js";
 import { cast } from "../../../model/casts.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { allOf, TRUE, type Expr } from "../../../model/expr.js";
 import { outputIds, type Join, type JoinType } from "../../../model/plan.js";
 import { freeColumnsOf } from "../../../model/traverse.js";
 import { call } from "../../../model/typing.js";
-import { JOIN_MARKERS } from "../text/join-syntax.js";
+import { ASOF_MARKER, JOIN_MARKERS } from "../text/join-syntax.js";
 import type { Name } from "../text/parser.js";
 import { bindCondition } from "./expression.js";
 import { aliased, bindFromItem } from "./from.js";
@@ -20,6 +21,7 @@ import {
   type Rows,
   type Scope,
 } from "./scope.js";
+import { markerOf } from "./shorthands.js";
 
 const JOIN_TYPES: Readonly<Record<string, JoinType>> = {
   JOIN_LEFT: "left",
@@ -100,11 +102,31 @@ function mergedValue(joinType: JoinType, left: Expr, right: Expr, { dialect }: C
   return kept.type.kind === either.type.kind ? kept : cast(kept, either.type, dialect);
 }
 
+/** The conditions of an ASOF join, out of the OR in which the pre-pass put them. */
+function asofConditions({ quals }: JoinExpr): Node[] | undefined {
+  const or = quals && "BoolExpr" in quals ? quals.BoolExpr : {};
+  const [first, match, ...rest] = or.args ?? [];
+  if (markerOf(first) !== ASOF_MARKER) return undefined;
+  return [match, rest.length === 1 ? rest[0] : { BoolExpr: { ...or, args: rest } }];
+}
+
 export function bindJoin(join: JoinExpr, outer: Scope, lateral: Scope): Rows {
   const { context } = outer;
   const left = bindFromItem(join.larg, outer, lateral);
   const right = bindFromItem(join.rarg, outer, scopeOver(left, lateral, "FROM"));
   const joinType = JOIN_TYPES[join.jointype ?? ""] ?? "inner";
+  const asof = asofConditions(join);
+  if (asof) {
+    if (joinType !== "inner" && joinType !== "left")
+      throw new UnsupportedError(`an ASOF ${joinType.toUpperCase()} JOIN`);
+    const rows = joinRows("inner", left, right, TRUE, context);
+    const tests = asof.map((node) => bindCondition(node, scopeOver(rows, outer, "a join's condition")));
+    return aliased(
+      { ...rows, plan: asofJoin(joinType, left.plan, right.plan, allOf(tests)) },
+      join.alias,
+      context,
+    );
+  }
   const { existence, on, using } = unmark(join, context);
 
   const shared = left.fields

@@ -1,5 +1,6 @@
 /** Binds ORDER BY, LIMIT, OFFSET and FETCH. */
 import type { Node, SelectStmt } from "libpg-query";
+import { DIALECTS } from "../../../model/dialect.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import type { Expr } from "../../../model/expr.js";
 import { onlyValue } from "./columns.js";
@@ -29,8 +30,24 @@ export function bindOutputKey(node: Node | undefined, items: readonly Field[], s
   const name = bareName(node, context);
   const named = name ? fieldsNamed(items, name, context) : [];
   if (name && named.length > 0) return onlyValue(named, name, scope);
-  const aliases = context.conventions.aliasesInExpressions ? { fields: items, first: true } : undefined;
-  return bindExpr(node, { ...scope, aliases });
+  const withAliases = (): Expr => bindExpr(node, { ...scope, aliases: { fields: items, first: true } });
+  if (context.conventions.aliasesInExpressions) return withAliases();
+  try {
+    return bindExpr(node, { ...scope, aliases: undefined });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // If this fails too, the fault is not the alias.
+    withAliases();
+    const takers = Object.values(DIALECTS).flatMap(({ name, conventions }) =>
+      conventions.aliasesInExpressions ? [name] : [],
+    );
+    const remedy = `Repeat its expression, or use --dialect ${takers.slice(0, -1).join(", ")} or ${takers.at(-1)}`;
+    throw new InputError(
+      `an alias cannot stand inside an expression of ${scope.clause}`,
+      error.position,
+      remedy,
+    );
+  }
 }
 
 function bindCount(node: Node | undefined, outer: Scope): number | undefined {

@@ -1,10 +1,14 @@
 /** Binds the select list, and names its columns. */
 import type { ColumnRef, Node, ResTarget } from "libpg-query";
+import { InputError } from "../../../model/errors.js";
+import { columnsOf } from "../../../model/traverse.js";
+import { EXCEPT_MARKER, UNREAD_MARKER } from "../text/list-syntax.js";
 import type { Name } from "../text/parser.js";
 import { findRelation, isStar } from "./columns.js";
 import { bindExpr } from "./expression.js";
 import { errorAt, type Context, type Field, type Scope } from "./scope.js";
 import { checkWidth } from "./shape.js";
+import { markerOf, withoutExcepted } from "./shorthands.js";
 
 export interface SelectItem extends Field {
   /** The column's name in the plan. `name` is the one that the rest of the query knows it by. */
@@ -72,10 +76,16 @@ export function bindSelectList(targets: readonly Node[], scope: Scope): SelectIt
     used.add(label.toLowerCase());
     return label;
   };
-  for (const target of targets) {
-    const { name: alias, val }: ResTarget = "ResTarget" in target ? target.ResTarget : {};
+  const all = targets.map((target): ResTarget => ("ResTarget" in target ? target.ResTarget : {}));
+  const markers = all.map(({ val }) => markerOf(val));
+  for (const [index, { name: alias, val }] of all.entries()) {
+    if (markers[index] === EXCEPT_MARKER || markers[index] === UNREAD_MARKER) continue;
     if (val && "ColumnRef" in val && isStar(val.ColumnRef)) {
-      for (const { name, expr } of expandStar(val.ColumnRef, scope)) {
+      for (const { name, expr } of withoutExcepted(
+        expandStar(val.ColumnRef, scope),
+        all[index + 1]?.val,
+        scope,
+      )) {
         const label = claim(name.text);
         items.push({ expr, name: { ...name, text: label }, label });
       }
@@ -86,5 +96,10 @@ export function bindSelectList(targets: readonly Node[], scope: Scope): SelectIt
     const implied = conventions.postgresRules ? postgresName(val, context) : undefined;
     items.push({ expr: bindExpr(val, scope), name: written ?? implied ?? { text: label }, label });
   }
-  return items;
+  if (items.length === 0) throw new InputError("EXCEPT leaves no column of *");
+  if (!markers.includes(UNREAD_MARKER)) return items;
+  const read = (scope.aggregates ?? [])
+    .flatMap(({ args, filter }) => [...args, filter ?? []].flat())
+    .flatMap(columnsOf);
+  return items.filter(({ expr }) => !columnsOf(expr).some((id) => read.includes(id)));
 }

@@ -33,6 +33,7 @@ import {
 } from "./scope.js";
 import { bindSelectList, type SelectItem } from "./select-list.js";
 import { shapeOf } from "./shape.js";
+import { withAllSpelled } from "./shorthands.js";
 import { bindOrder, windowSpec, type OrderItem } from "./window-spec.js";
 import { addWindows, sortKeys } from "./windows.js";
 
@@ -200,13 +201,14 @@ export function bindClauses(select: SelectStmt, rows: Rows, outer: Scope, keepsO
     ? bindSelectList(select.targetList, scope)
     : rows.fields.map((field, index) => ({ ...field, label: outputOf(rows.plan)[index].name }));
   const where = select.whereClause && bindCondition(select.whereClause, inputScope);
-  const groupBy = bindGroupBy(select, items, scope);
+  const spelled = withAllSpelled(select, items, scope);
+  const groupBy = bindGroupBy(spelled, items, scope);
   const having = bindHaving(select, items, groupBy.keys, scope);
-  const output = bindOutput(select, items, scope);
+  const output = bindOutput(spelled, items, scope);
 
   let plan = filterOf(rows.plan, where);
   let regroup = (expr: Expr): Expr => expr;
-  const grouped = select.groupClause !== undefined || having !== undefined || scope.aggregates.length > 0;
+  const grouped = spelled.groupClause !== undefined || having !== undefined || scope.aggregates.length > 0;
   if (grouped) {
     const selected = [...items, ...output.order].map((item) => item.expr);
     const above = [

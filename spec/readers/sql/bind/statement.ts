@@ -3,13 +3,13 @@ import type { Catalog } from "../../../model/catalog.js";
 import type { Dialect } from "../../../model/dialect.js";
 import { InputError, positionAt } from "../../../model/errors.js";
 import { MAX_STATEMENT_CHARACTERS } from "../../../model/limits.js";
-import type { Statement } from "../../../model/query.js";
+import type { Query, Statement } from "../../../model/query.js";
 import { bindQuery } from "./query.js";
 import { rootScope } from "./scope.js";
 import { separateRepeatedSubqueries } from "./subqueries.js";
 import { hintsAfter } from "../text/hints.js";
 import { tokenize } from "../text/lexer.js";
-import { Source } from "../text/parser.js";
+import { Source, type Name } from "../text/parser.js";
 import { is, nestBrackets, splitAt, startsQuery, type Item } from "../text/tokens.js";
 
 export interface StatementOptions {
@@ -43,6 +43,21 @@ export function withoutExplain(items: readonly Item[]): readonly Item[] {
     : -1;
   const start = planFor >= 0 ? planFor + 1 : items.findIndex((item) => startsQuery([item]));
   return start > 0 && start < items.length ? items.slice(start) : items;
+}
+
+/** Binds a query that others will read, and so keeps no order. `names` are those that its columns answer to. */
+export function bindSubstatement(
+  items: readonly Item[],
+  text: string,
+  catalog: Catalog,
+  dialect: Dialect,
+  defaultSchema?: string,
+): { query: Query; names: readonly Name[] } {
+  const source = new Source(text, items, dialect.conventions);
+  const scope = rootScope(source, catalog, dialect, defaultSchema);
+  const { plan, names } = bindQuery(source.root, scope);
+  const { sessionValues, sharesChoices } = scope.context;
+  return { query: { plan, source: "sql", sharesChoices, sessionValues: [...sessionValues] }, names };
 }
 
 /** Binds the tokens of one query, which stand somewhere in `text`. */

@@ -11,6 +11,7 @@ import { defineView } from "../views/define-view.js";
 import { Cursor } from "./cursor.js";
 import { ddlError, keyOf, namesakes, type Draft, type DraftTable, type DraftView } from "./draft.js";
 import { placementOf } from "./placement.js";
+import { plainViewsOf } from "./plain-views.js";
 import { isMysqlDump, splitScript } from "./script.js";
 import { readStatement } from "./statements.js";
 import { buildTable } from "./tables.js";
@@ -39,11 +40,11 @@ function buildView(view: DraftView, catalog: Catalog, draft: Draft): Table {
   return defineView(source);
 }
 
-function viewsOf(tables: readonly Table[], draft: Draft, warnings: string[]): Table[] {
+function viewsOf(catalog: Catalog, draft: Draft, warnings: string[]): Table[] {
   return draft.views.flatMap((view) => {
     try {
       const place = (): Position => positionAt(draft.text, view.name.offset ?? 0);
-      return [located(place, () => buildView(view, { tables, warnings: [] }, draft))];
+      return [located(place, () => buildView(view, catalog, draft))];
     } catch (error) {
       if (!view.fromDump || !(error instanceof LocatedError)) throw error;
       warnings.push(`${keyOf(view)}: this materialized view is left out (${error.message})`);
@@ -76,6 +77,7 @@ export function parseCatalog(ddl: string, dialect: Dialect, order: ColumnOrder =
     isDump: mysqlDump || ddl.includes("-- PostgreSQL database dump"),
     tables: [],
     views: [],
+    plainViews: new Map(),
     tablesByName: new Map(),
     types: new Map(),
     collations: new Map(),
@@ -91,5 +93,8 @@ export function parseCatalog(ddl: string, dialect: Dialect, order: ColumnOrder =
     ...(reordered.has(table) && { reordered: true }),
   }));
   const warnings = tables.flatMap(({ gaps = [] }) => gaps.map(({ doubt }) => doubt.assumption));
-  return { tables: [...tables, ...viewsOf(tables, draft, warnings)], warnings };
+  let catalog: Catalog = { tables, warnings };
+  const views = plainViewsOf(draft, () => catalog);
+  if (views.length > 0) catalog = { ...catalog, views };
+  return (catalog = { ...catalog, tables: [...tables, ...viewsOf(catalog, draft, warnings)] });
 }

@@ -110,6 +110,12 @@ export interface DraftView extends DraftTable {
   readonly fromDump: boolean;
 }
 
+export interface DraftPlainView extends DraftTable {
+  readonly columnNames: readonly Name[];
+  readonly query: readonly Item[];
+  readonly recursive: boolean;
+}
+
 export interface Draft {
   readonly text: string;
   readonly dialect: Dialect;
@@ -117,7 +123,10 @@ export interface Draft {
   /** A database wrote the text, so what relcheck cannot resolve in it is no typing mistake. */
   readonly isDump: boolean;
   readonly tables: DraftTable[];
+  /** The materialized ones. */
   readonly views: DraftView[];
+  /** By lower-case key. */
+  readonly plainViews: Map<string, DraftPlainView>;
   /** The tables by lower-case name, since a dump may hold thousands. */
   readonly tablesByName: Map<string, DraftTable[]>;
   /** Enums and domains, by lower-case name. */

@@ -19,6 +19,7 @@ import {
   type DraftTable,
 } from "./draft.js";
 import { readCollationName } from "./key-parts.js";
+import { readDropView, readPlainView } from "./plain-views.js";
 import { readTableOption } from "./table-options.js";
 
 /** Statements of dumps and migrations that define no table. */
@@ -40,10 +41,10 @@ const INERT_STATEMENTS = [
   ...["refresh", "security", "delimiter", "drop", "alter", "show"],
 ];
 const INERT_OBJECTS = [
-  ...["schema", "database", "index", "view", "sequence", "function", "procedure", "aggregate", "extension"],
+  ...["schema", "database", "index", "sequence", "function", "procedure", "aggregate", "extension"],
   ...["role", "user", "type", "operator", "cast", "conversion", "text search", "statistics"],
   ...["publication", "subscription", "server", "foreign data", "policy", "event", "language", "catalog"],
-  ...["fulltext", "spatial", "bitmap", "algorithm", "definer", "access method", "recursive view"],
+  ...["fulltext", "spatial", "bitmap", "access method"],
 ];
 const TABLE_MODIFIERS = ["or replace", "global", "local", "temporary", "temp", "unlogged", "external"];
 
@@ -145,6 +146,8 @@ function readCreate(cursor: Cursor, draft: Draft, endOffset: number): void {
   while (cursor.take(...TABLE_MODIFIERS));
   if (cursor.take("table", "foreign table")) return readCreateTable(cursor, draft);
   if (cursor.take("materialized view")) return readMaterializedView(cursor, draft, endOffset);
+  const hasOptions = cursor.sees("algorithm", "definer", "sql");
+  if (readPlainView(cursor, draft) || (hasOptions && !cursor.sees("trigger", "function"))) return;
   if (cursor.take("unique index")) return readUniqueIndex(cursor, draft);
   if (cursor.take("domain")) return readDomain(cursor, draft);
   if (cursor.take("type")) {
@@ -170,6 +173,7 @@ function readDropTable(cursor: Cursor, draft: Draft): void {
 export function readStatement(cursor: Cursor, draft: Draft, endOffset: number): void {
   if (cursor.take("create")) return readCreate(cursor, draft, endOffset);
   if (cursor.take("alter table")) return readAlterTable(cursor, draft);
+  if (cursor.take("drop view")) return readDropView(cursor, draft);
   if (cursor.take("drop table")) return readDropTable(cursor, draft);
   if (
     cursor.sees("alter") &&

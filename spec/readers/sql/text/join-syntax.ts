@@ -1,10 +1,23 @@
 /** Rewrites other engines' joins into PostgreSQL's grammar. */
-import { is, isParenthesised, raw, spelling, type Item } from "./tokens.js";
+import { groupOf, is, isParenthesised, raw, spelling, type Item } from "./tokens.js";
 
 /** The name that marks a semi or anti join: the first operand of ON's OR, or the first USING column. */
 export const JOIN_MARKERS = { semi: "@semi", anti: "@anti" } as const;
+/** Marks an ASOF join in the same way. The second operand is its MATCH_CONDITION, or TRUE. */
+export const ASOF_MARKER = "@asof";
 
-const JOIN_MODIFIERS = ["natural", "cross", "inner", "left", "right", "full", "outer", "semi", "anti"];
+const JOIN_MODIFIERS = [
+  "natural",
+  "cross",
+  "inner",
+  "left",
+  "right",
+  "full",
+  "outer",
+  "semi",
+  "anti",
+  "asof",
+];
 const AFTER_FROM_ITEM = [
   ...[",", "where", "group", "having", "window", "qualify", "order", "limit", "offset", "fetch"],
   ...["union", "intersect", "except", "for"],
@@ -45,6 +58,23 @@ export function rewriteJoins(original: readonly Item[]): Item[] {
   let chain: JoinSite[] = [];
   let waiting: JoinSite[] = [];
 
+  const finishAsof = ({ start, keyword, words, condition }: JoinSite, end: number): void => {
+    const at = items[keyword];
+    result[start + words.indexOf("asof")] = [];
+    const match = items.findIndex(
+      (item, index) => index > keyword && index < end && is(item, "match_condition"),
+    );
+    const from = match >= 0 ? match : (condition ?? end);
+    const closeness = match >= 0 ? items.slice(match + 1, condition ?? end) : [raw("true", at)];
+    const opening = [
+      raw(`on "${ASOF_MARKER}" or`, at),
+      groupOf(closeness, at),
+      raw(condition === undefined ? "or true" : "or", at),
+    ];
+    result.fill([], from, condition === undefined ? end : condition + 1);
+    result[from - 1] = [...result[from - 1], ...opening];
+  };
+
   const finish = (join: JoinSite, end: number): void => {
     const kind = join.words.find((word) => word === "semi" || word === "anti");
     const at = items[join.keyword];
@@ -53,6 +83,7 @@ export function rewriteJoins(original: readonly Item[]): Item[] {
       result.fill([], join.start, join.keyword);
       result[join.keyword] = [raw(join.words.includes("right") ? "right" : "left", at), at];
     }
+    if (join.words.includes("asof")) return finishAsof(join, end);
     if (join.condition === undefined) {
       // Added before the next join, or `a JOIN b RIGHT JOIN c ON x` would nest to the right.
       if (needsCondition(join)) result[end - 1].push(raw(marker ? `on ${marker} or true` : "on true", at));

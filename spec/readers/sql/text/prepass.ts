@@ -1,9 +1,12 @@
 /** Brings a statement's tokens into the grammar that PostgreSQL's parser accepts. */
 import type { Conventions } from "../../../model/dialect.js";
+import { unbracketTables } from "./bracketed-tables.js";
 import { nestOuterClauses, rewriteClauses } from "./clause-syntax.js";
 import { rewriteExpressions } from "./expression-syntax.js";
 import { rewriteJoins } from "./join-syntax.js";
+import { rewriteLists } from "./list-syntax.js";
 import { rewriteMysqlOperators } from "./mysql-operators.js";
+import { rewritePivots } from "./pivot-syntax.js";
 import { refuseUnreadable } from "./refusals.js";
 import { CLOSERS, is, isParenthesised, spelling, type Item, type Token } from "./tokens.js";
 
@@ -47,7 +50,8 @@ export function prepass(statement: readonly Item[], text: string, conventions: C
   const tokens: PreparedToken[] = [];
   const visit = (original: readonly Item[], inCast: boolean): void => {
     refuseUnreadable(original, text);
-    const nested = conventions.postgresRules ? original : nestOuterClauses(original);
+    const listed = rewritePivots(unbracketTables(rewriteLists(original)), text, conventions);
+    const nested = conventions.postgresRules ? listed : nestOuterClauses(listed);
     const items = rewriteExpressions(
       rewriteJoins(rewriteClauses(conventions.mysqlText ? rewriteMysqlOperators(nested, text) : nested)),
     );

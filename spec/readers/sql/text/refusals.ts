@@ -3,7 +3,6 @@ import { InputError, positionAt, UnsupportedError } from "../../../model/errors.
 import { is, isParenthesised, spelling, type Item } from "./tokens.js";
 
 const JOIN_WORDS = ["join", "left", "right", "inner", "full"];
-const AFTER_BY_ALL = [";", "having", "order", "limit", "union", "intersect", "except"];
 const MAY_TOUCH_A_NUMBER = ["and", "or", "then", "else", "end", "when", "from", "as", "union"];
 
 function unsupportedAt(items: readonly Item[], index: number): string | undefined {
@@ -13,7 +12,6 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
   switch (word) {
     case "?":
       return "the parameter ?";
-    case "asof":
     case "positional":
       return is(next, ...JOIN_WORDS) && !is(previous, "as") ? `${word.toUpperCase()} JOIN` : undefined;
     case "measure":
@@ -27,8 +25,6 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
     case "view":
       return is(previous, "lateral") ? "LATERAL VIEW" : undefined;
     case "match_recognize":
-    case "pivot":
-    case "unpivot":
       return isParenthesised(next) && !is(previous, "as", "with") ? word.toUpperCase() : undefined;
     case "map":
     case "multiset":
@@ -44,10 +40,6 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
       return isParenthesised(next) ? word.toUpperCase() : undefined;
     case "top":
       return is(previous, "select", "distinct") && next?.kind === "number" ? "SELECT TOP" : undefined;
-    case "all":
-      return is(previous, "by") && (next === undefined || is(next, ...AFTER_BY_ALL))
-        ? "GROUP BY ALL or ORDER BY ALL"
-        : undefined;
     case "stream":
       return is(previous, "select") && !is(next, ",", "from", "as", ".") ? "SELECT STREAM" : undefined;
     case "x":
