@@ -7,22 +7,12 @@ import type { Finding } from "../cases/case.js";
 import type { CheckOptions } from "../verifier/index.js";
 import type { Optimizer } from "../optimizers/index.js";
 import { Draw } from "./generate/draw.js";
-import { randomOf, type GeneratorOptions } from "./generate/index.js";
-import {
-  failureKey,
-  suspectsOf,
-  type Failure,
-  type Experiment,
-  type ExperimentResult,
-} from "./experiment.js";
-import { resultsOf, summaryOf, type Merged } from "./results.js";
-import { drawAim, type RuleUse } from "./strategy.js";
+import { randomOf, type GeneratedCase, type GeneratorOptions } from "./generate/index.js";
+import { suspectsOf, type Failure, type Experiment, type ExperimentResult } from "./experiment.js";
+import { Faults, type Reduction } from "./faults.js";
+import { resultsOf, summaryOf } from "./results.js";
+import { aimOfWritten, drawAim, type RuleUse } from "./strategy.js";
 import { Ledger } from "./ledger.js";
-
-export interface Reduction {
-  readonly experiment: Experiment;
-  readonly failure: Failure;
-}
 
 /** Where the work is done. Both give their results in order, and stop early once the run is aborted. */
 export interface Workers {
@@ -35,6 +25,10 @@ export interface CampaignOptions extends Omit<CheckOptions, "shrink"> {
   readonly use: RuleUse;
   readonly generator: Pick<GeneratorOptions, "portable" | "dialect" | "schema">;
   readonly queries: number;
+  /** While `rule` has passed in fewer than `decided` queries and failed in none, go on up to `queries`. */
+  readonly extension?: { readonly decided: number; readonly queries: number };
+  /** The user's own queries. Each runs as it stands, and is then varied. */
+  readonly written: readonly GeneratedCase[];
   /** Test this rule alone. Others only help it to fire. */
   readonly rule?: string;
   /** The rules to aim at and report on. By default all. */
@@ -52,6 +46,8 @@ export interface CampaignResults {
 /** A small first round finds out quickly that an adapter is broken. */
 const FIRST_ROUND = 8;
 const LARGEST_ROUND = 128;
+/** How many failures of one rule and verdict are shrunk, in search of different faults. */
+const MOST_REDUCTIONS = { oneRule: 6, manyRules: 3 };
 const MAX_SEED = 0x7fffffff;
 
 function checkRuleName(optimizer: Optimizer, rule: string): void {
@@ -69,35 +65,53 @@ function checkRuleName(optimizer: Optimizer, rule: string): void {
 class Campaign {
   private readonly draw: Draw;
   private readonly ledger: Ledger;
-  private readonly failures = new Map<string, Merged>();
+  private readonly faults: Faults;
   private readonly faulty = new Set<string>();
+  private readonly rules: readonly string[];
 
   constructor(
-    private readonly rules: readonly string[],
+    private readonly optimizer: Pick<Optimizer, "rules" | "ruleDetails">,
     private readonly workers: Workers,
     private readonly options: CampaignOptions,
   ) {
+    this.rules = optimizer.rules;
     this.draw = new Draw(randomOf(options.seed));
-    this.ledger = new Ledger(rules);
+    this.ledger = new Ledger(this.rules);
+    this.faults = new Faults(
+      options.rule === undefined ? MOST_REDUCTIONS.manyRules : MOST_REDUCTIONS.oneRule,
+    );
+  }
+
+  private get budget(): number {
+    const { queries, extension, rule } = this.options;
+    if (!extension || rule === undefined || this.ledger.queries < queries) return queries;
+    const settled = this.faulty.has(rule) || this.ledger.of(rule).passed >= extension.decided;
+    return settled ? this.ledger.queries : extension.queries;
   }
 
   async run(): Promise<CampaignResults> {
-    const { queries, signal, rule, selected } = this.options;
+    const { signal, rule, selected, written } = this.options;
     let working = true;
-    for (let size = FIRST_ROUND; working && !signal?.aborted && this.ledger.queries < queries; size *= 2) {
-      working = await this.round(Math.min(size, LARGEST_ROUND, queries - this.ledger.queries));
+    for (
+      let size = FIRST_ROUND;
+      working && !signal?.aborted && this.ledger.queries < this.budget;
+      size *= 2
+    ) {
+      working = await this.round(Math.min(size, LARGEST_ROUND, this.budget - this.ledger.queries));
     }
     const reported = rule === undefined ? (selected ?? [...this.ledger.rules.keys()]) : [rule];
-    const failures = [...this.failures.values()].filter(({ failure }) => this.concerns(failure));
     const leftOut = [...this.faulty].filter((name) => !reported.includes(name) && this.rules.includes(name));
     const notes = [
       ...summaryOf(this.ledger),
+      ...(written.length > 0 && rule !== undefined && !this.ledger.firedOnWritten.has(rule)
+        ? [`${rule} fired on none of the examples as they stand`]
+        : []),
       ...(working ? [] : ["stopped early: the optimizer failed on every query of a round"]),
       ...(leftOut.length > 0
         ? [`other rules gave wrong plans, to be fuzzed on their own: ${leftOut.join(", ")}`]
         : []),
     ];
-    return { results: resultsOf(this.ledger, failures, reported), notes };
+    return { results: resultsOf(this.ledger, this.faults.all(), reported), notes };
   }
 
   /** A failure concerns the run unless it is plainly that of a rule outside it. */
@@ -110,27 +124,20 @@ class Campaign {
     return suspects.length === 0 || !suspects.every(elsewhere);
   }
 
-  private drawProbes(count: number): Experiment[] {
-    const {
-      use,
-      generator,
-      rule: only,
-      selected,
-      seed,
-      databases,
-      timeoutSeconds,
-      strict,
-      confirm,
-    } = this.options;
+  private drawExperiments(count: number): Experiment[] {
+    const { use, generator, rule: only, selected, written } = this.options;
+    const { seed, databases, timeoutSeconds, strict, confirm } = this.options;
     const { ledger, faulty, rules } = this;
+    const { ruleDetails } = this.optimizer;
+    const situation = { use, rules, ruleDetails, targets: selected ?? rules, only, faulty, written, ledger };
     const avoid = ledger.hopelessOptions();
-    return Array.from({ length: count }, () => {
-      const aim = drawAim(this.draw, { use, rules, targets: selected ?? rules, only, faulty, ledger });
+    return Array.from({ length: count }, (_, index) => {
+      const query: GeneratedCase | undefined = written[ledger.queries + index];
       return {
+        ...(query ? aimOfWritten(situation, query) : drawAim(this.draw, situation)),
         seed: this.draw.integer(0, MAX_SEED),
-        generator: { ...generator, avoid, rule: aim.rule, recipe: aim.recipe },
+        generator: { ...generator, avoid },
         check: { seed, databases, timeoutSeconds, strict, confirm },
-        rules: aim.rules,
         separable: use === "library",
         only,
       };
@@ -139,15 +146,14 @@ class Campaign {
 
   private showProgress(activity = ""): void {
     const fired = [...this.ledger.rules.values()].filter((record) => record.firings > 0).length;
-    const detail = `${fired} of ${this.ledger.rules.size} rules fired, ${this.failures.size} found${activity}`;
-    this.options.progress?.(this.ledger.queries, this.options.queries, detail);
+    const detail = `${fired} of ${this.ledger.rules.size} rules fired, ${this.faults.count} found${activity}`;
+    this.options.progress?.(this.ledger.queries, this.budget, detail);
   }
 
   /** False when the optimizer gave no answer at all. */
   private async round(count: number): Promise<boolean> {
     const { signal } = this.options;
-    const experiments = this.drawProbes(count);
-    const fresh: (Reduction & { readonly merged: Merged })[] = [];
+    const experiments = this.drawExperiments(count);
     let position = 0;
     let answered = false;
     for await (const finished of this.workers.experiment(experiments)) {
@@ -158,35 +164,32 @@ class Campaign {
       this.ledger.record(experiment, finished);
       answered ||=
         finished.verdict !== "error" || finished.fired.length > 0 || failure?.checked.rule !== undefined;
-      const merged = failure && this.merge(failure);
-      if (merged?.count === 1 && this.concerns(merged.failure))
-        fresh.push({ experiment, failure: merged.failure, merged });
+      if (failure) this.take({ experiment, failure });
       this.showProgress();
     }
-    await this.reduce(fresh);
+    await this.reduce();
     return answered || count < FIRST_ROUND || signal?.aborted === true;
   }
 
-  private merge(failure: Failure): Merged {
-    const key = failureKey(failure.checked);
-    const merged = this.failures.get(key) ?? { failure, count: 0, ms: 0 };
-    this.failures.set(key, merged);
-    merged.count++;
-    const { verdict, rule } = failure.checked;
+  private take(reduction: Reduction): void {
+    const { verdict, rule } = reduction.failure.checked;
     if (verdict === "refuted" && rule !== undefined) this.faulty.add(rule);
-    return merged;
+    if (this.concerns(reduction.failure)) this.faults.add(reduction);
   }
 
-  private async reduce(fresh: readonly (Reduction & { readonly merged: Merged })[]): Promise<void> {
-    if (fresh.length === 0) return;
-    this.showProgress(", shrinking");
-    let position = 0;
-    let started = performance.now();
-    for await (const failure of this.workers.reduce(
-      fresh.map(({ experiment, failure }) => ({ experiment, failure })),
-    )) {
-      Object.assign(fresh[position++].merged, { failure, ms: performance.now() - started });
-      started = performance.now();
+  private async reduce(): Promise<void> {
+    for (
+      let next = this.faults.next();
+      next.length > 0 && !this.options.signal?.aborted;
+      next = this.faults.next()
+    ) {
+      this.showProgress(", shrinking");
+      let position = 0;
+      let started = performance.now();
+      for await (const failure of this.workers.reduce(next)) {
+        this.faults.settle(next[position++], failure, performance.now() - started);
+        started = performance.now();
+      }
     }
   }
 }
@@ -198,5 +201,5 @@ export function runCampaign(
   options: CampaignOptions,
 ): Promise<CampaignResults> {
   if (options.rule !== undefined) checkRuleName(optimizer, options.rule);
-  return new Campaign(optimizer.rules, workers, options).run();
+  return new Campaign(optimizer, workers, options).run();
 }

@@ -3,6 +3,7 @@ import { DIALECTS } from "../../spec/model/dialect.js";
 import type { Verdict } from "../../spec/model/verdict.js";
 import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { catalogOf } from "../cases/catalogs.js";
+import { digest } from "../cases/key.js";
 import type { CheckOptions } from "../verifier/index.js";
 import {
   checkOptimized,
@@ -11,13 +12,31 @@ import {
   type OptimizedOptions,
   type Optimizer,
 } from "../optimizers/index.js";
-import { generateCase, type GeneratedCase, type GeneratorOptions, type Recipe } from "./generate/index.js";
+import { Draw } from "./generate/draw.js";
+import {
+  generateCase,
+  optionsOf,
+  randomOf,
+  variedText,
+  type GeneratedCase,
+  type GeneratorOptions,
+} from "./generate/index.js";
 import { gistOf } from "./gist.js";
+import { NO_TRAITS, traitsOf, type Traits } from "./traits.js";
+
+/** Where a query comes from: the generator, the user, or edits to a query that came from the user. */
+export type Origin =
+  | ({ readonly kind: "generated" } & Pick<GeneratorOptions, "rule" | "operands" | "producers" | "recipe">)
+  | { readonly kind: "written"; readonly query: GeneratedCase }
+  | { readonly kind: "varied"; readonly parent: GeneratedCase };
 
 /** Plain data from which any thread makes the same query and gets the same outcome. */
 export interface Experiment {
   readonly seed: number;
-  readonly generator: GeneratorOptions;
+  /** The rule that it is aimed at. */
+  readonly target?: string;
+  readonly origin: Origin;
+  readonly generator: Omit<GeneratorOptions, keyof Extract<Origin, { kind: "generated" }>>;
   readonly check: CheckOptions & Pick<OptimizedOptions, "confirm">;
   /** Absent for the optimizer's defaults. */
   readonly rules?: readonly string[];
@@ -31,10 +50,14 @@ export interface Experiment {
 export interface Attempt {
   readonly generated: GeneratedCase;
   readonly rules?: readonly string[];
+  readonly plain?: boolean;
 }
 
 export interface Failure extends Attempt {
   readonly checked: OptimizedCheck;
+  readonly traits: Traits;
+  /** The rules that show it in the optimizer's plain planner. */
+  readonly sequence?: readonly string[];
 }
 
 export interface ExperimentResult {
@@ -44,9 +67,17 @@ export interface ExperimentResult {
   readonly databases: number;
   /** One for each firing, in order. */
   readonly fired: readonly string[];
-  readonly recipe: Recipe;
+  /** How to get more queries like it. */
+  readonly origin: Origin;
+  /** What tells it from other queries of its outline. */
+  readonly features: readonly string[];
+  /** Of its text and schema. */
+  readonly digest: string;
   readonly failure?: Failure;
 }
+
+/** Choices with less focus than this say little about the operators that a rule saw. */
+const FEATURE_FOCUS = 0.3;
 
 const FAILING: readonly Verdict[] = ["refuted", "mismatch", "invalid", "error"];
 
@@ -59,35 +90,65 @@ function isIdle(answer: Optimized, only: string | undefined): boolean {
 
 export async function checkAttempt(
   optimizer: Optimizer,
-  { generated, rules }: Attempt,
+  { generated, rules, plain }: Attempt,
   experiment: Experiment,
   options: Partial<OptimizedOptions> = {},
 ): Promise<OptimizedCheck> {
-  const { schema, sql, outline } = generated;
+  const { schema, sql, ownSchema } = generated;
   const dialect = DIALECTS[generated.dialect];
   await loadSqlParser();
   // A user's schema may be large, and is the same for every query.
-  const catalog = outline?.schema.ddl === undefined ? undefined : catalogOf({ text: schema }, dialect);
+  const catalog = ownSchema ? catalogOf({ text: schema }, dialect) : undefined;
   const skipIf = (answer: Optimized): boolean => isIdle(answer, experiment.only);
   const settings = { ...experiment.check, shrink: false, rulesOnly: true, skipIf, ...options };
-  return checkOptimized(optimizer, { schema, catalog, sql, dialect, rules }, settings);
+  return checkOptimized(optimizer, { schema, catalog, sql, dialect, rules, plain }, settings);
+}
+
+/** Only wrong results are told apart by their queries. */
+export function failureOf(attempt: Attempt, checked: OptimizedCheck): Failure {
+  return { ...attempt, checked, traits: checked.witness ? traitsOf(attempt.generated) : NO_TRAITS };
+}
+
+function queryOf({
+  seed,
+  origin,
+  generator,
+}: Experiment): Pick<ExperimentResult, "origin" | "features"> & { generated: GeneratedCase } {
+  if (origin.kind === "generated") {
+    const { recipe, ...generated } = generateCase(seed, { ...generator, ...origin });
+    return { generated, origin: { ...origin, recipe }, features: optionsOf(recipe, FEATURE_FOCUS) };
+  }
+  const generated =
+    origin.kind === "written" ? origin.query : variedText(new Draw(randomOf(seed)), origin.parent);
+  const features = [...new Set(generated.sql.toLowerCase().match(/[a-z_]\w*|[<>=]+/g))];
+  return { generated, origin: { kind: "varied", parent: generated }, features };
 }
 
 export async function runExperiment(optimizer: Optimizer, experiment: Experiment): Promise<ExperimentResult> {
-  const { recipe, ...generated } = generateCase(experiment.seed, experiment.generator);
+  await loadSqlParser();
+  const { generated, ...lineage } = queryOf(experiment);
   const attempt = { generated, rules: experiment.rules };
   const checked = await checkAttempt(optimizer, attempt, experiment);
   const { reason, databases, rejection, rulesFired: fired = [] } = checked;
   // Refusing a generated query shows the limits of a parser, not a wrong rewrite.
   const verdict = rejection === undefined ? checked.verdict : "unsupported";
-  const failure = FAILING.includes(verdict) ? { ...attempt, checked } : undefined;
-  return { verdict, reason, databases, fired, recipe, failure };
+  const failure = FAILING.includes(verdict) ? failureOf(attempt, checked) : undefined;
+  return {
+    verdict,
+    reason,
+    databases,
+    fired,
+    ...lineage,
+    digest: digest(generated.schema + generated.sql),
+    failure,
+  };
 }
 
-/** Failures with one key are duplicates: one rule went wrong in one way. */
-export function failureKey({ verdict, rule, reason, rejection }: OptimizedCheck): string {
+/** Failures with one key are of one rule and one verdict. A rule that threw has a key for each kind of exception. */
+export function failureKey({ verdict, rule, reason, rejection, ruleThrew }: OptimizedCheck): string {
   if (rejection !== undefined) return "rejected";
-  return `${verdict} ${rule ?? (verdict === "refuted" ? "" : gistOf(reason))}`;
+  const exception = ruleThrew ? (/ failed: (\w+)/.exec(reason ?? "")?.[1] ?? "") : "";
+  return `${verdict} ${rule ?? (verdict === "refuted" ? "" : gistOf(reason))} ${exception}`;
 }
 
 /** Where steps could not be told apart, blame names several rules. */

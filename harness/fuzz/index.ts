@@ -4,6 +4,8 @@ import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
 import { located } from "../../spec/model/errors.js";
 import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { catalogOf } from "../cases/catalogs.js";
+import { readExamples } from "../cases/examples.js";
+import type { FileSource } from "../io/files.js";
 import type { Source } from "../io/source.js";
 import type { Optimizer } from "../optimizers/index.js";
 import { DEFAULT_SEED } from "../verifier/options.js";
@@ -26,9 +28,13 @@ export interface FuzzOptions extends Pick<CampaignOptions, "rule" | "selected" |
   readonly dialect?: DialectName;
   /** DDL. By default each query has a generated schema. */
   readonly schema?: Source;
+  /** The user's own queries, to be varied. */
+  readonly examples?: FileSource;
 }
 
 const DEFAULT_QUERIES = { oneRule: 500, perRule: 15, least: 1000, most: 5000 };
+/** A query on which the one rule does not fire costs little and shows nothing, so the default budget stretches. */
+const EXTENSION = { decided: 300, queries: 2000 };
 /** A wrong rule is wrong on many queries, so a budget buys more as queries than as databases. */
 const DEFAULT_DATABASES = 200;
 
@@ -55,8 +61,7 @@ function onThisThread(optimizer: Optimizer, signal?: AbortSignal): Workers {
   }
   return {
     experiment: (experiments) => each(experiments, (experiment) => runExperiment(optimizer, experiment)),
-    reduce: (reductions) =>
-      each(reductions, ({ experiment, failure }) => reduceFailure(optimizer, experiment, failure, signal)),
+    reduce: (reductions) => each(reductions, (reduction) => reduceFailure(optimizer, reduction, signal)),
   };
 }
 
@@ -74,12 +79,20 @@ export async function fuzzOptimizer(
   const catalog = source && catalogOf(source, DIALECTS[dialect ?? optimizer.dialect.name]);
   const schema =
     source && catalog && located({ file: source.file }, () => schemaOfCatalog(catalog, source.text));
-  return runCampaign(optimizer, workers, {
+  const examples =
+    options.examples &&
+    readExamples(options.examples, source, { chosen: options.dialect, usual: optimizer.dialect.name });
+  const written = (examples?.queries ?? []).map((query) => ({ ...query, ownSchema: true }));
+  const stretches = options.queries === undefined && !optimizer.executes;
+  const { results, notes } = await runCampaign(optimizer, workers, {
     ...options,
     use: portable ? adapterRuleUse(optimizer.rules) : "planner",
     generator: { portable, dialect, schema },
+    written,
     seed: options.seed ?? DEFAULT_SEED,
-    queries: options.queries ?? defaultQueries(optimizer, options.rule),
+    queries: options.queries ?? written.length + defaultQueries(optimizer, options.rule),
+    extension: stretches ? { ...EXTENSION, queries: written.length + EXTENSION.queries } : undefined,
     databases: options.databases ?? (optimizer.executes ? ENGINE_BUDGET.databases : DEFAULT_DATABASES),
   });
+  return { results, notes: [...notes, ...(examples?.notes ?? [])] };
 }

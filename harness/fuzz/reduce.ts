@@ -1,15 +1,10 @@
 /** Shrinks a failure while it stands: first its rules, then its query and schema, and last its data. */
 import type { Optimized, Optimizer } from "../optimizers/index.js";
+import { checkAttempt, failureKey, failureOf, suspectsOf, type Attempt, type Failure } from "./experiment.js";
+import type { Reduction } from "./faults.js";
 import { smallerCases } from "./generate/index.js";
 import { withoutEach } from "./generate/smaller.js";
-import {
-  checkAttempt,
-  failureKey,
-  suspectsOf,
-  type Attempt,
-  type Failure,
-  type Experiment,
-} from "./experiment.js";
+import { withSequence } from "./sequence.js";
 
 /** Attempts that one reduction may spend. They are counts, so the result does not depend on the machine. */
 const BUDGET = { wrongResult: 250, other: 40 };
@@ -38,8 +33,7 @@ function* smallerAttempts({ generated, rules }: Attempt, separable: boolean): Ge
 
 export async function reduceFailure(
   optimizer: Optimizer,
-  experiment: Experiment,
-  failure: Failure,
+  { experiment, failure, keepKeys }: Reduction,
   signal?: AbortSignal,
 ): Promise<Failure> {
   const { verdict, ruleThrew, rulesFired = [] } = failure.checked;
@@ -56,8 +50,10 @@ export async function reduceFailure(
     budget--;
     const checked = await checkAttempt(optimizer, { generated, rules }, experiment, { skipIf, shrink });
     // The last attempt may go to a real engine, and if that shows no difference the finding must say so.
-    if (failureKey(checked) === key || (shrink && checked.witness && checked.verdict === "inconclusive"))
-      best = { generated, rules, checked };
+    const stands =
+      failureKey(checked) === key || (shrink && checked.witness && checked.verdict === "inconclusive");
+    const smaller = stands && failureOf({ generated, rules }, checked);
+    if (smaller && !(keepKeys && smaller.traits.total && !best.traits.total)) best = smaller;
     return best.checked === checked;
   };
   /** Adopts the first smaller attempt from position `start` on, and gives its position. */
@@ -78,5 +74,5 @@ export async function reduceFailure(
     for (let position: number | undefined = 0; position !== undefined;) position = await advance(position);
   }
   if (verdict === "refuted" && !signal?.aborted) await adopt(best, true);
-  return best;
+  return signal?.aborted ? best : withSequence(optimizer, experiment, best);
 }

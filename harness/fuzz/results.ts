@@ -1,15 +1,9 @@
 /** A campaign's results: one for each finding, and one for each rule that has none. */
 import type { Finding } from "../cases/case.js";
 import { digest } from "../cases/key.js";
-import { suspectsOf, type Failure } from "./experiment.js";
-import type { RuleRecord, Ledger } from "./ledger.js";
-
-/** A failure, reduced as far as time allowed, and how many queries failed in its way. */
-export interface Merged {
-  failure: Failure;
-  count: number;
-  ms: number;
-}
+import { suspectsOf } from "./experiment.js";
+import type { Fault } from "./faults.js";
+import { LEAST_DECIDED, type RuleRecord, type Ledger } from "./ledger.js";
 
 const CONSTRUCTS_LISTED = 3;
 
@@ -19,20 +13,32 @@ function counted(count: number, singular: string, plural = `${singular}s`): stri
 
 const queries = (count: number): string => counted(count, "query", "queries");
 
-function findingOf({ failure, count, ms }: Merged, id: string, ledger: Ledger): Finding {
-  const { generated, rules, checked } = failure;
+function findingOf({ failure, count, ms }: Fault, name: string, id: string, ledger: Ledger): Finding {
+  const { generated, rules, checked, sequence } = failure;
   const { verdict, reason, databases, assumptions, witness, script, rule, rulesFired, plans } = checked;
-  const { sql, schema, dialect, outline } = generated;
+  const { sql, schema, dialect, ownSchema } = generated;
   const notes = [
     ...(checked.notes ?? []),
-    ...(outline?.schema.ddl === undefined ? [`schema: ${schema.replaceAll("\n", " ")}`] : []),
+    ...(ownSchema ? [] : [`schema: ${schema.replaceAll("\n", " ")}`]),
+    ...(id === name
+      ? []
+      : [`it needs other things of a query than ${name} does, and may have another cause`]),
     ...(count > 1 ? [`${queries(count)} failed in this way; one is shown`] : []),
   ];
   const fired = rule === undefined ? undefined : ledger.rules.get(rule)?.firings;
   const replayed = { kind: "fixture" as const, id, sql, schema: { text: schema }, dialect, rules };
   const evidence = { databases, assumptions, witness, script, plans };
   // A baseline knows a finding by its rule, since the query that shows it changes with the seed.
-  const head = { id, key: digest(id), verdict, reason, rule, fired, rulesFired };
+  const head = {
+    id,
+    key: digest(rule === undefined ? id : name),
+    verdict,
+    reason,
+    rule,
+    fired,
+    rulesFired,
+    ruleSequence: sequence,
+  };
   return { ...head, sql, notes, ms: Math.round(ms), ...evidence, case: replayed };
 }
 
@@ -45,6 +51,11 @@ function ruleResult(rule: string, record: RuleRecord, ledger: Ledger): Finding {
   const firings = `fired ${counted(fired, "time")} in ${queries(record.queries)}`;
   if (passed === 0) {
     return { ...head, verdict: "inconclusive", reason: `${firings}, but none was decided: ${undecided}` };
+  }
+  if (record.distinctPassed < LEAST_DECIDED) {
+    const decided = counted(record.distinctPassed, "different query", "different queries");
+    const reason = `${firings}, but only ${decided} passed, and a rule needs ${LEAST_DECIDED}`;
+    return { ...head, verdict: "inconclusive", reason };
   }
   return {
     ...head,
@@ -59,22 +70,22 @@ function overallResult(ledger: Ledger): Finding {
   const reason = `${passed} of ${queries(ledger.queries)} passed`;
   return {
     id: "queries",
-    verdict: passed > 0 ? "passed" : "inconclusive",
+    verdict: passed >= LEAST_DECIDED ? "passed" : "inconclusive",
     reason,
     databases: ledger.databases,
     ms: 0,
   };
 }
 
-export function resultsOf(ledger: Ledger, failures: readonly Merged[], rules: readonly string[]): Finding[] {
+export function resultsOf(ledger: Ledger, failures: readonly Fault[], rules: readonly string[]): Finding[] {
   const ids = new Set<string>();
-  const findings = failures.map((merged) => {
-    const { rule, verdict } = merged.failure.checked;
+  const findings = failures.map((fault) => {
+    const { rule, verdict } = fault.failure.checked;
     const name = verdict === "refuted" && rule !== undefined ? rule : `${rule ?? "query"}:${verdict}`;
     let id = name;
     for (let n = 2; ids.has(id); n++) id = `${name}:${n}`;
     ids.add(id);
-    return findingOf(merged, id, ledger);
+    return findingOf(fault, name, id, ledger);
   });
   if (rules.length === 0) return findings.length > 0 ? findings : [overallResult(ledger)];
   const blamed = new Set(failures.flatMap(({ failure }) => suspectsOf(failure)));

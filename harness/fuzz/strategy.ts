@@ -1,13 +1,15 @@
 /** Chooses what the next queries aim at, and which rules they are given to, from what has fired so far. */
+import type { Operand, Optimizer } from "../optimizers/index.js";
 import type { Draw } from "./generate/draw.js";
-import { shapeSuggestedBy, wordsOf } from "./generate/shapes.js";
-import { hasCombinedTwist } from "./generate/twists.js";
-import type { Recipe } from "./generate/index.js";
-import type { Example, Ledger } from "./ledger.js";
+import type { GeneratedCase } from "./generate/index.js";
+import { canSpell } from "./generate/operands.js";
+import type { Origin } from "./experiment.js";
+import { drawRules, helpersOf } from "./helpers.js";
+import { LEAST_DECIDED, type Example, type Ledger } from "./ledger.js";
 
 export interface Aim {
-  readonly rule?: string;
-  readonly recipe?: Recipe;
+  readonly target?: string;
+  readonly origin: Origin;
   /** Absent for the optimizer's defaults. */
   readonly rules?: readonly string[];
 }
@@ -19,15 +21,16 @@ export interface Aim {
  */
 export type RuleUse = "planner" | "pipeline" | "library";
 
-export interface Situation {
+export interface Situation extends Pick<Optimizer, "rules" | "ruleDetails"> {
   readonly use: RuleUse;
-  readonly rules: readonly string[];
   /** Those of `rules` to aim at. */
   readonly targets: readonly string[];
   /** The one rule under test. */
   readonly only?: string;
-  /** Rules already shown to be wrong. Left in, they would hide the failures of others. */
+  /** Rules already shown to be wrong. Beside another target, they would hide its failures. */
   readonly faulty: ReadonlySet<string>;
+  /** The user's own queries. */
+  readonly written: readonly GeneratedCase[];
   readonly ledger: Ledger;
 }
 
@@ -35,96 +38,109 @@ const MOST_PIPELINE_RULES = 60;
 /** After this many queries aimed at a rule in vain, it gets a smaller share. */
 const PATIENCE = 10;
 const UNAIMED_SHARE = 0.2;
-const BYSTANDERS = 10;
-/** A rule that needs more queries than this for each firing is offered every query. */
-const OFFERS_TO_FIRE = 40;
+/** A rule's share of the queries is multiplied by these. */
+const WEIGHTS = { opaque: 0.25, faulty: 0.5, tooFewDecided: 2 };
+/** The odds of varying a query on which the target fired, by whether new queries make it fire easily. */
+const EXAMPLE_SHARE = { easy: 0.45, hard: 0.75 };
+const EASY_FIRING_RATE = 0.6;
+/** The odds of starting from one of the user's queries, where there are any. */
+const WRITTEN_SHARE = 0.7;
+/** The odds of having another rule make an operand that SQL could spell, since that may give it other forms. */
+const PRODUCED_SHARE = 0.15;
 
 export function adapterRuleUse(rules: readonly string[]): RuleUse {
   return rules.length > MOST_PIPELINE_RULES ? "library" : "pipeline";
 }
 
-/** It fires, but gives plans that cannot be checked. */
-function isOpaque({ ledger }: Situation, rule: string): boolean {
-  const { queries, passed } = ledger.of(rule);
-  return queries >= 4 && passed === 0;
+function operandCount(operand: Operand | undefined): number {
+  if (operand === undefined) return 0;
+  return (operand.inputs ?? []).reduce(
+    (sum, input) => sum + operandCount(input),
+    operand.operator === "any" ? 0 : 1,
+  );
 }
 
-function drawTarget(draw: Draw, situation: Situation): string | undefined {
-  const { targets, faulty, ledger, use, only } = situation;
+function drawTarget(
+  draw: Draw,
+  { targets, faulty, ledger, use, only, ruleDetails }: Situation,
+): string | undefined {
   if (only !== undefined) return only;
-  const open = targets.filter((rule) => !faulty.has(rule));
-  if (open.length === 0 || (use !== "library" && draw.chance(UNAIMED_SHARE))) return undefined;
-  return draw.weighted(open, (rule) => {
-    const { passed, aimedAt } = ledger.of(rule);
-    if (passed === 0)
-      return (aimedAt < PATIENCE ? 1 : PATIENCE / aimedAt) ** 2 / (isOpaque(situation, rule) ? 4 : 1);
+  if (targets.length === 0 || (use !== "library" && draw.chance(UNAIMED_SHARE))) return undefined;
+  return draw.weighted(targets, (rule) => {
+    const { passed, aimedAt, isOpaque, distinctPassed } = ledger.of(rule);
+    const share = faulty.has(rule) ? WEIGHTS.faulty : 1;
+    if (passed === 0) return share * Math.min(1, PATIENCE / aimedAt) ** 2 * (isOpaque ? WEIGHTS.opaque : 1);
+    if (distinctPassed < LEAST_DECIDED) return share * WEIGHTS.tooFewDecided;
     // A pattern of two operators has more combinations of features to get wrong.
-    const breadth = use === "library" && hasCombinedTwist(shapeSuggestedBy(rule)) ? 3 : 1;
-    return breadth / Math.sqrt(1 + passed / PATIENCE);
+    const breadth = operandCount(ruleDetails?.[rule]?.operands) > 1 ? 2 : 1;
+    return (share * breadth) / Math.sqrt(1 + passed / PATIENCE);
   });
 }
 
-/** Rules that share words with the target's name tend to build its pattern, above all when those name their result. */
-function helperWeight(helper: string, target: ReadonlySet<string>): number {
-  const words = wordsOf(helper);
-  const results = words.includes("to") ? words.slice(words.indexOf("to") + 1) : [];
-  const shared = (some: readonly string[]): number =>
-    some.filter((word) => word !== "to" && target.has(word)).length;
-  return 1 + shared(words) + 12 * shared(results) ** 2;
-}
-
-/** SQL puts a projection between most operators. Rules such as AGGREGATE_PROJECT_MERGE take it out of the way. */
-function projectionClearers(target: string): string[] {
-  const [top, ...below] = wordsOf(target).map((word) =>
-    /^(union|intersect|minus|except)$/.test(word) ? "set op" : word,
+/** Puts in place of some operands those of a rule that makes them, and adds that rule to `producers`. */
+function reachable(
+  draw: Draw,
+  situation: Situation,
+  operand: Operand,
+  target: string,
+  producers: string[],
+): Operand {
+  const { rules, ruleDetails = {} } = situation;
+  const inputs = operand.inputs?.map((input) => reachable(draw, situation, input, target, producers));
+  const makers = rules.filter(
+    (rule) => rule !== target && ruleDetails[rule]?.produces?.includes(operand.operator),
   );
-  if (below.includes("project")) return [];
-  return [
-    ...["project merge", "project remove", `${top} project merge`, `${top} project transpose`],
-    ...below.map((operator) => `project ${operator} transpose`),
-  ];
+  if (makers.length === 0 || (canSpell(operand.operator) && !draw.chance(PRODUCED_SHARE)))
+    return { ...operand, inputs };
+  const maker = draw.pick(makers);
+  const source = ruleDetails[maker].operands ?? operand;
+  producers.push(maker);
+  return operandCount(source) > 1 ? source : { operator: source.operator, inputs };
 }
 
-/** A rule that does not fire costs little, so a query also goes to others, above all to rare ones. */
-function drawBystanders(draw: Draw, situation: Situation): string[] {
-  const { rules, faulty, ledger } = situation;
-  const usable = rules.filter((rule) => !faulty.has(rule) && !isOpaque(situation, rule));
-  const elusive = new Set(
-    usable.filter((rule) => ledger.of(rule).offered > OFFERS_TO_FIRE * (1 + ledger.of(rule).queries)),
-  );
-  const others = usable.filter((rule) => !elusive.has(rule));
-  return [
-    ...elusive,
-    ...draw.sample(others, BYSTANDERS, (rule) => 1 / (1 + ledger.of(rule).queries / PATIENCE)),
-  ];
+function drawOrigin(draw: Draw, situation: Situation, target: string | undefined): Origin {
+  const { written, ruleDetails } = situation;
+  if (written.length > 0 && draw.chance(WRITTEN_SHARE)) return { kind: "varied", parent: draw.pick(written) };
+  const described = target === undefined ? undefined : ruleDetails?.[target]?.operands;
+  if (target === undefined || described === undefined) return { kind: "generated", rule: target };
+  const producers: string[] = [];
+  const operands = reachable(draw, situation, described, target, producers);
+  return { kind: "generated", rule: target, operands, producers };
 }
 
-function drawRules(draw: Draw, situation: Situation, target: string, example?: Example): string[] {
-  const { rules, faulty, only } = situation;
-  const others = rules.filter((rule) => rule !== target);
-  const words = new Set(wordsOf(target));
-  const clearers = projectionClearers(target);
-  // A faulty rule is right on most queries, so it still serves where it is needed.
-  const clearing = others.filter((rule) => clearers.includes(wordsOf(rule).join(" ")) && draw.chance(0.75));
-  const proven = example?.helpers.filter((rule) => draw.chance(faulty.has(rule) ? 0.5 : 0.85)) ?? [];
-  const sound = others.filter((rule) => !faulty.has(rule));
-  const guessed = draw.sample(sound, draw.integer(0, example ? 2 : 6), (rule) => helperWeight(rule, words));
-  const early = draw.chance(0.5) ? [target] : [];
-  const bystanders = only === undefined ? drawBystanders(draw, situation) : [];
-  return [...new Set([...clearing, ...proven, ...early, ...guessed, target, ...bystanders])];
+function drawExample(draw: Draw, { ledger }: Situation, target: string | undefined): Example | undefined {
+  const record = target === undefined ? undefined : ledger.of(target);
+  if (!record || record.examples.length === 0) return undefined;
+  const share = record.firingRate > EASY_FIRING_RATE ? EXAMPLE_SHARE.easy : EXAMPLE_SHARE.hard;
+  return draw.chance(share)
+    ? draw.weighted(record.examples, (example) => record.rarityOf(example))
+    : undefined;
+}
+
+/** For an optimizer that is not a library of rules. */
+function fixedRules(
+  { use, rules, faulty, only }: Situation,
+  target: string | undefined,
+): string[] | undefined {
+  if (use === "planner") return only === undefined ? undefined : [only];
+  return rules.length > 0 ? rules.filter((name) => name === target || !faulty.has(name)) : undefined;
 }
 
 export function drawAim(draw: Draw, situation: Situation): Aim {
-  const { use, rules, faulty, ledger, only } = situation;
-  const rule = drawTarget(draw, situation);
-  const examples = rule === undefined ? [] : ledger.of(rule).examples;
-  const example = examples.length > 0 && draw.chance(0.65) ? draw.pick(examples) : undefined;
-  const aim = { rule, recipe: example?.recipe };
-  if (use === "planner") return { ...aim, rules: only === undefined ? undefined : [only] };
-  if (use === "library")
-    return { ...aim, rules: drawRules(draw, situation, rule ?? draw.pick(rules), example) };
-  return {
-    ...aim,
-    rules: rules.length > 0 ? rules.filter((name) => name === only || !faulty.has(name)) : undefined,
-  };
+  const target = drawTarget(draw, situation);
+  const example = drawExample(draw, situation, target);
+  const origin = example?.origin ?? drawOrigin(draw, situation, target);
+  if (situation.use !== "library") return { target, origin, rules: fixedRules(situation, target) };
+  const producers = origin.kind === "generated" ? (origin.producers ?? []) : [];
+  const rules = drawRules(draw, situation, target ?? draw.pick(situation.rules), producers, example);
+  return { target, origin, rules };
+}
+
+/** For one of the user's queries, as it stands. The rules that it is meant for get the first turn. */
+export function aimOfWritten(situation: Situation, query: GeneratedCase): Aim {
+  const { use, only, targets, rules } = situation;
+  const origin: Origin = { kind: "written", query };
+  if (use !== "library") return { origin, rules: fixedRules(situation, only) };
+  if (only !== undefined) return { origin, rules: [only, ...helpersOf(situation, only)] };
+  return { origin, rules: targets.length < rules.length ? targets : undefined };
 }

@@ -34,6 +34,7 @@ describe("what release 0.1.0 left behind", () => {
       const { status, results } = await run("replay", `witnesses/${file}`, ...flags);
       assert.deepEqual([status, results[0].verdict], [1, "refuted"]);
       assert.deepEqual([results[0].witness!.left, results[0].witness!.right], [witness.left, witness.right]);
+      if (file.startsWith("cluster")) assert.match(results[0].witness!.divergesAt!, /Aggregate/);
     });
   }
 
@@ -58,7 +59,9 @@ describe("what release 0.1.0 left behind", () => {
       // What a search leaves unexercised, or skips, depends on the databases that it drew.
       const { unexercised, skippedDatabases } = now;
       const kept = JSON.parse(JSON.stringify({ ...old, unexercised, skippedDatabases }));
-      assert.deepEqual([...lost(kept, now), ...lost(old.witness, now.witness)], [], old.id);
+      // So does whether a witness needs a cluster.
+      const witness = old.witness && { ...old.witness, divergesAt: now.witness!.divergesAt };
+      assert.deepEqual([...lost(kept, now), ...lost(witness, now.witness)], [], old.id);
     }
     await run("equiv", "--update-baseline");
     assert.equal(read("baseline.json"), read(`${RELEASE}/baseline.json`));

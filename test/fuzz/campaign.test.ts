@@ -75,7 +75,7 @@ describe("a fuzzing campaign", () => {
       LEFT_TO_OUTER_JOIN: SOUND.JoinSpelling,
       OUTER_JOIN_REMOVE: replacing("LEFT OUTER", ""),
     };
-    const { results } = await fuzz(textOptimizer(rules), { rule: "OUTER_JOIN_REMOVE", queries: 24 });
+    const { results } = await fuzz(textOptimizer(rules), { rule: "OUTER_JOIN_REMOVE", queries: 40 });
     assert.deepEqual(
       results.map(({ rule, verdict }) => [rule, verdict]),
       [["OUTER_JOIN_REMOVE", "refuted"]],

@@ -11,14 +11,14 @@ describe("relcheck fuzz", () => {
       "--rule",
       "AggregateUnionTranspose",
       "--queries",
-      "6",
+      "32",
       "--schema",
       schema,
     ]);
     const [{ rule, verdict, fired }, ...others] = report.results;
     assert.deepEqual([status, rule, verdict, others], [0, "AggregateUnionTranspose", "passed", []]);
     assert.ok(fired! > 0);
-    assert.match(report.notes![0], /^6 queries generated/);
+    assert.match(report.notes![0], /^32 queries generated/);
   });
 
   it("exits 3 when a rule never fired, and lets --grep choose the rules", async () => {

@@ -1,6 +1,7 @@
 /** `relcheck fuzz`: generates queries, optimizes them, checks them, and shrinks what fails. */
 import type { Rule } from "../../../reference-impl/planner/index.js";
 import { fuzzOptimizer } from "../../fuzz/index.js";
+import type { FileSource } from "../../io/files.js";
 import type { Source } from "../../io/source.js";
 import { onThreads } from "../run/fuzz-threads.js";
 import { openOptimizer, type Optimizer } from "../../optimizers/index.js";
@@ -12,6 +13,7 @@ export interface FuzzCommandOptions extends AdapterOptions {
   readonly rule?: string;
   readonly queries?: number;
   readonly schema?: Source;
+  readonly examples?: FileSource;
   /** Rules for the reference planner. They are code, so they keep the run on one thread. */
   readonly overrides?: readonly Rule[];
 }
@@ -24,7 +26,7 @@ function selectedRules(rules: readonly string[], run: Run): string[] | undefined
 }
 
 export async function fuzzCommand(options: FuzzCommandOptions, run: Run): Promise<Findings> {
-  const { adapter, adapterCmd, overrides, rule, queries, schema } = options;
+  const { adapter, adapterCmd, overrides, rule, queries, schema, examples } = options;
   const { jobs, ...checking } = run.options;
   let optimizer: Optimizer;
   try {
@@ -46,7 +48,7 @@ export async function fuzzCommand(options: FuzzCommandOptions, run: Run): Promis
     const { signal } = run;
     const kind = (adapter ?? adapterCmd) === undefined ? "reference" : "adapter";
     const progress: Run["progress"] = (...state) => run.progress(...state);
-    const settings = { ...checking, rule, selected, queries, schema, signal, progress };
+    const settings = { ...checking, rule, selected, queries, schema, examples, signal, progress };
     const workers = pool && onThreads(pool, { adapter, adapterCmd }, signal);
     // Each thread starts an optimizer of its own.
     if (workers) await optimizer.close();

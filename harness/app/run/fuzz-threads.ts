@@ -2,7 +2,8 @@
 import type { AdapterOptions } from "./command.js";
 import type { Pool } from "./pool.js";
 import { threadOptimizer } from "./run-case.js";
-import type { Reduction, Workers } from "../../fuzz/campaign.js";
+import type { Workers } from "../../fuzz/campaign.js";
+import type { Reduction } from "../../fuzz/faults.js";
 import {
   runExperiment,
   type Failure,
@@ -18,11 +19,11 @@ export async function runOnThread([choice, experiment]: readonly [
   return runExperiment(await threadOptimizer(choice), experiment);
 }
 
-export async function reduceOnThread([choice, { experiment, failure }]: readonly [
+export async function reduceOnThread([choice, reduction]: readonly [
   AdapterOptions,
   Reduction,
 ]): Promise<Failure> {
-  return reduceFailure(await threadOptimizer(choice), experiment, failure);
+  return reduceFailure(await threadOptimizer(choice), reduction);
 }
 
 export function onThreads(pool: Pool, choice: AdapterOptions, signal: AbortSignal): Workers {

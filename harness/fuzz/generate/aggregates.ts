@@ -136,10 +136,11 @@ function drawHint({ draw }: Context): string | undefined {
   });
 }
 
-export function drawAggregate(context: Context, input: QueryNode): QueryNode {
+/** Its keys and calls read only `fields`. */
+export function drawAggregate(context: Context, input: QueryNode, fields = fieldsOf(input)): QueryNode {
   const { draw } = context;
   // A call that read only enclosing fields would belong to the enclosing query, so it sees none.
-  const scope: Scope = { fields: fieldsOf(input), outer: [], depth: 1, subqueries: false };
+  const scope: Scope = { fields, outer: [], depth: 1, subqueries: false };
   const keys = drawKeys(context, scope.fields);
   const grouping = keys.length > 0 ? drawGrouping(context, keys) : undefined;
   const count = Number(draw.choose("calls", { 1: 5, 0: keys.length > 0 ? 1.2 : 0, 2: 3.5, 3: 1 }));

@@ -1,10 +1,19 @@
 import type { Random } from "fast-check";
 
-/**
- * The structural choices that made a query: for each label, the options taken, in order. Following
- * a recipe again gives a query of the same outline, over other columns and constants.
- */
-export type Recipe = Readonly<Record<string, readonly string[]>>;
+/** One labelled choice, such as the type of a join. */
+export interface Choice {
+  readonly label: string;
+  readonly option: string;
+  /** The options that could have been taken instead. */
+  readonly others: readonly string[];
+  /** How much it has to do with the operators that the query was drawn for, from 0 to 1. */
+  readonly focus: number;
+  /** The unlabelled draws that followed it, such as those of columns and constants. */
+  readonly numbers: readonly number[];
+}
+
+/** All that made a query, by the place of each choice. Following a recipe again gives a query much like it. */
+export type Recipe = Readonly<Record<string, Choice>>;
 
 /** Options are named `label:option`, as in `join:full`. */
 export interface Bias {
@@ -12,27 +21,52 @@ export interface Bias {
   readonly avoid?: readonly string[];
 }
 
-const PREFERENCE_FACTOR = 10;
-const RECIPE_FIDELITY = 0.9;
-const RESOLUTION = 1_000_000;
+/** The odds that a choice, and that an unlabelled draw, falls as it did in the recipe. */
+export interface Fidelity {
+  readonly choices: number;
+  readonly numbers: number;
+}
 
-/** Every `label:option` that a recipe holds, once. */
-export function optionsOf(recipe: Recipe): string[] {
-  return Object.entries(recipe).flatMap(([label, taken]) =>
-    [...new Set(taken)].map((option) => `${label}:${option}`),
+export const EXACTLY: Fidelity = { choices: 1, numbers: 1 };
+
+const PREFERENCE_FACTOR = 10;
+const RESOLUTION = 2 ** 31;
+
+/** Every `label:option` that a recipe holds with at least this focus, once. */
+export function optionsOf(recipe: Recipe, leastFocus = 0): string[] {
+  const choices = Object.values(recipe).filter(({ focus }) => focus >= leastFocus);
+  return [...new Set(choices.map(({ label, option }) => `${label}:${option}`))];
+}
+
+/** A part of a query. Choices are numbered within it, so that a change elsewhere leaves them in their places. */
+interface Part {
+  readonly path: string;
+  readonly focus: number;
+  readonly counts: Map<string, number>;
+}
+
+function positionAt(fraction: number, weights: readonly number[]): number {
+  let point = fraction * weights.reduce((sum, weight) => sum + weight, 0);
+  return Math.max(
+    0,
+    weights.findIndex((weight) => (point -= weight) < 0),
   );
 }
 
-/** Draws from fast-check's random source, and records the labelled choices. */
+/** Draws from fast-check's random source, and records what it drew from the first labelled choice on. */
 export class Draw {
-  readonly recipe: Record<string, string[]> = {};
+  readonly recipe: Record<string, Choice> = {};
   private readonly avoided: ReadonlySet<string>;
   private readonly preferred = new Set<string>();
-  private readonly unrecalled = new Set<string>();
+  private part: Part = { path: "", focus: 0, counts: new Map() };
+  /** The unlabelled draws since the last choice, and those that followed it in the recipe. */
+  private numbers?: number[];
+  private earlierNumbers: readonly number[] = [];
 
   constructor(
     private readonly random: Random,
     private readonly bias: Bias = {},
+    private readonly fidelity: Fidelity = EXACTLY,
   ) {
     this.avoided = new Set(bias.avoid);
   }
@@ -41,46 +75,53 @@ export class Draw {
     for (const option of options) this.preferred.add(option);
   }
 
-  prefers(option: string): boolean {
-    return this.preferred.has(option);
+  /** Makes one part of a query, such as an operator with its expressions. */
+  within<T>(name: string, focus: number, make: () => T): T {
+    const outer = this.part;
+    this.part = { path: this.nextPlace(name).place, focus, counts: new Map() };
+    const made = make();
+    this.part = outer;
+    return made;
   }
 
-  /** Prefers these options even where the recipe took others. */
-  insist(options: readonly string[]): void {
-    this.prefer(options);
-    for (const option of options) this.unrecalled.add(option.split(":")[0]);
+  private nextPlace(label: string): { place: string; earlier: number } {
+    const earlier = this.part.counts.get(label) ?? 0;
+    this.part.counts.set(label, earlier + 1);
+    return { place: `${this.part.path}/${label}${earlier}`, earlier };
+  }
+
+  private fresh(): number {
+    return this.random.nextInt(0, RESOLUTION - 1) / RESOLUTION;
+  }
+
+  private fraction(): number {
+    const earlier: number | undefined = this.earlierNumbers[this.numbers?.length ?? 0];
+    const fraction = earlier !== undefined && this.fresh() < this.fidelity.numbers ? earlier : this.fresh();
+    this.numbers?.push(fraction);
+    return fraction;
   }
 
   integer(least: number, most: number): number {
-    return this.random.nextInt(least, most);
+    return least + Math.floor(this.fraction() * (most - least + 1));
   }
 
   chance(probability: number): boolean {
-    return this.integer(0, RESOLUTION - 1) < probability * RESOLUTION;
+    return this.fraction() < probability;
   }
 
   pick<T>(items: readonly T[]): T {
     return items[this.integer(0, items.length - 1)];
   }
 
-  private position(weights: readonly number[]): number {
-    const total = weights.reduce((sum, weight) => sum + weight, 0);
-    let point = (this.integer(0, RESOLUTION - 1) / RESOLUTION) * total;
-    return Math.max(
-      0,
-      weights.findIndex((weight) => (point -= weight) < 0),
-    );
-  }
-
   weighted<T>(items: readonly T[], weightOf: (item: T) => number): T {
-    return items[this.position(items.map(weightOf))];
+    return items[positionAt(this.fraction(), items.map(weightOf))];
   }
 
   /** Up to `count` different items, in random order. */
   sample<T>(items: readonly T[], count: number, weightOf: (item: T) => number = () => 1): T[] {
     const [left, weights] = [[...items], items.map(weightOf)];
     return Array.from({ length: Math.min(count, items.length) }, () => {
-      const position = this.position(weights);
+      const position = positionAt(this.fraction(), weights);
       weights.splice(position, 1);
       return left.splice(position, 1)[0];
     });
@@ -94,12 +135,18 @@ export class Draw {
       return weights[option] * (this.preferred.has(name) ? PREFERENCE_FACTOR : 1);
     };
     const options = Object.keys(weights) as Option[];
-    const taken = (this.recipe[label] ??= []);
-    const earlier = this.unrecalled.has(label) ? undefined : this.bias.recipe?.[label]?.[taken.length];
-    const recalled = options.find((option) => option === earlier);
-    const repeats = recalled !== undefined && weightOf(recalled) > 0 && this.chance(RECIPE_FIDELITY);
-    const option = repeats ? recalled : this.weighted(options, weightOf);
-    taken.push(option);
+    const open = options.filter((option) => weightOf(option) > 0);
+    const { place, earlier } = this.nextPlace(label);
+    const before = this.bias.recipe?.[place];
+    const recalled = open.find((option) => option === before?.option);
+    const repeats = recalled !== undefined && this.fresh() < this.fidelity.choices;
+    const option = repeats ? recalled : options[positionAt(this.fresh(), options.map(weightOf))];
+
+    [this.numbers, this.earlierNumbers] = [[], before?.numbers ?? []];
+    const others = open.filter((other) => other !== option);
+    // A label that comes up again and again, as in a long condition, must not outweigh the rest.
+    const focus = this.part.focus / (1 + earlier);
+    this.recipe[place] = { label, option, others, focus, numbers: this.numbers };
     return option;
   }
 

@@ -1,18 +1,21 @@
 /** Generated queries with their schemas: one at a time, as a seeded stream, or as a fast-check arbitrary. */
 import fc from "fast-check";
 import { DIALECTS, type DialectName } from "../../../spec/model/dialect.js";
+import type { Operand } from "../../optimizers/index.js";
 import { drawViewCase } from "./views.js";
 import { Context } from "./context.js";
 import { Draw, type Recipe, type Bias } from "./draw.js";
-import { drawRelation, type Operator } from "./relations.js";
+import { drawOperandSpine } from "./operands.js";
+import { drawRelation, type Spine } from "./relations.js";
 import { drawSchema, type Schema } from "./schema.js";
 import { drawShape, drawSpine, shapeSuggestedBy, wordsOf } from "./shapes.js";
 import { caseOf, smallerCases, type GeneratedCase } from "./shrink.js";
 import { fieldsOf, passOn, type QueryNode } from "./tree.js";
-import { drawCombinedTwist, drawTwists } from "./twists.js";
+import { drawChangeCount, drawFidelity, FOCUS, withOneChoiceChanged } from "./variation.js";
 
 export { optionsOf, type Recipe } from "./draw.js";
 export { schemaOfCatalog, type Schema } from "./schema.js";
+export { binds, variedText } from "./text-edits.js";
 export { smallerCases, type GeneratedCase } from "./shrink.js";
 
 export interface GeneratorOptions extends Bias {
@@ -22,8 +25,12 @@ export interface GeneratorOptions extends Bias {
   readonly dialect?: DialectName;
   /** By default each case has a schema of its own. */
   readonly schema?: Schema;
-  /** Most queries then take the shape that this rule's name suggests. */
+  /** The operators that queries are to have. */
+  readonly operands?: Operand;
+  /** Without `operands`, most queries take the shape that this rule's name suggests. */
   readonly rule?: string;
+  /** Rules that must fire first. Their names may suggest features too. */
+  readonly producers?: readonly string[];
 }
 
 export interface DrawnCase extends GeneratedCase {
@@ -48,6 +55,8 @@ const UNPORTABLE = [
 export const AMBIGUOUS = ["order:partial", "order:absent", "windowTies:yes", "call:anyValue"];
 
 const VIEW_SHARE = 0.05;
+/** The odds of heeding what a name suggests: when it is all that is known of a rule, and beside its operands. */
+const NAME_SHARE = { alone: 0.7, besideOperands: 0.4 };
 const MAX_OUTPUT_COLUMNS = 6;
 
 function drawSettings(draw: Draw): string[] {
@@ -64,10 +73,10 @@ function drawSettings(draw: Draw): string[] {
   ];
 }
 
-function drawQuery(context: Context, spine: readonly Operator[]): QueryNode {
+function drawQuery(context: Context, spine: Spine): QueryNode {
   const { draw } = context;
   const above = draw.choose("above", { nothing: 14, project: 2, filter: 1.5, sort: 1.5, aggregate: 1 });
-  const whole = above === "nothing" ? spine : [above, ...spine];
+  const whole: Spine = above === "nothing" ? spine : [above, ...spine];
   const depth = Number(draw.choose("depth", { 0: 5, 1: 4, 2: whole.length < 3 ? 2 : 0 }));
   const query = drawRelation(context, { spine: whole, depth, outer: [], isRoot: true });
   const fields = fieldsOf(query);
@@ -75,29 +84,47 @@ function drawQuery(context: Context, spine: readonly Operator[]): QueryNode {
   return { form: "project", input: query, items: draw.sample(fields, draw.integer(1, 4)).map(passOn) };
 }
 
-function drawCase(random: fc.Random, options: GeneratorOptions): DrawnCase {
-  const { portable = false, rule, recipe } = options;
-  const draw = new Draw(random, {
-    recipe,
-    avoid: [...(options.avoid ?? []), ...(portable ? UNPORTABLE : [])],
-  });
+function drawWantedSpine(draw: Draw, { operands, rule, producers = [] }: GeneratorOptions): Spine {
+  const suggested = rule === undefined ? undefined : shapeSuggestedBy(rule);
+  const heeded =
+    suggested && draw.decide("suggested", operands ? NAME_SHARE.besideOperands : NAME_SHARE.alone);
+  if (operands) {
+    const shapes = [heeded ? suggested : undefined, ...producers.map(shapeSuggestedBy)];
+    draw.prefer(shapes.flatMap((shape) => shape?.prefer ?? []));
+    return drawOperandSpine(draw, operands);
+  }
+  const shape = heeded ? suggested : drawShape(draw);
+  draw.prefer(shape.prefer ?? []);
+  return drawSpine(draw, shape);
+}
+
+/** Gives the case on demand, since most drafts are only varied and never printed. */
+function drawDraft(draw: Draw, options: GeneratorOptions): () => GeneratedCase {
+  const { portable = false, rule } = options;
   const viewShare = rule !== undefined && wordsOf(rule).includes("view") ? 0.9 : VIEW_SHARE;
   if (!portable && !options.schema && draw.decide("views", viewShare)) {
-    return { ...drawViewCase(draw), dialect: options.dialect ?? "pinot", recipe: draw.recipe };
+    const drawn = drawViewCase(draw);
+    return () => ({ ...drawn, dialect: options.dialect ?? "pinot" });
   }
-  const suggested = rule === undefined ? undefined : shapeSuggestedBy(rule);
-  const shape = suggested && draw.decide("suggested", 0.7) ? suggested : drawShape(draw);
-  draw.prefer(shape.prefer ?? []);
-
+  const spine = drawWantedSpine(draw, options);
   const settings = portable ? [] : drawSettings(draw);
   const dialect = options.dialect ?? (portable ? "standard" : draw.choose("dialect", { pinot: 1, doris: 1 }));
-  const schema = options.schema ?? drawSchema(draw, !portable);
-  const spine = drawSpine(draw, shape);
-  const combined = portable ? drawCombinedTwist(draw, spine) : [];
-  if (rule !== undefined || combined.length > 0)
-    draw.insist(combined.length > 0 ? combined : drawTwists(draw, spine));
+  const schema = options.schema ?? draw.within("schema", FOCUS.schema, () => drawSchema(draw, !portable));
   const query = drawQuery(new Context(draw, schema, DIALECTS[dialect]), spine);
-  return { ...caseOf({ schema, settings, query }, dialect), recipe: draw.recipe };
+  return () => caseOf({ schema, settings, query }, dialect);
+}
+
+function drawCase(random: fc.Random, options: GeneratorOptions): DrawnCase {
+  const avoid = [...(options.avoid ?? []), ...(options.portable ? UNPORTABLE : [])];
+  const dice = new Draw(random);
+  let draw = new Draw(random, { recipe: options.recipe, avoid }, drawFidelity(dice));
+  let draft = drawDraft(draw, options);
+  // One change at a time, so that the next may be to a choice that this one has opened.
+  for (let changes = drawChangeCount(dice); changes > 0; changes--) {
+    draw = new Draw(random, { recipe: withOneChoiceChanged(dice, draw.recipe), avoid });
+    draft = drawDraft(draw, options);
+  }
+  return { ...draft(), recipe: draw.recipe };
 }
 
 class Cases extends fc.Arbitrary<GeneratedCase> {

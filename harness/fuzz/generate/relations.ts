@@ -16,6 +16,7 @@ import {
   type QueryNode,
   type Term,
 } from "./tree.js";
+import { FOCUS } from "./variation.js";
 
 const OPERATOR_WEIGHTS = {
   table: 4,
@@ -37,9 +38,17 @@ const OPERATOR_WEIGHTS = {
 
 export type Operator = keyof typeof OPERATOR_WEIGHTS;
 
+/** An operator of two inputs, whose first is what follows it in the spine. */
+interface Fork {
+  readonly operator: Operator;
+  readonly second: Spine;
+}
+
+export type Spine = readonly (Operator | Fork)[];
+
 export interface Request {
   /** The operators wanted from the root down. Below them, operators are drawn freely. */
-  readonly spine: readonly Operator[];
+  readonly spine: Spine;
   /** How many free operators may still be stacked. */
   readonly depth: number;
   readonly outer: readonly Field[];
@@ -55,16 +64,24 @@ function drawOperator({ draw, tablesLeft }: Context, depth: number): Operator {
 }
 
 export function drawRelation(context: Context, request: Request): QueryNode {
+  const focus = request.spine.length > 0 ? FOCUS.aimedOperator : FOCUS.otherOperator;
+  return context.draw.within("relation", focus, () => drawOperatorOverInputs(context, request));
+}
+
+function drawOperatorOverInputs(context: Context, request: Request): QueryNode {
   const { draw } = context;
   const { spine, depth, outer } = request;
-  const operator = spine[0] ?? drawOperator(context, depth);
+  const top = spine[0] ?? drawOperator(context, depth);
+  const { operator, second } = typeof top === "string" ? { operator: top, second: undefined } : top;
   const below: Request = { spine: spine.slice(1), depth: spine.length > 0 ? depth : depth - 1, outer };
   const input = (): QueryNode => drawRelation(context, below);
   /** An input that the spine need not run through. */
-  const sibling = (): QueryNode =>
-    draw.decide("repeatSpine", context.tablesLeft > 1 ? 0.3 : 0)
+  const sibling = (): QueryNode => {
+    if (second?.length) return drawRelation(context, { ...below, spine: second });
+    return draw.decide("repeatSpine", context.tablesLeft > 1 ? 0.3 : 0)
       ? input()
       : drawRelation(context, { spine: [], depth: draw.integer(0, Math.min(below.depth, 1)), outer });
+  };
   const branch = (first: boolean): QueryNode => (first ? input() : sibling());
   switch (operator) {
     case "table":
@@ -79,14 +96,16 @@ export function drawRelation(context: Context, request: Request): QueryNode {
       return drawProject(context, input(), outer);
     case "join": {
       const [main, other] = [input(), sibling()];
-      return draw.decide("spineRight", 0.35)
+      return !second && draw.decide("spineRight", 0.35)
         ? drawJoin(context, other, main)
         : drawJoin(context, main, other);
     }
     case "lateral":
       return drawLateral(context, input());
-    case "aggregate":
-      return drawAggregate(context, input());
+    case "aggregate": {
+      const rows = input();
+      return drawAggregate(context, rows, readableFields(context, rows));
+    }
     case "distinct":
       return { form: "distinct", input: narrowed(context, input(), 3) };
     case "union":
@@ -110,6 +129,13 @@ export function drawRelation(context: Context, request: Request): QueryNode {
 
 function scopeOf(context: Context, fields: readonly Field[], outer: readonly Field[]): Scope {
   return { fields, outer, depth: 2, subqueries: context.tablesLeft > 0 };
+}
+
+/** Reading one input of a join alone is what lets optimizers remove the join, or move an operator past it. */
+function readableFields({ draw }: Context, input: QueryNode): readonly Field[] {
+  if (input.form !== "join" || fieldsOf(input).length === fieldsOf(input.left).length) return fieldsOf(input);
+  const side = draw.choose("reads", { both: 6, left: 2.5, right: 1.2 });
+  return fieldsOf(side === "both" ? input : input[side]);
 }
 
 function drawTable(context: Context): QueryNode {
@@ -141,12 +167,15 @@ function drawEmpty(context: Context): QueryNode {
 }
 
 function drawFilter(context: Context, input: QueryNode, outer: readonly Field[]): QueryNode {
-  const scope = scopeOf(context, fieldsOf(input), outer);
+  const scope = scopeOf(context, readableFields(context, input), outer);
   const predicate = context.draw.build("filter", {
     any: [12, () => drawPredicate(context, scope)],
     subquery: [scope.subqueries ? 1.2 : 0, () => subqueryPredicate(context, scope)],
     link: [
-      input.form === "join" && fieldsOf(input.left).length < scope.fields.length ? 2 : 0,
+      input.form === "join" &&
+      scope.fields.length > Math.max(...[input.left, input.right].map((side) => fieldsOf(side).length))
+        ? 2
+        : 0,
       () => drawLink(context, scope.fields.slice(0, 3), scope.fields.slice(-4), scope),
     ],
   });
@@ -155,7 +184,7 @@ function drawFilter(context: Context, input: QueryNode, outer: readonly Field[])
 
 function drawProject(context: Context, input: QueryNode, outer: readonly Field[]): QueryNode {
   const { draw } = context;
-  const scope = scopeOf(context, fieldsOf(input), outer);
+  const scope = scopeOf(context, readableFields(context, input), outer);
   const subqueries = scope.subqueries ? 1 : 0;
   const added = (): Term =>
     draw.build("item", {
@@ -170,9 +199,7 @@ function drawProject(context: Context, input: QueryNode, outer: readonly Field[]
       subqueryPredicate: [0.5 * subqueries, () => subqueryPredicate(context, scope)],
     });
   const count = Number(draw.choose("computedItems", { 0: 3, 1: 5, 2: 2 }));
-  // Reading one input of a join alone is what lets optimizers remove or weaken the join.
-  const sources = input.form === "join" && draw.decide("leftOnly", 0.3) ? fieldsOf(input.left) : scope.fields;
-  const kept = context.someFields(sources, draw.integer(count > 0 ? 0 : 1, 3));
+  const kept = context.someFields(scope.fields, draw.integer(count > 0 ? 0 : 1, 3));
   const terms = [...kept, ...Array.from({ length: count }, added)];
   return { form: "project", input, items: [...new Set(terms)].map((term) => context.itemOf(term)) };
 }

@@ -53,9 +53,8 @@ function matchingTerms(
     otherColumn: [2, () => terms.with(position, drawLeaf(context, scope, kind))],
     swapped: [partner < 0 ? 0 : 2, () => terms.with(position, terms[partner]).with(partner, terms[position])],
     computed: [1.5, () => terms.with(position, drawComputed(context, scope, kind))],
-    // Rules that retype each branch go wrong where one is NOT NULL and the whole is not.
     notNull: [
-      draw.prefers("alignment:notNull") ? 5 : 0,
+      0.7,
       () =>
         terms.map(
           (term, i) => phrase(fields[i].kind)`COALESCE(${term}, ${drawLiteral(draw, fields[i].kind)})`,

@@ -11,9 +11,9 @@ export interface Shape {
 const SET_OPERATION: readonly Operator[] = ["union", "union", "intersect", "except"];
 const GROUPED: readonly Operator[] = ["aggregate", "aggregate", "distinct"];
 const UNARY: readonly Operator[] = ["filter", "project", "aggregate", "distinct", "sort", "window"];
-const ANY: readonly Operator[] = [...UNARY, "join", "join", "union", "intersect", "except"];
+export const ANY: readonly Operator[] = [...UNARY, "join", "join", "union", "intersect", "except"];
 const OUTER_JOINS = ["join:left", "join:right", "join:full"];
-const SUBQUERIES = ["filter:subquery", "item:scalarSubquery", "item:subqueryPredicate"];
+export const SUBQUERIES = ["filter:subquery", "item:scalarSubquery", "item:subqueryPredicate"];
 const ON_KEYS = ["physical:yes", "link:keys", "keys:favoured", "branchColumns:keys", "operator:table"];
 
 const SHAPES: Readonly<Record<string, readonly [weight: number, shape: Shape]>> = {
@@ -64,10 +64,10 @@ const SHAPES: Readonly<Record<string, readonly [weight: number, shape: Shape]>> 
   filterOverOuterJoin: [3, { spine: ["filter", "join"], prefer: [...OUTER_JOINS, "link:residual"] }],
   antiJoinByNull: [
     0.7,
-    { spine: ["project", "filter", "join"], prefer: ["join:left", "predicate:isNull", "leftOnly:yes"] },
+    { spine: ["project", "filter", "join"], prefer: ["join:left", "predicate:isNull", "reads:left"] },
   ],
   aggregateOverJoin: [2, { spine: [GROUPED, "join"] }],
-  joinOfAggregate: [1, { spine: ["project", "join", GROUPED], prefer: ["calls:0", "leftOnly:yes"] }],
+  joinOfAggregate: [1, { spine: ["project", "join", GROUPED], prefer: ["calls:0", "reads:left"] }],
   joinChain: [
     1.5,
     { spine: [["project", "filter", "aggregate"], "join", "join"], prefer: ["operator:table"] },
@@ -89,14 +89,16 @@ export function drawShape(draw: Draw): Shape {
   return SHAPES[draw.choose("shape", weights)][1];
 }
 
+/** One of these, which is likelier the more often it stands in the list. */
+export function drawPlace(draw: Draw, place: readonly Operator[]): Operator {
+  const weights = Object.fromEntries(
+    place.map((name) => [name, place.filter((other) => other === name).length]),
+  );
+  return draw.choose("spine", weights) as Operator;
+}
+
 export function drawSpine(draw: Draw, shape: Shape): Operator[] {
-  return shape.spine.map((place) => {
-    if (typeof place === "string") return place;
-    const weights = Object.fromEntries(
-      place.map((name) => [name, place.filter((other) => other === name).length]),
-    );
-    return draw.choose("spine", weights) as Operator;
-  });
+  return shape.spine.map((place) => (typeof place === "string" ? place : drawPlace(draw, place)));
 }
 
 /** What the words of a rule's name suggest: the operators that it matches, or options that it needs. */

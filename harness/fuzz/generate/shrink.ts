@@ -4,6 +4,7 @@ import { printQuery } from "./print.js";
 import { rebind } from "./rebind.js";
 import { schemaText, type Schema, type SchemaTable } from "./schema.js";
 import { smallerRelations, withoutEach } from "./smaller.js";
+import { smallerTexts } from "./text-edits.js";
 import { fieldsOf, passOn, type QueryNode } from "./tree.js";
 
 export interface Outline {
@@ -19,13 +20,17 @@ export interface GeneratedCase {
   /** Any `SET` options, then the query. */
   readonly sql: string;
   readonly dialect: DialectName;
-  /** What the text was printed from. A case without it does not shrink. */
+  /** The schema is the user's, and stays as it is. */
+  readonly ownSchema?: boolean;
+  /** What the text was printed from. A case without it shrinks as text. */
   readonly outline?: Outline;
 }
 
 export function caseOf(outline: Outline, dialect: DialectName): GeneratedCase {
   const settings = outline.settings.map((setting) => `SET ${setting}; `).join("");
-  return { schema: schemaText(outline.schema), sql: settings + printQuery(outline.query), dialect, outline };
+  const { schema, query } = outline;
+  const ownSchema = schema.ddl !== undefined;
+  return { schema: schemaText(schema), sql: settings + printQuery(query), dialect, ownSchema, outline };
 }
 
 /** A copy of the query in which every table has only the columns that the schema still gives it. */
@@ -79,8 +84,9 @@ function* smallerOutlines(outline: Outline, sql: string): Generator<Outline> {
 }
 
 /** Each is shorter as text, so shrinking ends. A few are not valid SQL, which the caller finds on binding them. */
-export function* smallerCases({ outline, dialect, sql, schema }: GeneratedCase): Generator<GeneratedCase> {
-  if (outline === undefined) return;
+export function* smallerCases(generated: GeneratedCase): Generator<GeneratedCase> {
+  const { outline, dialect, sql, schema } = generated;
+  if (outline === undefined) return yield* smallerTexts(generated);
   const seen = new Set<string>();
   for (const candidate of smallerOutlines(outline, sql)) {
     const smaller = caseOf(candidate, dialect);
