@@ -5,7 +5,7 @@ import { relativeTo, type ReadFile } from "../../io/files.js";
 import type { Flags, Invocation } from "./program.js";
 
 const DEFAULT_CONFIG = "relcheck.config.json";
-const PATH_KEYS = ["out", "pairs", "baseline", "junit", "html"] as const;
+const PATH_KEYS = ["out", "pairs", "examples", "baseline", "junit", "html"] as const;
 
 type Section = Flags & { readonly files?: readonly string[] };
 type Config = Flags & Readonly<Record<string, Section | undefined>>;

@@ -26,7 +26,7 @@ import { checkDestinations, publish } from "./publish.js";
 const QUERY_NAME = "<query>";
 
 async function standardInput({ operands, flags }: Invocation, io: Io): Promise<Buffer> {
-  const paths = [...operands, flags.schema, flags.pairs, flags.baseline, flags.config];
+  const paths = [...operands, flags.schema, flags.pairs, flags.examples, flags.baseline, flags.config];
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of paths.includes(STANDARD_INPUT) ? io.stdin() : []) {
@@ -76,7 +76,14 @@ async function find(invocation: Invocation, run: Run, read: ReadFile): Promise<F
       );
     case "fuzz":
       return (await import("../commands/fuzz.js")).fuzzCommand(
-        { schema, rule, queries, adapter, adapterCmd },
+        {
+          schema,
+          rule,
+          queries,
+          adapter,
+          adapterCmd,
+          examples: flags.examples === undefined ? undefined : read(flags.examples),
+        },
         run,
       );
     case "mutants":

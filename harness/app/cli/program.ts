@@ -40,6 +40,7 @@ export interface Flags {
   /** Only the configuration file gives these. */
   readonly operators?: Readonly<Record<string, string>>;
   readonly rule?: string;
+  readonly examples?: string;
   readonly queries?: number;
   readonly by?: "queries" | "fixtures";
   readonly trace?: boolean;
@@ -159,6 +160,7 @@ function addCommands(program: Command): void {
     "DDL to use instead of generated schemas",
   )
     .option("--rule <name>", "aim at one rule")
+    .option("--examples <file>", "queries to vary: SQL, or a golden file", path)
     .option("--queries <n>", "how many queries to generate", wholeNumber(1));
   checking(withAdapter(fuzz));
 

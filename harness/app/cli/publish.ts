@@ -45,7 +45,7 @@ function shortPath(file: string): string {
 
 /** A forgotten name, as in `--html a.json b.json`, must not cost the user a file, nor a bad path a run. */
 export function checkDestinations({ operands, flags }: Invocation): void {
-  const taken = [...operands, flags.schema, flags.pairs, flags.baseline].flatMap((path) =>
+  const taken = [...operands, flags.schema, flags.pairs, flags.examples, flags.baseline].flatMap((path) =>
     path ? [resolve(path)] : [],
   );
   for (const flag of ["junit", "html"] as const) {
