@@ -1,6 +1,6 @@
 /** Optimizes one query, checks the answer, and blames a rule for a failure. */
 import { printPlan } from "../../spec/readers/explain/index.js";
-import { InputError, InvalidPlanError } from "../../spec/model/errors.js";
+import { InputError, InvalidPlanError, UnsupportedError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
 import type { CaseResult, WitnessData } from "../../spec/model/verdict.js";
 import { loadSqlParser, parseStatement } from "../../spec/readers/sql/index.js";
@@ -189,19 +189,31 @@ async function unplanned(
   optimizer: Optimizer,
   input: OptimizerCase,
   error: unknown,
-  { expectsError, timeoutSeconds }: OptimizedOptions,
+  { expectsError, checkText, timeoutSeconds }: OptimizedOptions,
 ): Promise<OptimizedCheck> {
-  if (!(error instanceof InputError)) return failed(error);
+  const unbound = (): Omit<OptimizeRequest, "statement"> => {
+    const dialect = input.dialect ?? optimizer.dialect;
+    return { ...input, dialect, catalog: storedCatalog(optimizer, input, dialect), timeoutSeconds };
+  };
   const rejected = (rejection: string): OptimizedCheck => {
     const reason = `${optimizer.name} rejected the query: ${rejection}`;
     return { verdict: "error", reason, databases: 0, rejection };
   };
+  if (error instanceof UnsupportedError && checkText && optimizer.goldenOf) {
+    try {
+      const refusal = expectsError ? await optimizer.refusal?.(unbound()) : undefined;
+      return refusal === undefined
+        ? { ...failed(error), text: await optimizer.goldenOf(unbound()) }
+        : rejected(refusal);
+    } catch (failure) {
+      return failed(failure);
+    }
+  }
+  if (!(error instanceof InputError)) return failed(error);
   if (error instanceof Rejection) return rejected(error.message);
   if (!expectsError || !optimizer.refusal) return { ...failed(error), rejection: error.message };
   try {
-    const dialect = input.dialect ?? optimizer.dialect;
-    const catalog = storedCatalog(optimizer, input, dialect);
-    const refusal = await optimizer.refusal({ ...input, dialect, catalog, timeoutSeconds });
+    const refusal = await optimizer.refusal(unbound());
     if (refusal !== undefined) return rejected(refusal);
     const reason = `${optimizer.name} accepted a query that relcheck finds wrong: ${error.describe()}`;
     return { verdict: "inconclusive", reason, databases: 0 };

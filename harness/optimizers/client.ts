@@ -112,8 +112,8 @@ function messageOf(request: UnboundRequest): Omit<Request, "id"> {
   };
 }
 
-function asker(connection: Connection, { name, storage }: Hello, request: OptimizeRequest): Ask {
-  const message = messageOf(storage ? { ...request, catalog: hintedCatalog(request) } : request);
+function asker(connection: Connection, { name, storage, executes }: Hello, request: OptimizeRequest): Ask {
+  const message = messageOf(storage ? { ...request, catalog: hintedCatalog(request, executes) } : request);
   return async (changes) => {
     const response = await connection.ask({ ...message, ...changes }, request.timeoutSeconds);
     const { unsupported, rejected, error, rule } = response;
@@ -134,6 +134,11 @@ async function refusalOf(
   const data = hello.executes ? wireData(request.catalog, new Map()) : undefined;
   const response = await connection.ask({ ...messageOf(request), data }, request.timeoutSeconds);
   return response.rejected ?? response.unsupported ?? response.dataError ?? response.error;
+}
+
+async function goldenOf(connection: Connection, request: UnboundRequest): Promise<string | undefined> {
+  const { golden, plan } = await connection.ask(messageOf(request), request.timeoutSeconds);
+  return golden ?? plan;
 }
 
 export async function openAdapter(command: Command, startSeconds?: number): Promise<Optimizer> {
@@ -163,6 +168,8 @@ function optimizerOf(connection: Connection, hello: Hello): Optimizer {
     optimize: (request) =>
       (hello.executes ? executionOf : rewriteOf)(name, request, asker(connection, hello, request)),
     refusal: (request) => refusalOf(connection, hello, request),
+    ...(hello.golden === "pinot" &&
+      !hello.executes && { goldenOf: (request) => goldenOf(connection, request) }),
     close: () => connection.close(),
     ...(hello.runsPlans &&
       !hello.executes && { openEngine: async () => optimizerOf(connection, { ...hello, executes: true }) }),

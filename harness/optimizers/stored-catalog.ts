@@ -1,10 +1,12 @@
 /** A case's tables as the optimizer has them, which for Pinot is not quite as they were declared. */
-import { tableKey, type Catalog } from "../../spec/model/catalog.js";
+import { tableKey, type Catalog, type Table } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import { withPinotPartitions } from "../../spec/model/pinot-storage.js";
 import { metFacts } from "../../spec/program/hints/assume.js";
+import { hintedFacts } from "../../spec/program/hints/facts.js";
 import { parseCatalog } from "../../spec/readers/sql/index.js";
 import { catalogOf } from "../cases/catalogs.js";
+import { statementParts } from "./bare-query.js";
 import type { OptimizeRequest, Optimizer, OptimizerCase } from "./types.js";
 
 export function storedCatalog(
@@ -16,12 +18,27 @@ export function storedCatalog(
   return catalog ?? parseCatalog(schema, dialect);
 }
 
+/** An IMPLEMENTATION plan lists the workers that hold segments, so a table on one server must stay there. */
+function listsWorkers({ sql, dialect, statement }: OptimizeRequest): boolean {
+  const { explain = "" } = statementParts(sql, dialect);
+  return (
+    /\bIMPLEMENTATION PLAN\b/i.test(explain) &&
+    statement.options.usephysicaloptimizer?.toLowerCase() !== "true"
+  );
+}
+
 /** Hints are believed, so the tables are placed as they say: the check will run on that placement. */
-export function hintedCatalog({ catalog, statement, expectsError }: OptimizeRequest): Catalog {
-  const { tables } = withPinotPartitions(catalog);
-  const hinted = expectsError ? undefined : metFacts(statement.plan, statement.hints).placements;
-  return {
-    ...catalog,
-    tables: tables.map((table) => ({ ...table, placement: hinted?.get(tableKey(table)) ?? table.placement })),
-  };
+export function hintedCatalog(request: OptimizeRequest, executes = false): Catalog {
+  const { statement, expectsError } = request;
+  const catalog = withPinotPartitions(request.catalog);
+  if (expectsError) return catalog;
+  // A plan is compared with its golden even if its hints cannot hold, but rows would mean nothing.
+  const { placements } = (executes ? metFacts : hintedFacts)(statement.plan, statement.hints);
+  const staysOnOneServer = ({ placement }: Table): boolean =>
+    !executes && placement.kind === "hash" && placement.buckets === 1 && listsWorkers(request);
+  const tables = catalog.tables.map((table) => {
+    const placement = placements.get(tableKey(table));
+    return placement === undefined || staysOnOneServer(table) ? table : { ...table, placement };
+  });
+  return { ...catalog, tables };
 }

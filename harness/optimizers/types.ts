@@ -51,6 +51,8 @@ export interface Optimizer {
   optimize(request: OptimizeRequest): Promise<Optimized>;
   /** An adapter's own error for a query that relcheck finds wrong, or undefined if it accepts the query. */
   refusal?(request: Omit<OptimizeRequest, "statement">): Promise<string | undefined>;
+  /** Its text for a query that relcheck cannot read, so that a changed golden is noticed all the same. */
+  goldenOf?(request: Omit<OptimizeRequest, "statement">): Promise<string | undefined>;
   close(): Promise<void>;
 }
 

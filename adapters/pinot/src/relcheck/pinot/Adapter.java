@@ -69,7 +69,7 @@ public final class Adapter {
     Steps steps = new Steps(engine == null && request.path("steps").asBoolean());
     try {
       if (!request.get("tables").equals(tables)) {
-        cluster = new Cluster(request.get("tables"));
+        cluster = new Cluster(request.get("tables"), engine != null);
         tables = request.get("tables");
       }
       return engine == null ? plan(request, steps) : engine.answer(request, cluster, steps);

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.helix.model.InstanceConfig;
 import org.apache.pinot.common.config.provider.TableCache;
 import org.apache.pinot.common.request.BrokerRequest;
@@ -37,9 +38,9 @@ final class Cluster {
   private final Map<String, Table> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final List<ServerInstance> servers = new ArrayList<>();
 
-  Cluster(JsonNode wireTables) {
+  Cluster(JsonNode wireTables, boolean holdsRows) {
     for (JsonNode wireTable : wireTables) {
-      Table table = new Table(wireTable);
+      Table table = new Table(wireTable, holdsRows);
       if (byName.put(table.name, table) != null) {
         throw new Declined("two tables named " + table.name);
       }
@@ -112,7 +113,7 @@ final class Cluster {
     if (table.partitionColumn == null) {
       return null;
     }
-    List<List<String>> segments = table.segments.stream().map(List::of).collect(Collectors.toList());
+    List<List<String>> segments = IntStream.range(0, table.partitions).mapToObj(table::segmentsOf).collect(Collectors.toList());
     return new TablePartitionInfo(
         table.nameWithType(), table.partitionColumn.getName(), table.partitionFunction, segments.size(), segments, List.of());
   }
@@ -122,10 +123,10 @@ final class Cluster {
     if (table.partitionColumn == null) {
       return null;
     }
-    PartitionInfo[] partitions = new PartitionInfo[table.segments.size()];
+    PartitionInfo[] partitions = new PartitionInfo[table.partitions];
     for (int partition = 0; partition < partitions.length; partition++) {
       String server = servers.get(partition * SERVERS / partitions.length).getInstanceId();
-      partitions[partition] = new PartitionInfo(Set.of(server), List.of(table.segments.get(partition)));
+      partitions[partition] = new PartitionInfo(Set.of(server), table.segmentsOf(partition));
     }
     return new TablePartitionReplicatedServersInfo(
         table.nameWithType(), table.partitionColumn.getName(), table.partitionFunction, partitions.length, partitions, List.of());

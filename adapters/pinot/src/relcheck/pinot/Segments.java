@@ -71,7 +71,7 @@ final class Segments {
     Object stored = value == null ? column.getDefaultNullValue() : value;
     String text = stored instanceof BigDecimal ? ((BigDecimal) stored).toPlainString()
         : stored instanceof byte[] ? BytesUtils.toHexString((byte[]) stored) : stored.toString();
-    return PartitionFunctionFactory.getPartitionFunction(table.partitionFunction, table.segments.size(), null).getPartition(text);
+    return PartitionFunctionFactory.getPartitionFunction(table.partitionFunction, table.partitions, null).getPartition(text);
   }
 
   private static ImmutableSegment build(Table table, String name, List<JsonNode> rows) throws Exception {

@@ -36,11 +36,12 @@ final class Table {
   /** Null if the table is not partitioned. */
   final FieldSpec partitionColumn;
   final String partitionFunction;
-  /** One for each partition, or else one for each server. */
+  final int partitions;
+  /** One for each server, or for each of the first partitions. */
   final List<String> segments = new ArrayList<>();
   private final boolean onOneServer;
 
-  Table(JsonNode table) {
+  Table(JsonNode table, boolean holdsRows) {
     name = table.get("name").asText();
     schema.setSchemaName(name);
     schema.setEnableColumnBasedNullHandling(true);
@@ -54,7 +55,9 @@ final class Table {
     partitionColumn = partitioned ? fields.get(placement.get("columns").get(0).asInt()) : null;
     Matcher group = GROUP.matcher(placement.path("group").asText());
     partitionFunction = group.matches() ? group.group(1).toUpperCase(Locale.ROOT) + group.group(2) : UNNAMED_FUNCTION;
-    int count = !partitioned ? Cluster.SERVERS : onOneServer ? ONE_SERVER_PARTITIONS : buckets;
+    partitions = onOneServer ? ONE_SERVER_PARTITIONS : buckets;
+    // Pinot's golden files give such a table a single segment. Real rows need one for each partition.
+    int count = !partitioned ? Cluster.SERVERS : onOneServer && !holdsRows ? 1 : partitions;
     for (int segment = 0; segment < count; segment++) {
       segments.add(name + "_" + segment);
     }
@@ -62,6 +65,10 @@ final class Table {
 
   String nameWithType() {
     return config.getTableName();
+  }
+
+  List<String> segmentsOf(int partition) {
+    return partition < segments.size() ? List.of(segments.get(partition)) : List.of();
   }
 
   /** The server that the broker routes a segment to. */
