@@ -79,7 +79,8 @@ async function endSessions(connection: Connection, database: string): Promise<vo
 
 export interface DatabaseSql {
   create(database: string): string;
-  drop(database: string): string;
+  /** Tried before the plain DROP DATABASE, which a server of another kind than was expected takes too. */
+  drop?(database: string): string;
 }
 
 export function mysqlServer(url: URL, sql: DatabaseSql): ScratchServer<Link> {
@@ -95,7 +96,8 @@ export function mysqlServer(url: URL, sql: DatabaseSql): ScratchServer<Link> {
       const connection = await connect(url);
       try {
         await endSessions(connection, database);
-        await connection.query(sql.drop(database));
+        const dropped = sql.drop && (await accepts(linkOver(connection), sql.drop(database)));
+        if (!dropped) await connection.query(`DROP DATABASE IF EXISTS ${database}`);
       } finally {
         connection.destroy();
       }

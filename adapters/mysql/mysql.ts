@@ -95,7 +95,6 @@ export const MYSQL: Flavor = {
   example: "mysql://user:password@host:3306",
   database: {
     create: (database) => `CREATE DATABASE ${database} COLLATE ${COLLATION}`,
-    drop: (database) => `DROP DATABASE IF EXISTS ${database}`,
   },
   options: /^optimizer_(prune_level|search_depth)$|_buffer_size$/,
   open,

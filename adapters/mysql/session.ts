@@ -138,9 +138,14 @@ class Session implements EngineSession {
   }
 }
 
+export async function openSession(link: Link, flavor: Flavor): Promise<EngineSession> {
+  await loadSqlParser();
+  return new Session(link, flavor, await flavor.open(link));
+}
+
 export function flavorAdapter(flavor: Flavor): Adapter {
   return scratchAdapter(
     () => mysqlServer(serverUrl(flavor.variable, ["mysql", flavor.dialect], flavor.example), flavor.database),
-    async (link) => (await loadSqlParser(), new Session(link, flavor, await flavor.open(link))),
+    (link) => openSession(link, flavor),
   );
 }

@@ -1,5 +1,5 @@
 /** Names the rule behind a failure. */
-import { InvalidPlanError, LocatedError } from "../../spec/model/errors.js";
+import { InvalidPlanError, LocatedError, UnsupportedError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
 import type { Verdict, Witness, WitnessData } from "../../spec/model/verdict.js";
 import { prepare } from "../../spec/program/prepare/index.js";
@@ -91,15 +91,31 @@ export async function blameEngine(
   offered: readonly string[],
   data: WitnessData,
 ): Promise<Blame | undefined> {
-  const cures = async (disabled: readonly string[]): Promise<boolean> =>
-    (await replayEngine(side, (database) => engine.run(database, disabled), data)).verdict === "passed";
+  /** Undefined if the engine cannot run the query without them. */
+  const cures = async (disabled: readonly string[]): Promise<boolean | undefined> => {
+    const replay = replayEngine(side, (database) => engine.run(database, disabled), data);
+    const { verdict } = await replay.catch((error: unknown) => {
+      if (error instanceof UnsupportedError) return { verdict: "unsupported" };
+      throw error;
+    });
+    return verdict === "unsupported" ? undefined : verdict === "passed";
+  };
   if (offered.length === 0) return undefined;
   // What fired on empty tables is the short list, but other data may wake other optimizers.
-  const fired = [...new Set(engine.rulesFired)];
-  const rules = (await cures(fired)) ? fired : offered;
-  if (rules === offered && !(await cures(rules))) return { rule: EXECUTION };
+  let fired = [...new Set(engine.rulesFired)];
+  let cured = await cures(fired);
+  const required: string[] = [];
+  if (cured === undefined) {
+    for (const rule of fired) if ((await cures([rule])) === undefined) required.push(rule);
+    fired = fired.filter((rule) => !required.includes(rule));
+    cured = await cures(fired);
+  }
+  const rules = cured || cured === undefined ? fired : offered.filter((rule) => !required.includes(rule));
+  const uncured = { rule: [...required, EXECUTION].join(" or ") };
+  if (cured === false && !(await cures(rules))) return uncured;
   // The last one is likelier to be at fault than the earlier ones that only expose its pattern.
   for (const rule of rules.toReversed()) if (await cures([rule])) return { rule };
+  if (cured === undefined) return { rule: [...fired, uncured.rule].join(" or ") };
   let needed = rules;
   for (const rule of rules) {
     const fewer = needed.filter((other) => other !== rule);

@@ -83,7 +83,7 @@ async function executionOf(name: string, request: OptimizeRequest, ask: Ask): Pr
   const first = await ask({ data: wireData(catalog, new Map()), steps: true });
   const run: Execution["run"] = async (database, disabled = []) => {
     const data = wireData(catalog, database);
-    const { rows, dataError } = await ask({
+    const { rows, otherRows, dataError } = await ask({
       data,
       workers: wireWorkers(catalog, database),
       steps: false,
@@ -91,7 +91,7 @@ async function executionOf(name: string, request: OptimizeRequest, ask: Ask): Pr
     });
     if (dataError !== undefined) return { error: dataError };
     if (rows === undefined) throw new OptimizerError(`${name} answered without rows`);
-    return rows;
+    return otherRows ? Object.assign(rows, { others: otherRows }) : rows;
   };
   const text = first.explain ?? bareQuery(request.sql, request.dialect);
   return { kind: "engine", text: () => text, rulesFired: first.rulesFired ?? [], run };

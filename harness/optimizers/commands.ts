@@ -24,10 +24,10 @@ function nodeAdapter(folder: string): Launch {
   return { run: [process.execPath, "--import", loader, main] };
 }
 
-function sqlglot(): Launch {
+function pythonAdapter(folder: string, oldest: string): Launch {
   return {
-    run: [process.env.RELCHECK_PYTHON || "python3", packageFile("adapters/sqlglot/adapter.py")],
-    remedy: "Install Python 3.9 or later, or name an interpreter in RELCHECK_PYTHON",
+    run: [process.env.RELCHECK_PYTHON || "python3", "-B", packageFile(`adapters/${folder}/adapter.py`)],
+    remedy: `Install Python ${oldest} or later, or name an interpreter in RELCHECK_PYTHON`,
   };
 }
 
@@ -41,11 +41,14 @@ async function pinot(flags: readonly string[]): Promise<Launch> {
 const BUILT_IN: Readonly<Record<string, () => Launch | Promise<Launch>>> = {
   calcite: () => calcite([]),
   "calcite-engine": () => calcite(["--execute"]),
+  datafusion: () => pythonAdapter("datafusion", "3.10"),
+  doris: () => ({ ...nodeAdapter("doris"), cleansUp: true }),
   duckdb: () => nodeAdapter("duckdb"),
+  mysql: () => ({ ...nodeAdapter("mysql"), cleansUp: true }),
   pinot: () => pinot([]),
   "pinot-engine": () => pinot(["--execute"]),
   postgres: () => ({ ...nodeAdapter("postgres"), cleansUp: Boolean(process.env.RELCHECK_POSTGRES_URL) }),
-  sqlglot,
+  sqlglot: () => pythonAdapter("sqlglot", "3.9"),
 };
 
 export const ADAPTER_NAMES: readonly string[] = Object.keys(BUILT_IN);

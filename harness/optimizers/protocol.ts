@@ -72,6 +72,8 @@ export interface Response extends WireStage {
   /** With `plan`: the text for golden files, where it differs. */
   readonly golden?: string;
   readonly rows?: readonly JsonRow[];
+  /** The results of running it in other ways, such as over more partitions. Each is judged. */
+  readonly otherRows?: readonly (readonly JsonRow[])[];
   /** With `rows`: the engine's type of each column. */
   readonly types?: readonly string[];
   readonly unsupported?: string;

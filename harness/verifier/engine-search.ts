@@ -20,7 +20,11 @@ const TOO_LARGE: Judgement = { kind: "abandoned", limit: "too many intermediate 
 
 export async function judgeEngine(contest: Contest, engine: Engine): Promise<Judgement> {
   const answer = await engine(contest.workspace.toDatabase());
-  if (!("error" in answer)) return contest.run(answer);
+  if (!("error" in answer)) {
+    let judgement = contest.run(answer);
+    for (const other of answer.others ?? []) if (judgement === SAME) judgement = contest.run(other);
+    return judgement;
+  }
   // Without its numbers, one kind of error is counted once.
   return contest.engineRaised(answer.error.split("\n")[0].replace(/\d+/g, "N").slice(0, LONGEST_ERROR));
 }

@@ -75,8 +75,11 @@ export interface Oracle {
   discard(): void;
 }
 
+/** `others` are the results of other ways to run the query, such as over more partitions. */
+export type EngineRows = readonly JsonRow[] & { readonly others?: readonly (readonly JsonRow[])[] };
+
 /** A real engine that holds one query. An `error` is its refusal of this data, such as an overflow. */
-export type Engine = (database: Database) => Promise<readonly JsonRow[] | { readonly error: string }>;
+export type Engine = (database: Database) => Promise<EngineRows | { readonly error: string }>;
 
 export interface Backends {
   readonly executor: Executor;
