@@ -23,7 +23,7 @@ export interface Workers {
 export interface CampaignOptions extends Omit<CheckOptions, "shrink"> {
   readonly confirm?: string;
   readonly use: RuleUse;
-  readonly generator: Pick<GeneratorOptions, "portable" | "dialect" | "schema">;
+  readonly generator: Pick<GeneratorOptions, "portable" | "pinot" | "dialect" | "schema">;
   readonly queries: number;
   /** While `rule` has passed in fewer than `decided` queries and failed in none, go on up to `queries`. */
   readonly extension?: { readonly decided: number; readonly queries: number };
@@ -47,7 +47,7 @@ export interface CampaignResults {
 const FIRST_ROUND = 8;
 const LARGEST_ROUND = 128;
 /** How many failures of one rule and verdict are shrunk, in search of different faults. */
-const MOST_REDUCTIONS = { oneRule: 6, manyRules: 3 };
+const MOST_REDUCTIONS = { oneRule: 6, manyRules: 3, phase: 12 };
 const MAX_SEED = 0x7fffffff;
 
 function checkRuleName(optimizer: Optimizer, rule: string): void {
@@ -77,9 +77,11 @@ class Campaign {
     this.rules = optimizer.rules;
     this.draw = new Draw(randomOf(options.seed));
     this.ledger = new Ledger(this.rules);
-    this.faults = new Faults(
-      options.rule === undefined ? MOST_REDUCTIONS.manyRules : MOST_REDUCTIONS.oneRule,
-    );
+    const perRule = options.rule === undefined ? MOST_REDUCTIONS.manyRules : MOST_REDUCTIONS.oneRule;
+    // A step that is none of the rules, such as the translation from SQL, is much code and cannot be left out.
+    const isPhase = ({ checked }: Failure): boolean =>
+      checked.verdict === "refuted" && !this.rules.includes(checked.rule ?? "");
+    this.faults = new Faults((failure) => (isPhase(failure) ? MOST_REDUCTIONS.phase : perRule));
   }
 
   private get budget(): number {

@@ -23,7 +23,7 @@ export interface Fault {
 interface Family {
   readonly faults: Fault[];
   waiting: Reduction[];
-  reductions: number;
+  reductionsLeft: number;
 }
 
 /** Two shrunk queries show one fault if neither needs a clause that the other lacks, and one resembles the other. */
@@ -34,11 +34,15 @@ export class Faults {
   private readonly families = new Map<string, Family>();
 
   /** A family gets at most `mostReductions`. Failures beyond those are counted with its first fault. */
-  constructor(private readonly mostReductions: number) {}
+  constructor(private readonly mostReductions: (failure: Failure) => number) {}
 
   add(reduction: Reduction): void {
     const key = failureKey(reduction.failure.checked);
-    const family = this.families.get(key) ?? { faults: [], waiting: [], reductions: 0 };
+    const family = this.families.get(key) ?? {
+      faults: [],
+      waiting: [],
+      reductionsLeft: this.mostReductions(reduction.failure),
+    };
     this.families.set(key, family);
     family.waiting.push(reduction);
   }
@@ -50,7 +54,7 @@ export class Faults {
   /** From each family, the shortest failure that no known fault explains. Each must come back to `settle`. */
   next(): Reduction[] {
     return [...this.families.values()].flatMap((family) => {
-      this.countExplained(family, family.reductions >= this.mostReductions);
+      this.countExplained(family, family.reductionsLeft <= 0);
       const length = ({ failure }: Reduction): number => failure.generated.sql.length;
       const [shortest] = family.waiting.sort((a, b) => length(a) - length(b));
       const keepKeys = family.faults.some(({ failure }) => failure.traits.total);
@@ -61,7 +65,7 @@ export class Faults {
   settle({ failure: original }: Reduction, failure: Failure, ms: number): void {
     const family = this.families.get(failureKey(original.checked)) as Family;
     family.waiting.shift();
-    family.reductions++;
+    family.reductionsLeft--;
     const known = family.faults.find(({ traits }) => traits.some((each) => sameFault(each, failure.traits)));
     if (!known) return void family.faults.push({ failure, count: 1, ms, traits: [failure.traits] });
     known.count++;

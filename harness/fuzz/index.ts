@@ -65,7 +65,7 @@ function onThisThread(optimizer: Optimizer, signal?: AbortSignal): Workers {
   };
 }
 
-/** An adapter gets portable SQL, and the reference planner its options, hints and placement as well. */
+/** An adapter gets portable SQL. The reference planner and Pinot get their options, hints and placement as well. */
 export async function fuzzOptimizer(
   optimizer: Optimizer,
   kind: "reference" | "adapter",
@@ -73,9 +73,11 @@ export async function fuzzOptimizer(
   workers: Workers = onThisThread(optimizer, options.signal),
 ): Promise<CampaignResults> {
   await loadSqlParser();
-  const portable = kind === "adapter";
+  const external = kind === "adapter";
+  const { optionalRules, storage } = optimizer;
+  const pinot = storage === "pinot" ? { optionalRules: optionalRules ?? [] } : undefined;
   const source = options.schema;
-  const dialect = options.dialect ?? (portable || source ? optimizer.dialect.name : undefined);
+  const dialect = options.dialect ?? (external || source ? optimizer.dialect.name : undefined);
   const catalog = source && catalogOf(source, DIALECTS[dialect ?? optimizer.dialect.name]);
   const schema =
     source && catalog && located({ file: source.file }, () => schemaOfCatalog(catalog, source.text));
@@ -86,8 +88,8 @@ export async function fuzzOptimizer(
   const stretches = options.queries === undefined && !optimizer.executes;
   const { results, notes } = await runCampaign(optimizer, workers, {
     ...options,
-    use: portable ? adapterRuleUse(optimizer.rules) : "planner",
-    generator: { portable, dialect, schema },
+    use: external && optionalRules === undefined ? adapterRuleUse(optimizer.rules) : "planner",
+    generator: { portable: external && !pinot, pinot, dialect, schema },
     written,
     seed: options.seed ?? DEFAULT_SEED,
     queries: options.queries ?? written.length + defaultQueries(optimizer, options.rule),

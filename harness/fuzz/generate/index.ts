@@ -6,6 +6,7 @@ import { drawViewCase } from "./views.js";
 import { Context } from "./context.js";
 import { Draw, type Recipe, type Bias } from "./draw.js";
 import { drawOperandSpine } from "./operands.js";
+import { drawPinotSettings, NOT_IN_PINOT, withPartitionHints, type PinotOptions } from "./pinot.js";
 import { drawRelation, type Spine } from "./relations.js";
 import { drawSchema, type Schema } from "./schema.js";
 import { drawShape, drawSpine, shapeSuggestedBy, wordsOf } from "./shapes.js";
@@ -21,6 +22,8 @@ export { smallerCases, type GeneratedCase } from "./shrink.js";
 export interface GeneratorOptions extends Bias {
   /** Portable SQL alone: no `SET` options, placement, hints or functions of the reference planner's own. */
   readonly portable?: boolean;
+  /** For Apache Pinot itself: its options and hints, and only the syntax and types that it has. */
+  readonly pinot?: PinotOptions;
   /** By default `standard` for portable SQL, and otherwise `pinot` or `doris`. */
   readonly dialect?: DialectName;
   /** By default each case has a schema of its own. */
@@ -100,22 +103,27 @@ function drawWantedSpine(draw: Draw, { operands, rule, producers = [] }: Generat
 
 /** Gives the case on demand, since most drafts are only varied and never printed. */
 function drawDraft(draw: Draw, options: GeneratorOptions): () => GeneratedCase {
-  const { portable = false, rule } = options;
+  const { portable = false, pinot, rule } = options;
   const viewShare = rule !== undefined && wordsOf(rule).includes("view") ? 0.9 : VIEW_SHARE;
-  if (!portable && !options.schema && draw.decide("views", viewShare)) {
+  if (!portable && !pinot && !options.schema && draw.decide("views", viewShare)) {
     const drawn = drawViewCase(draw);
     return () => ({ ...drawn, dialect: options.dialect ?? "pinot" });
   }
   const spine = drawWantedSpine(draw, options);
-  const settings = portable ? [] : drawSettings(draw);
+  const settings = pinot ? drawPinotSettings(draw, pinot, rule) : portable ? [] : drawSettings(draw);
   const dialect = options.dialect ?? (portable ? "standard" : draw.choose("dialect", { pinot: 1, doris: 1 }));
   const schema = options.schema ?? draw.within("schema", FOCUS.schema, () => drawSchema(draw, !portable));
-  const query = drawQuery(new Context(draw, schema, DIALECTS[dialect]), spine);
+  const drawn = drawQuery(new Context(draw, schema, DIALECTS[dialect]), spine);
+  const query = pinot ? withPartitionHints(draw, drawn, schema) : drawn;
   return () => caseOf({ schema, settings, query }, dialect);
 }
 
 function drawCase(random: fc.Random, options: GeneratorOptions): DrawnCase {
-  const avoid = [...(options.avoid ?? []), ...(options.portable ? UNPORTABLE : [])];
+  const avoid = [
+    ...(options.avoid ?? []),
+    ...(options.portable ? UNPORTABLE : []),
+    ...(options.pinot ? NOT_IN_PINOT : []),
+  ];
   const dice = new Draw(random);
   let draw = new Draw(random, { recipe: options.recipe, avoid }, drawFidelity(dice));
   let draft = drawDraft(draw, options);

@@ -116,9 +116,10 @@ class Printer {
     return block.stage <= stage ? block : this.derived(block);
   }
 
-  private named(table: string, fields: readonly Field[], columns: readonly string[]): Block {
+  private named(table: string, fields: readonly Field[], columns: readonly string[], hint?: string): Block {
     const alias = this.alias(/(?:^|\.)([A-Za-z_]\w*)$/.exec(table)?.[1] ?? "t");
-    return source(alias === table ? table : `${table} AS ${alias}`, alias, fields, columns);
+    const hinted = hint === undefined ? table : `${table} /*+ ${hint} */`;
+    return source(alias === table ? hinted : `${hinted} AS ${alias}`, alias, fields, columns);
   }
 
   block(relation: QueryNode, outer: Names): Block {
@@ -129,6 +130,7 @@ class Printer {
           relation.name,
           relation.fields,
           relation.fields.map((field) => field.name),
+          relation.hint,
         );
       case "values": {
         const [alias, columns] = [this.alias("v"), outputNames(relation.fields)];

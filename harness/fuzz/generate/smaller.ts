@@ -155,7 +155,7 @@ function* smallerValues(values: QueryNodeOf<"values">): Generator<QueryNode> {
 }
 
 export function* smallerRelations(relation: QueryNode): Generator<QueryNode> {
-  if (relation.form === "table") return;
+  if (relation.form === "table") return yield* relation.hint ? [{ ...relation, hint: undefined }] : [];
   if (relation.form === "values") return yield* smallerValues(relation);
   if (relation.form === "join") return yield* smallerJoins(relation);
   if (relation.form === "setOp") return yield* smallerSetOperations(relation);

@@ -57,7 +57,12 @@ export type SetWord = `${"UNION" | "INTERSECT" | "EXCEPT"}${"" | " ALL"}`;
 export type Grouping = "ROLLUP" | "CUBE" | readonly (readonly number[])[];
 
 export type QueryNode =
-  | { readonly form: "table"; readonly name: string; readonly fields: readonly Field[] }
+  | {
+      readonly form: "table";
+      readonly name: string;
+      readonly fields: readonly Field[];
+      readonly hint?: string;
+    }
   | {
       readonly form: "values";
       readonly fields: readonly Field[];
