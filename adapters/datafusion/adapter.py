@@ -1,9 +1,13 @@
 """relcheck's adapter for DataFusion: it answers with rows, over one partition and over several."""
 
 import json
+import os
 import re
 import sys
 from importlib.metadata import version
+
+# One thread takes the partitions in the same order each time, so that a witness replays.
+os.environ.setdefault("TOKIO_WORKER_THREADS", "1")
 
 try:
     from differences import difference

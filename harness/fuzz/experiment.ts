@@ -7,6 +7,7 @@ import { digest } from "../cases/key.js";
 import type { CheckOptions } from "../verifier/index.js";
 import {
   checkOptimized,
+  EXECUTION,
   type Optimized,
   type OptimizedCheck,
   type OptimizedOptions,
@@ -148,6 +149,8 @@ export async function runExperiment(optimizer: Optimizer, experiment: Experiment
 export function failureKey({ verdict, rule, reason, rejection, ruleThrew }: OptimizedCheck): string {
   if (rejection !== undefined) return "rejected";
   const exception = ruleThrew ? (/ failed: (\w+)/.exec(reason ?? "")?.[1] ?? "") : "";
+  // The rules that a query cannot run without differ from one query to the next, and need not be at fault.
+  if (rule?.endsWith(EXECUTION)) return `${verdict} ${EXECUTION}`;
   return `${verdict} ${rule ?? (verdict === "refuted" ? "" : gistOf(reason))} ${exception}`;
 }
 

@@ -1,5 +1,5 @@
 /** Shrinks a failure while it stands: first its rules, then its query and schema, and last its data. */
-import type { Optimized, Optimizer } from "../optimizers/index.js";
+import { EXECUTION, type Optimized, type Optimizer } from "../optimizers/index.js";
 import { checkAttempt, failureKey, failureOf, suspectsOf, type Attempt, type Failure } from "./experiment.js";
 import type { Reduction } from "./faults.js";
 import { smallerCases } from "./generate/index.js";
@@ -41,7 +41,8 @@ export async function reduceFailure(
   if (verdict === "error" && !ruleThrew && rulesFired.length === 0) return failure;
 
   const key = failureKey(failure.checked);
-  const needed = suspectsOf(failure).filter((rule) => rulesFired.includes(rule));
+  const suspects = suspectsOf(failure);
+  const needed = suspects.includes(EXECUTION) ? [] : suspects.filter((rule) => rulesFired.includes(rule));
   const skipIf = (answer: Optimized): boolean =>
     ruleThrew === true || !needed.every((rule) => answer.rulesFired.includes(rule));
   let best = failure;

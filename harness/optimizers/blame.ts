@@ -1,5 +1,5 @@
 /** Names the rule behind a failure. */
-import { InvalidPlanError, LocatedError, UnsupportedError } from "../../spec/model/errors.js";
+import { InvalidPlanError, LocatedError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
 import type { Verdict, Witness, WitnessData } from "../../spec/model/verdict.js";
 import { prepare } from "../../spec/program/prepare/index.js";
@@ -93,11 +93,7 @@ export async function blameEngine(
 ): Promise<Blame | undefined> {
   /** Undefined if the engine cannot run the query without them. */
   const cures = async (disabled: readonly string[]): Promise<boolean | undefined> => {
-    const replay = replayEngine(side, (database) => engine.run(database, disabled), data);
-    const { verdict } = await replay.catch((error: unknown) => {
-      if (error instanceof UnsupportedError) return { verdict: "unsupported" };
-      throw error;
-    });
+    const { verdict } = await replayEngine(side, (database) => engine.run(database, disabled), data);
     return verdict === "unsupported" ? undefined : verdict === "passed";
   };
   if (offered.length === 0) return undefined;

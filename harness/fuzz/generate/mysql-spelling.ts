@@ -35,7 +35,9 @@ class Speller {
   private token(item: Item): string {
     if (item.kind === "group") return `(${this.items(item.items)})`;
     if (item.kind === "string") return quoteText(item.text.replaceAll("\\", "\\\\"));
-    return item.kind === "name" ? `\`${item.text.replaceAll("`", "``")}\`` : item.text;
+    return item.kind === "name"
+      ? `\`${item.text.replaceAll("`", "``")}\``
+      : item.text + (item.hint ? ` /*+${item.hint.text}*/` : "");
   }
 
   private cast({ items }: Group): string {

@@ -1,5 +1,6 @@
 /** Generated cases as text, and the cases that are one step simpler: in settings, query or schema. */
 import type { DialectName } from "../../../spec/model/dialect.js";
+import { inMysqlSpelling } from "./mysql-spelling.js";
 import { printQuery } from "./print.js";
 import { rebind } from "./rebind.js";
 import { schemaText, type Schema, type SchemaTable } from "./schema.js";
@@ -12,6 +13,8 @@ export interface Outline {
   /** As in `usePhysicalOptimizer=true`. */
   readonly settings: readonly string[];
   readonly query: QueryNode;
+  /** It is for an engine that reads only its own dialect's SQL, not for relcheck's own planner. */
+  readonly portable?: boolean;
 }
 
 export interface GeneratedCase {
@@ -30,7 +33,10 @@ export function caseOf(outline: Outline, dialect: DialectName): GeneratedCase {
   const settings = outline.settings.map((setting) => `SET ${setting}; `).join("");
   const { schema, query } = outline;
   const ownSchema = schema.ddl !== undefined;
-  return { schema: schemaText(schema), sql: settings + printQuery(query), dialect, ownSchema, outline };
+  const standard = printQuery(query);
+  const respelled = dialect === "mysql" || (dialect === "doris" && outline.portable);
+  const sql = settings + (respelled ? inMysqlSpelling(standard, dialect) : standard);
+  return { schema: schemaText(schema), sql, dialect, ownSchema, outline };
 }
 
 /** A copy of the query in which every table has only the columns that the schema still gives it. */
