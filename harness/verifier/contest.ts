@@ -26,6 +26,8 @@ export interface ContestOptions {
   readonly seed: number;
   /** Lets rows from elsewhere be loaded and checked against the schema whole. */
   readonly everyColumn?: boolean;
+  /** Draws the edges of each type. By default an engine gets none, since its adapter may not carry them. */
+  readonly edges?: boolean;
   /** It is another reading of a case, whose own contest weighs the doubts. */
   readonly isReading?: boolean;
 }
@@ -69,14 +71,14 @@ export class Contest {
   constructor(
     readonly executor: Executor,
     readonly pair: Original,
-    { seed, everyColumn = false, isReading = false }: ContestOptions,
+    { seed, everyColumn = false, isReading = false, edges = pair.right !== undefined }: ContestOptions,
   ) {
     const { catalog, dialect, left, right } = pair;
     const width = Math.min(...[left, right ?? left].map(({ plan }) => outputOf(plan).length));
     this.left = prepare(left, dialect, { side: "left", width, openLimit: true });
     this.right = right && prepare(right, dialect, { side: "right", width });
     this.programs = this.right ? [this.left, this.right] : [this.left];
-    this.caveats = isReading ? { doubts: [], assumptions: [] } : caveatsOf(pair);
+    this.caveats = isReading ? { doubts: [], assumptions: [] } : caveatsOf(pair, this.programs, edges);
     this.workspace = new Workspace(executor, catalog, dialect, this.programs, everyColumn);
     const options = {
       tableRows: this.workspace.tableRows,
@@ -86,7 +88,7 @@ export class Contest {
     this.leftRun = executor.compile(this.left, options);
     this.rightRun = this.right && executor.compile(this.right, options);
     this.judge = new Judge(this.leftRun, this.left, this.right);
-    this.explorer = new Explorer(this.workspace, this.programs, this.probes, seed);
+    this.explorer = new Explorer(this.workspace, this.programs, this.probes, seed, edges);
     if (!isReading)
       this.schemaDoubts = new SchemaDoubts(
         this.workspace,

@@ -1,8 +1,10 @@
 /** The one list of what a case doubts and assumes before any data is drawn. */
 import type { Doubt } from "../../spec/model/doubt.js";
 import type { Query } from "../../spec/model/query.js";
+import type { Program } from "../../spec/program/program.js";
 import { withoutPaddedLiterals } from "./padded-literals.js";
 import type { CaseDoubt, Original } from "./pair.js";
+import { valueAssumptions } from "./value-assumptions.js";
 
 export interface Caveats {
   /** Each may explain a difference. */
@@ -15,6 +17,8 @@ const PADDED_LITERAL: Doubt = {
   assumption: "a CHAR literal's trailing spaces count in a comparison",
   reason: "the results differ only if a CHAR literal's trailing spaces count in a comparison",
 };
+
+const NO_EDGES = "no value is at the edge of its type: an engine is sent plain ones only";
 
 /** A plan may hold the time or the user as a constant, and an engine has its own clock. SQL has neither. */
 function sessionDoubts({ left, right }: Original): CaseDoubt[] {
@@ -39,7 +43,7 @@ function assumptionsOf({ assumptions = [], sessionValues = [] }: Query): string[
   return [...sessionValues.map(({ assumption }) => assumption), ...assumptions];
 }
 
-export function caveatsOf(pair: Original): Caveats {
+export function caveatsOf(pair: Original, programs: readonly Program[], drawsEdges: boolean): Caveats {
   return {
     doubts: [
       ...sessionDoubts(pair),
@@ -48,6 +52,10 @@ export function caveatsOf(pair: Original): Caveats {
       ...textDoubts(pair, "right"),
       ...(pair.doubts ?? []),
     ],
-    assumptions: [pair.left, pair.right ?? []].flat().flatMap(assumptionsOf),
+    assumptions: [
+      ...[pair.left, pair.right ?? []].flat().flatMap(assumptionsOf),
+      ...valueAssumptions(programs),
+      ...(drawsEdges ? [] : [NO_EDGES]),
+    ],
   };
 }

@@ -74,7 +74,9 @@ export function signatureWarnings(left: Query, right: Query, dialect: Dialect): 
       ),
     );
     const spell = certainties.includes("derived") ? bareName : typeName;
-    const certain = !certainties.includes(undefined) && a.type.kind !== "null" && b.type.kind !== "null";
+    const certain =
+      !certainties.includes(undefined) &&
+      [a, b].every(({ type }) => type.kind !== "null" && !type.forDecimal);
     const renamed =
       namesColumn(left, at, right) &&
       namesColumn(right, at, left) &&

@@ -16,6 +16,8 @@ export interface Usage {
   readonly functions: Set<string>;
   /** The types that its text is cast to. */
   readonly parsedAs: Set<SqlType>;
+  /** Every type that it is cast to. */
+  readonly castTo: Set<SqlType>;
 }
 
 /** Where an expression's value comes from. */
@@ -57,6 +59,7 @@ export class Clues {
         patterns: new Set(),
         functions: new Set(),
         parsedAs: new Set(),
+        castTo: new Set(),
       });
     }
     for (const data of workspace.tables) {
@@ -80,6 +83,20 @@ export class Clues {
     for (const field of this.workspace.fields)
       groups.set(this.leader(field), [...(groups.get(this.leader(field)) ?? []), field]);
     return [...groups.values()];
+  }
+
+  /** What the plans do with any of these. */
+  usageOf(fields: readonly Field[]): Usage {
+    const usages = fields.flatMap((field) => this.usage.get(field) ?? []);
+    const all = <T>(part: (usage: Usage) => Set<T>): Set<T> =>
+      new Set(usages.flatMap((usage) => [...part(usage)]));
+    return {
+      constants: all((usage) => usage.constants),
+      patterns: all((usage) => usage.patterns),
+      functions: all((usage) => usage.functions),
+      parsedAs: all((usage) => usage.parsedAs),
+      castTo: all((usage) => usage.castTo),
+    };
   }
 
   private leader(field: Field): Field {
@@ -185,6 +202,7 @@ export class Clues {
     const all = merge(args);
     switch (expr.kind) {
       case "cast":
+        this.use(all, (usage) => usage.castTo.add(expr.type));
         if (expr.operand.type.kind === "text" && expr.type.kind !== "text")
           this.use(all, (usage) => usage.parsedAs.add(expr.type));
         return expr.type.length === undefined

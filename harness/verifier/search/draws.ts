@@ -5,7 +5,7 @@
 import { isReal } from "../../../spec/model/types.js";
 import type { Value } from "../../../spec/model/values.js";
 import { candidatesOf } from "./candidates.js";
-import type { Clues, Usage } from "./clues.js";
+import type { Clues } from "./clues.js";
 import type { Random } from "./random.js";
 import type { Present } from "./value-space.js";
 import { setCell, type Field, type TableData } from "./workspace.js";
@@ -53,15 +53,7 @@ export class Draws {
     readonly random: Random,
   ) {
     for (const fields of clues.classes()) {
-      const usages = fields.flatMap((field) => clues.usage.get(field) ?? []);
-      const all = <T>(part: (usage: Usage) => Set<T>): Set<T> =>
-        new Set(usages.flatMap((usage) => [...part(usage)]));
-      const usage = {
-        constants: all((u) => u.constants),
-        patterns: all((u) => u.patterns),
-        functions: all((u) => u.functions),
-        parsedAs: all((u) => u.parsedAs),
-      };
+      const usage = clues.usageOf(fields);
       const spaces = new Map(
         fields.map(({ space }) => [
           `${space.type.kind} ${space.type.name} ${isReal(space.type)} ${space.step}`,

@@ -5,6 +5,7 @@ import { Clues } from "./clues.js";
 import { Constraints } from "./constraints.js";
 import { Coverage } from "./coverage.js";
 import { Draws, WORKER_DRAWS } from "./draws.js";
+import { Edges } from "./edges.js";
 import { Frontier } from "./frontier.js";
 import { grow, sizesWorthTrying } from "./growth.js";
 import { mutate } from "./mutations.js";
@@ -24,6 +25,9 @@ const COSTLY_SHARE = 0.4;
 /** Most differences show within this many runs, so slower methods start only after them. */
 const QUICK_RUNS = 3000;
 
+/** A witness of plain values is easier to read, so they get this many runs to themselves. */
+const PLAIN_RUNS = 50;
+
 /** One roll of 100 picks each step. Below these it draws a fresh database, or else grows a find. */
 const FRESH_BELOW = 45;
 const GROW_BELOW = { withThresholds: 60, without: 47 };
@@ -41,6 +45,7 @@ const CHANCE = {
   redrawTrial: 50,
   allowEmptyTables: 25,
   emptyTable: 30,
+  edges: 12,
 };
 
 /** How `sparseness` moves after a fresh database, and how far. */
@@ -59,6 +64,7 @@ export class Explorer {
   private readonly random: Random;
   private readonly steering: Steering;
   private readonly frontier: Frontier;
+  private readonly edges?: Edges;
   private readonly sizes: readonly number[];
   private readonly steps: Generator<void>;
   private readonly cheapFinds: Snapshot[] = [];
@@ -78,10 +84,12 @@ export class Explorer {
     programs: readonly Program[],
     probes: Probes,
     seed: number,
+    drawsEdges = true,
   ) {
     const clues = new Clues(workspace, programs);
     this.random = new Random(seed);
     this.draws = new Draws(clues, this.random);
+    this.edges = drawsEdges ? new Edges(clues, this.draws, new Random(~seed)) : undefined;
     this.constraints = new Constraints(workspace);
     this.coverage = new Coverage(probes);
     this.steering = new Steering(probes, this.coverage, clues, this.draws);
@@ -162,7 +170,21 @@ export class Explorer {
         random.percent(CHANCE.steerAfterStep)
       )
         yield* this.steering.steer(this.runs > QUICK_RUNS);
+      if (this.isDueForEdges()) {
+        this.edges?.sprinkle();
+        yield;
+      }
     }
+  }
+
+  private isDueForEdges(): boolean {
+    const { edges, runs, lastWork } = this;
+    return (
+      edges?.exist === true &&
+      runs > PLAIN_RUNS &&
+      lastWork <= COSTLY_WORK &&
+      edges.random.percent(CHANCE.edges)
+    );
   }
 
   /** Later finds reach deeper, so they are resumed more often. */

@@ -1,4 +1,5 @@
 /** Shrinks a failing database until no row can go and no value can be simpler. */
+import { parseExact } from "../../../spec/model/exact.js";
 import { MS_PER_DAY, type Value } from "../../../spec/model/values.js";
 import { isOrphan } from "./constraints.js";
 import type { Explorer } from "./explorer.js";
@@ -173,13 +174,25 @@ function columnOf(field: Field): Value[] {
   return Array.from({ length: field.data.rows.count }, (_, row) => cellOf(field, row));
 }
 
+/** A wide number without its fraction or its sign, with less of its whole part, or with fewer digits that are not 0. */
+function shorterNumbers(text: string): Value[] {
+  const shorter = [
+    text.replace(/\..*/, ""),
+    text.replace("-", ""),
+    text.replace(/\d+/, "0"),
+    text.replace(/\d(?=\d)/, ""),
+    text.slice(0, -1),
+  ];
+  return shorter.flatMap((digits) => parseExact(digits) ?? []);
+}
+
 /** Values strictly simpler than this one, simplest first. NULL comes after the few simplest, so that a NULL in a witness means something. */
 function simplerValues(field: Field, value: Value): Value[] {
   const { space } = field;
   const ladder: Value[] = [...Array.from({ length: SIMPLE_VALUES }, (_, index) => space.simple(index)), null];
   const rung = ladder.indexOf(value);
   let further: Value[] = [];
-  if (rung < 0 && typeof value === "number") {
+  if (rung < 0 && typeof value === "number" && Number.isFinite(value)) {
     const origin = Number(space.simple(0));
     const unit = space.type.kind === "timestamp" ? MS_PER_DAY : 1;
     const distance = value - origin;
@@ -200,6 +213,8 @@ function simplerValues(field: Field, value: Value): Value[] {
         Math.abs(Number(other) - origin) < Math.abs(distance) ||
         (distance < 0 && other === origin - distance),
     );
+  } else if (rung < 0 && value !== null && space.isNumber) {
+    further = shorterNumbers(String(value));
   } else if (rung < 0 && typeof value === "string" && space.type.kind === "text") {
     further = [
       value.slice(0, value.length >> 1),

@@ -1,6 +1,13 @@
 /** The values that a column's type allows. */
 import type { Dialect } from "../../../spec/model/dialect.js";
-import { parseExact, tenTo, toScaled, type Exact } from "../../../spec/model/exact.js";
+import {
+  parseExact,
+  POWERS_OF_TEN,
+  SMALL_UNITS,
+  tenTo,
+  toScaled,
+  type Exact,
+} from "../../../spec/model/exact.js";
 import { splitInstant, TIME_DIGITS } from "../../../spec/model/instants.js";
 import { isReal, isUuid, type SqlType } from "../../../spec/model/types.js";
 import { MS_PER_DAY, NAN, parseValue, type Value } from "../../../spec/model/values.js";
@@ -83,6 +90,11 @@ export class ValueSpace {
   }
 
   private holdsExact(value: Exact): boolean {
+    if (typeof value === "number" && this.type.kind === "decimal" && this.scale < POWERS_OF_TEN.length) {
+      const units = Math.round(value * POWERS_OF_TEN[this.scale]);
+      if (Math.abs(units) < SMALL_UNITS)
+        return units / POWERS_OF_TEN[this.scale] === value && Math.abs(value) < this.most + 1;
+    }
     // Only the one form of a number is a value.
     if (parseExact(String(value)) !== value) return false;
     const { units, scale } = toScaled(value);
