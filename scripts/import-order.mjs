@@ -7,7 +7,18 @@ import { fileURLToPath } from "node:url";
  * "." stands for the folder's own files. An order leaves no room for a circle.
  */
 const ORDER = {
-  "": ["spec", "reference-impl", "oracle", "prover", "reports", "harness", "adapters", "bench", "scripts"],
+  "": [
+    "spec",
+    "reference-impl",
+    "oracle",
+    "prover",
+    "reports",
+    "harness",
+    "adapters",
+    "bench",
+    "test",
+    "scripts",
+  ],
   spec: ["model", "program", "readers"],
   "spec/program": [".", "sketches", "hints", "prepare"],
   "spec/readers": ["sql", "explain", "doris", "."],

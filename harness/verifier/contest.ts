@@ -14,7 +14,7 @@ import { Judge } from "./judging/judge.js";
 import { DIFFERENT, SAME, skipsBy, UNSETTLED, type Judgement, type Skip } from "./judging/judgement.js";
 import type { CaseDoubt, Original } from "./pair.js";
 import { SchemaDoubts } from "./schema-doubts.js";
-import { Explorer } from "./search/explorer.js";
+import { Explorer, type EdgeShare } from "./search/explorer.js";
 import { Workspace } from "./search/workspace.js";
 
 /** Lower than the executor's own limit: one runaway join should not take the time of thousands of databases. */
@@ -26,8 +26,7 @@ export interface ContestOptions {
   readonly seed: number;
   /** Lets rows from elsewhere be loaded and checked against the schema whole. */
   readonly everyColumn?: boolean;
-  /** Draws the edges of each type. By default an engine gets none, since its adapter may not carry them. */
-  readonly edges?: boolean;
+  readonly edges?: EdgeShare;
   /** It is another reading of a case, whose own contest weighs the doubts. */
   readonly isReading?: boolean;
 }
@@ -71,14 +70,16 @@ export class Contest {
   constructor(
     readonly executor: Executor,
     readonly pair: Original,
-    { seed, everyColumn = false, isReading = false, edges = pair.right !== undefined }: ContestOptions,
+    { seed, everyColumn = false, isReading = false, edges = pair.right ? "some" : "none" }: ContestOptions,
   ) {
     const { catalog, dialect, left, right } = pair;
     const width = Math.min(...[left, right ?? left].map(({ plan }) => outputOf(plan).length));
     this.left = prepare(left, dialect, { side: "left", width, openLimit: true });
     this.right = right && prepare(right, dialect, { side: "right", width });
     this.programs = this.right ? [this.left, this.right] : [this.left];
-    this.caveats = isReading ? { doubts: [], assumptions: [] } : caveatsOf(pair, this.programs, edges);
+    this.caveats = isReading
+      ? { doubts: [], assumptions: [] }
+      : caveatsOf(pair, this.programs, edges !== "none");
     this.workspace = new Workspace(executor, catalog, dialect, this.programs, everyColumn);
     const options = {
       tableRows: this.workspace.tableRows,

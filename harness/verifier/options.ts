@@ -1,3 +1,5 @@
+import type { EdgeShare } from "./search/explorer.js";
+
 export const DEFAULT_SEED = 1;
 
 export interface CheckOptions {
@@ -7,6 +9,8 @@ export interface CheckOptions {
   readonly timeoutSeconds?: number;
   /** What would be a warning fails the case. */
   readonly strict?: boolean;
+  /** By default "some" for a rewrite. An engine gets "none", since its adapter may not carry such values. */
+  readonly edges?: EdgeShare;
   /** On unless false. */
   readonly shrink?: boolean;
 }

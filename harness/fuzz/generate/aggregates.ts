@@ -1,5 +1,6 @@
 /** GROUP BY, and the calls of an aggregate. */
 import type { Context, Scope } from "./context.js";
+import { drawListed, hasListed } from "./listed.js";
 import { drawLiteral } from "./literals.js";
 import { drawPredicate } from "./predicates.js";
 import { drawComputed, drawKind, drawLeaf } from "./terms.js";
@@ -88,6 +89,9 @@ function drawCalls(context: Context, scope: Scope, count: number): Term[] {
       ratio: [1.2, () => "ratio"],
       approximate: [0.5, () => "approximate"],
     });
+    const listedKind = context.schema.functions && draw.pick(context.schema.functions).result;
+    if (listedKind && hasListed(context, "aggregate", listedKind) && draw.decide("listedCall", 0.7))
+      return drawListed(context, "aggregate", listedKind, (wanted) => drawArgument(context, scope, wanted));
     const call = drawCall(context, scope, kind);
     if (filters === "none" || (filters === "some" && draw.chance(0.5))) return call;
     return { ...call, parts: [...call.parts, clause` FILTER (WHERE ${shared ?? condition()})`] };

@@ -3,6 +3,7 @@ import { tableKey, type Catalog, type Table } from "../../../spec/model/catalog.
 import { InputError } from "../../../spec/model/errors.js";
 import { typeName, type TypeKind } from "../../../spec/model/types.js";
 import type { Draw } from "./draw.js";
+import type { ListedFunction } from "./listed.js";
 import type { Kind } from "./tree.js";
 
 export interface SchemaColumn {
@@ -32,6 +33,8 @@ export interface Schema {
   readonly favoured: readonly string[];
   /** A user's DDL, which is passed on as it stands. */
   readonly ddl?: string;
+  /** With these, most computed values are calls of them. */
+  readonly functions?: readonly ListedFunction[];
 }
 
 const OPTIONAL_COLUMNS: readonly (readonly [name: string, kind: Kind, type: string, probability: number])[] =

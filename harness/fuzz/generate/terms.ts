@@ -1,5 +1,6 @@
 /** Scalar expressions of a wanted kind. */
 import type { Context, Scope } from "./context.js";
+import { drawListed, hasListed } from "./listed.js";
 import { drawLiteral, nullOf } from "./literals.js";
 import { drawPredicate } from "./predicates.js";
 import { scalarSubquery } from "./subqueries.js";
@@ -7,6 +8,9 @@ import { BINDING, clause, isExact, phrase, type Kind, type Term } from "./tree.j
 
 type Operand = (kind: Kind) => Term;
 type Functions = (context: Context, operand: Operand) => Term;
+
+/** Against the other ways to compute a value, which weigh about 20 together. */
+const LISTED_WEIGHT = 50;
 
 export function deeper(scope: Scope): Scope {
   return { ...scope, depth: scope.depth - 1 };
@@ -29,7 +33,7 @@ export function drawTerm(context: Context, scope: Scope, kind: Kind): Term {
     literal: [2, () => drawLiteral(context.draw, kind)],
     null: [0.25, () => nullOf(kind)],
     outer: [scope.outer.length > 0 ? 1 : 0, () => drawLeaf(context, { ...scope, fields: scope.outer }, kind)],
-    computed: [4 * nests, () => drawComputed(context, scope, kind)],
+    computed: [(context.schema.functions ? 14 : 4) * nests, () => drawComputed(context, scope, kind)],
   });
 }
 
@@ -42,6 +46,10 @@ export function drawComputed(context: Context, scope: Scope, kind: Kind): Term {
   const otherwise = (): Term => (context.draw.chance(0.7) ? clause` ELSE ${operand(kind)}` : clause``);
   const exact = kind === "ratio" || kind === "approximate" ? 0 : 1;
   return context.draw.build("computed", {
+    listed: [
+      hasListed(context, "scalar", kind) ? LISTED_WEIGHT : 0,
+      () => drawListed(context, "scalar", kind, operand),
+    ],
     function: [10, () => FUNCTIONS[kind](context, operand)],
     case: [3 * exact, () => typed`CASE WHEN ${when()} THEN ${operand(kind)}${otherwise()} END`],
     longCase: [

@@ -1,4 +1,5 @@
 /** Remembers what the databases so far have reached. */
+import { isComparison } from "../../../spec/model/scalar-functions.js";
 import { SAW_EQUAL, SAW_FALSE, SAW_TRUE, type Probes } from "../../../spec/program/probes.js";
 
 export const BOTH_OUTCOMES = SAW_TRUE | SAW_FALSE;
@@ -10,11 +11,20 @@ export class Coverage {
   /** By probe, and by whether the plans returned rows: a bit for each class of reading that occurred. */
   private readonly seen: Int32Array;
   private readonly countsRows: Uint8Array;
+  /** A quotient is often too long for a number, and still tells which way to steer. */
+  private readonly comparesDecimals: readonly boolean[];
 
   constructor(private readonly probes: Probes) {
     this.ever = new Int32Array(probes.list.length);
     this.seen = new Int32Array(2 * probes.list.length);
     this.countsRows = Uint8Array.from(probes.list, (probe) => Number(probe.kind === "rows"));
+    this.comparesDecimals = probes.list.map(
+      (probe) =>
+        probe.kind === "predicate" &&
+        probe.expr.kind === "call" &&
+        isComparison(probe.expr.fn) &&
+        probe.expr.args.some(({ type }) => type.kind === "decimal"),
+    );
   }
 
   clearReadings(): void {
@@ -40,9 +50,9 @@ export class Coverage {
     const { operands, readings } = this.probes;
     const a = operands[2 * probe];
     const b = operands[2 * probe + 1];
-    return typeof a === "number" && typeof b === "number" && (readings[probe] & BOTH_OUTCOMES) !== 0
-      ? a - b
-      : NaN;
+    if ((readings[probe] & BOTH_OUTCOMES) === 0) return NaN;
+    if (typeof a === "number" && typeof b === "number") return a - b;
+    return this.comparesDecimals[probe] ? Number(a) - Number(b) : NaN;
   }
 
   /** Returns whether the latest run reached anything new. */

@@ -25,8 +25,15 @@ const COSTLY_SHARE = 0.4;
 /** Most differences show within this many runs, so slower methods start only after them. */
 const QUICK_RUNS = 3000;
 
-/** A witness of plain values is easier to read, so they get this many runs to themselves. */
-const PLAIN_RUNS = 50;
+/** How many databases hold the edges of their types. */
+export type EdgeShare = "none" | "some" | "mostly";
+
+/** A witness of plain values is easier to read, so the first runs have only those. */
+const EDGE_ODDS: Readonly<Record<EdgeShare, { afterRuns: number; percent: number }>> = {
+  none: { afterRuns: Infinity, percent: 0 },
+  some: { afterRuns: 50, percent: 11 },
+  mostly: { afterRuns: 0, percent: 85 },
+};
 
 /** One roll of 100 picks each step. Below these it draws a fresh database, or else grows a find. */
 const FRESH_BELOW = 45;
@@ -45,7 +52,6 @@ const CHANCE = {
   redrawTrial: 50,
   allowEmptyTables: 25,
   emptyTable: 30,
-  edges: 12,
 };
 
 /** How `sparseness` moves after a fresh database, and how far. */
@@ -64,7 +70,7 @@ export class Explorer {
   private readonly random: Random;
   private readonly steering: Steering;
   private readonly frontier: Frontier;
-  private readonly edges?: Edges;
+  private readonly edges: Edges;
   private readonly sizes: readonly number[];
   private readonly steps: Generator<void>;
   private readonly cheapFinds: Snapshot[] = [];
@@ -84,12 +90,12 @@ export class Explorer {
     programs: readonly Program[],
     probes: Probes,
     seed: number,
-    drawsEdges = true,
+    private readonly edgeShare: EdgeShare = "some",
   ) {
     const clues = new Clues(workspace, programs);
     this.random = new Random(seed);
     this.draws = new Draws(clues, this.random);
-    this.edges = drawsEdges ? new Edges(clues, this.draws, new Random(~seed)) : undefined;
+    this.edges = new Edges(clues, this.draws, new Random(~seed));
     this.constraints = new Constraints(workspace);
     this.coverage = new Coverage(probes);
     this.steering = new Steering(probes, this.coverage, clues, this.draws);
@@ -170,8 +176,8 @@ export class Explorer {
         random.percent(CHANCE.steerAfterStep)
       )
         yield* this.steering.steer(this.runs > QUICK_RUNS);
-      if (this.isDueForEdges()) {
-        this.edges?.sprinkle();
+      while (this.isDueForEdges()) {
+        this.edges.sprinkle();
         yield;
       }
     }
@@ -180,10 +186,10 @@ export class Explorer {
   private isDueForEdges(): boolean {
     const { edges, runs, lastWork } = this;
     return (
-      edges?.exist === true &&
-      runs > PLAIN_RUNS &&
+      edges.exist &&
+      runs >= EDGE_ODDS[this.edgeShare].afterRuns &&
       lastWork <= COSTLY_WORK &&
-      edges.random.percent(CHANCE.edges)
+      edges.random.percent(EDGE_ODDS[this.edgeShare].percent)
     );
   }
 

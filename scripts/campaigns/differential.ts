@@ -1,0 +1,114 @@
+/** Holds a dialect against its real engine, on generated queries with every function, over the edges of each type. */
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Context } from "../../harness/fuzz/generate/context.js";
+import { Draw } from "../../harness/fuzz/generate/draw.js";
+import {
+  generateCase,
+  randomOf,
+  type GeneratedCase,
+  type Schema,
+} from "../../harness/fuzz/generate/index.js";
+import { caseOf } from "../../harness/fuzz/generate/shrink.js";
+import { drawComputed } from "../../harness/fuzz/generate/terms.js";
+import { checkOptimized, openOptimizer, type OptimizedCheck } from "../../harness/optimizers/index.js";
+import type { Dialect } from "../../spec/model/dialect.js";
+import { mix } from "../../spec/program/choices.js";
+import { loadSqlParser, parseCatalog } from "../../spec/readers/sql/index.js";
+import { calibratedSchema } from "../../test/calibration/vocabulary.js";
+import { unless, type Outcome, type Setting } from "./campaign.js";
+
+export interface Differential {
+  /** A built-in adapter that executes. Its dialect needs a recording in test/calibration. */
+  readonly adapter: string;
+  /** How many queries must be compared on at least one database. */
+  readonly queries: { readonly whole: number; readonly slice: number };
+  /** Names the recorded bug of the engine's that explains a disagreement, if one does. */
+  readonly knownBug?: (generated: GeneratedCase, result: OptimizedCheck) => string | undefined;
+}
+
+const DATABASES_PER_QUERY = 3;
+/** The rest are nested expressions over one table, which no filter keeps from their edge values. */
+const WHOLE_QUERY_SHARE = 0.6;
+const MOST_ATTEMPTS_PER_QUERY = 2;
+const MOST_PROBLEMS = 30;
+
+function drawExpressions(seed: number, schema: Schema, dialect: Dialect): GeneratedCase {
+  const context = new Context(new Draw(randomOf(seed)), schema, dialect);
+  const { draw } = context;
+  const { name, columns } = draw.pick(schema.tables);
+  const fields = columns.map((column) => context.newField(column.kind, column.name));
+  const scope = { fields, outer: [], depth: draw.integer(1, 3), subqueries: false };
+  const items = Array.from({ length: draw.integer(1, 2) }, () =>
+    context.itemOf(drawComputed(context, scope, draw.pick(schema.functions ?? []).result)),
+  );
+  return caseOf(
+    { schema, settings: [], query: { form: "project", input: { form: "table", name, fields }, items } },
+    dialect.name,
+  );
+}
+
+const functionsIn = (sql: string): string[] => sql.match(/\b[A-Z][A-Z_\d]+(?=\()/g) ?? [];
+
+/** Writes each query that did not simply agree to `queries.jsonl` in the campaign's folder. */
+export async function differential(
+  { adapter, queries, knownBug }: Differential,
+  setting: Setting,
+): Promise<Outcome> {
+  await loadSqlParser();
+  const engine = await openOptimizer({ adapter });
+  const { dialect } = engine;
+  const schema = calibratedSchema(dialect);
+  const catalog = parseCatalog(schema.ddl ?? "", dialect);
+  const wanted = setting.slice ? queries.slice : queries.whole;
+  const unused = new Set(schema.functions?.flatMap(({ parts }) => functionsIn(parts.join(""))));
+  const functions = unused.size;
+  const counts = { compared: 0, databases: 0, attempts: 0, known: 0 };
+  const problems: string[] = [];
+  const log: string[] = [];
+  try {
+    while (
+      counts.compared < wanted &&
+      counts.attempts < MOST_ATTEMPTS_PER_QUERY * wanted &&
+      problems.length < MOST_PROBLEMS
+    ) {
+      const seed = mix(setting.seed, counts.attempts++) >>> 1;
+      const generated =
+        seed % 100 < 100 * WHOLE_QUERY_SHARE
+          ? generateCase(seed, { portable: true, dialect: dialect.name, schema })
+          : drawExpressions(seed, schema, dialect);
+      const result = await checkOptimized(
+        engine,
+        { schema: generated.schema, sql: generated.sql, catalog },
+        { seed, databases: DATABASES_PER_QUERY, edges: "mostly", blame: false },
+      );
+      const { verdict, reason, databases, witness, notes } = result;
+      if (verdict !== "passed" || notes)
+        log.push(JSON.stringify({ seed, verdict, reason, notes, sql: generated.sql, witness }));
+      if (databases > 0) counts.compared++;
+      counts.databases += databases;
+      if (databases > 0) functionsIn(generated.sql).forEach((name) => unused.delete(name));
+      if (
+        !["refuted", "mismatch", "invalid"].includes(verdict) &&
+        !/fault in relcheck|internal error/i.test(reason ?? "")
+      )
+        continue;
+      if (knownBug?.(generated, result)) counts.known++;
+      else problems.push([`${verdict}: ${reason}`, generated.sql, witness?.inserts ?? []].flat().join("\n"));
+    }
+  } finally {
+    await engine.close();
+    writeFileSync(join(setting.out, "queries.jsonl"), `${log.join("\n")}\n`);
+  }
+  const { compared, databases, attempts, known } = counts;
+  return {
+    summary:
+      `${compared} of ${attempts} queries compared with ${engine.name} on ${databases} databases, ` +
+      `with ${functions - unused.size} of ${functions} functions: ${problems.length} disagreements, ${known} known bugs`,
+    problems: [
+      ...problems,
+      ...unless(compared >= wanted, `only ${compared} of ${wanted} queries were compared`),
+      ...unless(setting.slice || unused.size === 0, `no compared query called ${[...unused].join(", ")}`),
+    ],
+  };
+}
