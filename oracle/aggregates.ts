@@ -1,7 +1,7 @@
 import { groupingSetsOf, type Aggregate, type AggregateCall, type ColumnId } from "../spec/model/plan.js";
 import { columnsOf, exprsOf } from "../spec/model/traverse.js";
 import { aggregateCall, countedValue, summarise, type Groups } from "./aggregate-calls.js";
-import { hashed, hashedColumns, rowHash, workerOf } from "./choices.js";
+import { hashed, hashedColumns, homeOf, rowHash, workerOf } from "./choices.js";
 import { linkedTo } from "./joins.js";
 import { columnOf, copiesOf, Site, want, type Printer, type PrintedRows, type Scope } from "./relation.js";
 import { compound } from "./set-operations.js";
@@ -20,7 +20,9 @@ function padded(
   const { rows, links } = linkedTo(printer, input, [`1 AS ${isReal}`]);
   const list = selectList([...context, ...input.columns.values(), isReal]);
   const only =
-    worker !== undefined && program.singleWorker.has(node) ? ` WHERE ${worker} = 0 OR ${isReal}` : "";
+    worker !== undefined && program.singleWorker.has(node)
+      ? ` WHERE ${worker} = ${homeOf(printer, node)} OR ${isReal}`
+      : "";
   const from = `${evaluations} LEFT JOIN ${chain.materialize(rows.step)} ON ${links[0]}`;
   return {
     rows: { ...input, step: chain.add("padded", `SELECT ${list} FROM ${from}${only}`) },

@@ -1,11 +1,12 @@
 /** The arbitrary choices of spec/program/program.ts, repeated from the trial. */
-import type { ColumnId } from "../spec/model/plan.js";
+import { GATHERER } from "../spec/program/layouts.js";
+import type { ColumnId, Plan } from "../spec/model/plan.js";
 import type { Choice } from "../spec/program/program.js";
 import { DOUBLE } from "../spec/model/types.js";
 import { callDecimal } from "./decimals.js";
 import type { HostArgument } from "./host-functions.js";
 import { countsMicroseconds, exactDigits, type Operand } from "./operands.js";
-import type { Site } from "./relation.js";
+import type { Printer, Site } from "./relation.js";
 import { chunks, over } from "./sql-text.js";
 
 const VALUES_PER_CALL = 16;
@@ -27,6 +28,12 @@ export function rowHash(site: Site, values: readonly HostArgument[]): string {
     (hash, some) => site.bindings.define(site.printer.callHost("extend_hash", hash, ...some), "row_hash"),
     "0",
   );
+}
+
+/** The worker that a node runs on, if it runs on one alone. */
+export function homeOf({ program, callHost }: Printer, node: Plan): string {
+  const home = program.singleWorker.get(node) ?? GATHERER;
+  return home === GATHERER ? "0" : `CAST(${callHost("bucket_worker", "1", String(home))} AS INTEGER)`;
 }
 
 export function workerOf(site: Site): string[] {

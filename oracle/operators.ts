@@ -14,7 +14,7 @@ import {
 } from "../spec/model/plan.js";
 import { columnsOf, keyColumnsOf } from "../spec/model/traverse.js";
 import { printAggregate } from "./aggregates.js";
-import { hashedColumns, rowHash, tieBreak, tieRankOf } from "./choices.js";
+import { hashedColumns, homeOf, rowHash, tieBreak, tieRankOf } from "./choices.js";
 import { printJoin } from "./joins.js";
 import { literalSql } from "./operands.js";
 import {
@@ -67,7 +67,7 @@ function printValues(printer: Printer, node: Values, scope: Scope): PrintedRows 
   );
   const from = `FROM (VALUES ${rows.join(", ")})`;
   const relation = printLeaf(printer, node, scope, (position) => `column${position + 1}`, {
-    worker: "0",
+    worker: homeOf(printer, node),
     from,
   });
   printer.chain.materialize(relation.step);
@@ -138,7 +138,7 @@ function receiverOf(node: Exchange, site: Site): string {
       return `CAST(${callHost("bucket_worker", ...bucketingOf(node.bucketsOf).map(String), ...keys)} AS INTEGER)`;
     return `CAST(${callHost("shuffle_worker", valueLiteral(program.dialect.sharedHash), ...keys)} AS INTEGER)`;
   }
-  if (node.strategy !== "random") return "0";
+  if (node.strategy !== "random") return homeOf(site.printer, node);
   const choice = program.choices.get(node);
   if (choice === undefined) throw new InvalidPlanError("a random exchange in a plan that was not prepared");
   const hash = rowHash(site, hashedColumns(site, choice.columns));

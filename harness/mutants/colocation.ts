@@ -9,7 +9,7 @@ import { shuffleOneSide } from "../../reference-impl/planner/distribution/rules/
 import { keyPositions } from "../../reference-impl/planner/distribution/layout/colocation.js";
 import { defineRule } from "../../reference-impl/planner/driver/rule.js";
 import type { Plan, Sort } from "../../spec/model/plan.js";
-import type { Mutant, UntestableGuards } from "./mutant.js";
+import type { Mutant } from "./mutant.js";
 
 const beneath = (plan: Plan): Plan => (plan.kind === "exchange" ? plan.input : plan);
 
@@ -117,12 +117,3 @@ export const COLOCATION_MUTANTS: readonly Mutant[] = [
     rule: forgetsOffset,
   },
 ];
-
-const EQUAL_BY_DDL =
-  "DDL with unlike tables in one group is refused, and the cluster hashes equal values of any type alike";
-
-export const COLOCATION_UNTESTABLE: UntestableGuards = {
-  "ColocatedSetOp/equalLayout": EQUAL_BY_DDL,
-  "ColocatedJoin/equalLayout": EQUAL_BY_DDL,
-  "SingleWorker/sameWorker": "the cluster puts every one-bucket table on the worker that gathers",
-};

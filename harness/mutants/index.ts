@@ -1,13 +1,13 @@
 /** Every mutant: one for each soundness guard of each reference rule, and the wrong replacements. */
 import { REFERENCE_RULES, type AnyRule } from "../../reference-impl/planner/index.js";
-import { COLOCATION_MUTANTS, COLOCATION_UNTESTABLE } from "./colocation.js";
+import { COLOCATION_MUTANTS } from "./colocation.js";
 import { FILTER_EXTRACTION_MUTANTS } from "./filter-extraction.js";
 import type { Mutant, UntestableGuards } from "./mutant.js";
 import { SUPPORTING_MUTANTS, SUPPORTING_UNTESTABLE } from "./supporting.js";
 import { TRANSPOSITION_MUTANTS } from "./transposition.js";
 import { VIEW_MUTANTS } from "./views.js";
 
-export const UNTESTABLE_GUARDS: UntestableGuards = { ...SUPPORTING_UNTESTABLE, ...COLOCATION_UNTESTABLE };
+export const UNTESTABLE_GUARDS: UntestableGuards = SUPPORTING_UNTESTABLE;
 
 const REPLACEMENTS: readonly Mutant[] = [
   ...TRANSPOSITION_MUTANTS,

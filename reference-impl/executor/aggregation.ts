@@ -12,6 +12,7 @@ import {
   bind,
   KeyedBuffer,
   variableOf,
+  homeOf,
   workerOf,
   type Consumer,
   type Context,
@@ -60,7 +61,10 @@ export function produceAggregate(context: Context, node: Aggregate, place: Place
   const groups = new KeyedBuffer(code, firstState + calls.length);
 
   groups.clear();
-  const runsHere = place.worker && context.program.singleWorker.has(node) ? `${place.worker} === 0` : "true";
+  const runsHere =
+    place.worker && context.program.singleWorker.has(node)
+      ? `${place.worker} === ${homeOf(context, node)}`
+      : "true";
   sets.forEach((set, index) => {
     const keys = tagged(
       node.keys.map(() => "null"),

@@ -3,7 +3,16 @@ import { bucketWorker, shuffleWorker } from "../../spec/program/choices.js";
 import { bucketingOf } from "../../spec/program/layouts.js";
 import type { Exchange, Plan } from "../../spec/model/plan.js";
 import { clusterInputsOf } from "../../spec/program/prepare/workers.js";
-import { bind, Buffer, variableOf, type Consumer, type Context, type Env, type Place } from "./context.js";
+import {
+  bind,
+  Buffer,
+  homeOf,
+  variableOf,
+  type Consumer,
+  type Context,
+  type Env,
+  type Place,
+} from "./context.js";
 import { bufferLayout } from "./ordering.js";
 import { anyCells } from "../../spec/program/rows.js";
 import { scatter } from "./runtime/ties.js";
@@ -22,8 +31,9 @@ export function produceStage(
   const { code, program, run } = context;
   for (const exchange of exchangesFeeding(plan)) send(context, exchange);
   const worker = code.name("w");
-  const workers = program.singleWorker.has(plan) ? "1" : `${run}.trial.workers`;
-  code.block(`for (let ${worker} = 0; ${worker} < ${workers}; ${worker}++)`, () =>
+  const first = homeOf(context, plan);
+  const end = program.singleWorker.has(plan) ? `${first} + 1` : `${run}.trial.workers`;
+  code.block(`for (let ${worker} = ${first}; ${worker} < ${end}; ${worker}++)`, () =>
     context.produce(plan, { outer: new Map(), worker }, (env) => consume(env, worker)),
   );
 }
@@ -35,7 +45,7 @@ function send(context: Context, exchange: Exchange): void {
   context.mailboxes.set(exchange, mailbox);
   mailbox.clear();
   produceStage(context, exchange.input, (env, sender) => {
-    let receiver = "0";
+    let receiver = homeOf(context, exchange);
     if (exchange.strategy === "hash") {
       const keys = code.constant(exchange.keys.flatMap(anyCells));
       exchange.keys.forEach((id, index) => code.line(`${keys}[${index}] = ${variableOf(env, id)};`));

@@ -1,4 +1,5 @@
 /** What the parts of the compiler share, and the code for buffering rows. */
+import { GATHERER, homeWorker } from "../../spec/program/layouts.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import { InvalidPlanError } from "../../spec/model/errors.js";
 import { outputOf, type Column, type ColumnId, type Plan } from "../../spec/model/plan.js";
@@ -59,6 +60,12 @@ export function liveOutput(context: Context, plan: Plan): Column[] {
 
 export function liveIds(context: Context, plan: Plan): ColumnId[] {
   return liveOutput(context, plan).map(({ id }) => id);
+}
+
+/** The worker that a node runs on, if it runs on one alone. */
+export function homeOf({ code, program, run }: Context, node: Plan): string {
+  const home = program.singleWorker.get(node) ?? GATHERER;
+  return home === GATHERER ? "0" : `${code.constant(homeWorker)}(${run}.trial, ${home})`;
 }
 
 export function workerOf(place: Place): string {

@@ -5,7 +5,16 @@
 import type { Plan, Scan, Values } from "../../spec/model/plan.js";
 import { produceAggregate } from "./aggregation.js";
 import { produceExchange } from "./cluster.js";
-import { bind, Buffer, liveOutput, spend, type Consumer, type Context, type Place } from "./context.js";
+import {
+  bind,
+  Buffer,
+  homeOf,
+  liveOutput,
+  spend,
+  type Consumer,
+  type Context,
+  type Place,
+} from "./context.js";
 import { produceJoin } from "./joins.js";
 import { produceSort, produceWindow } from "./ordering.js";
 import { Rows } from "../../spec/program/rows.js";
@@ -57,17 +66,14 @@ function produceStored(context: Context, plan: Scan | Values, place: Place, cons
   const { code } = context;
   const { columns } = plan;
   const rows =
-    plan.kind === "scan"
-      ? context.tableRows(plan.table)
-      : Rows.of(
-          columns.length + 1,
-          plan.rows.map((row) => [...row, 0]),
-        );
+    plan.kind === "scan" ? context.tableRows(plan.table) : Rows.of(Math.max(columns.length, 1), plan.rows);
   const stored = new Buffer(code, rows);
   const live = liveOutput(context, plan);
   spend(context, `${stored.name}.count`);
+  const workerAt = (at: string): string =>
+    plan.kind === "scan" ? stored.cell(at, columns.length) : homeOf(context, plan);
   stored.forEach((at) =>
-    code.block(place.worker ? `if (${stored.cell(at, columns.length)} === ${place.worker})` : "", () => {
+    code.block(place.worker ? `if (${workerAt(at)} === ${place.worker})` : "", () => {
       const values = live.map((column) => code.local(stored.cell(at, columns.indexOf(column))));
       consume(
         bind(

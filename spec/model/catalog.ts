@@ -71,6 +71,8 @@ export type Placement =
       /** Tables of one stable group keep equal buckets on one worker. */
       readonly group?: string;
       readonly stable: boolean;
+      /** Each of several partitions has buckets of its own, so equal keys need not share a worker. */
+      readonly partitioned?: boolean;
     };
 
 /** Pinot orders a table's columns by name, however they were declared. */

@@ -1,5 +1,6 @@
 /** Where a table's rows are stored, once `tableOptions` hints have had their say. */
 import { tableKey, type Placement, type Table } from "./catalog.js";
+import type { Dialect } from "./dialect.js";
 import { InputError } from "./errors.js";
 import type { Hints, Plan, Scan } from "./plan.js";
 import { nodesOf, transformUp } from "./traverse.js";
@@ -25,7 +26,7 @@ export function hintedPlacement(table: Table, hints: Hints | undefined): Placeme
   }
   const declared = table.placement.kind === "hash" ? table.placement : undefined;
   if (size === undefined) {
-    if (declared?.columns.join() === String(column)) return declared;
+    if (declared?.columns.join() === String(column)) return { ...declared, partitioned: undefined };
     return { kind: "hash", columns: [column], buckets: declared?.buckets ?? DEFAULT_BUCKETS, stable: true };
   }
   if (!/^[1-9]\d{0,8}$/.test(size)) {
@@ -33,6 +34,19 @@ export function hintedPlacement(table: Table, hints: Hints | undefined): Placeme
   }
   const group = `${(options.partition_function ?? DEFAULT_FUNCTION).toLowerCase()}(${size})`;
   return { kind: "hash", columns: [column], buckets: Number(size), group, stable: true };
+}
+
+/** All the table's rows are on one worker. */
+export function hasOneTablet(placement: Placement): boolean {
+  return placement.kind === "hash" && placement.buckets === 1 && !placement.partitioned;
+}
+
+/**
+ * A cluster whose storage has a hash of its own, as Doris's does, puts a bucket on any worker and hashes
+ * a value's bytes. Pinot numbers each stage's workers from 0, and its planner makes key types equal.
+ */
+export function placesTablets(dialect: Dialect): boolean {
+  return dialect.hasCluster && !dialect.sharedHash;
 }
 
 export function placementOf(scan: Scan): Placement {

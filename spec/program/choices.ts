@@ -70,11 +70,15 @@ export function shuffleWorker(trial: Trial, keys: readonly Value[], shared: bool
   return mix(hash, 1) % trial.workers;
 }
 
-/** The worker that stores these keys' bucket. Layouts with different salts are unrelated. */
-export function bucketWorker(trial: Trial, keys: readonly Value[], buckets: number, salt: number): number {
+export function bucketOf(trial: Trial, keys: readonly Value[], buckets: number): number {
   let hash = mix(trial.seed, 2);
   for (let i = 0; i < keys.length; i++) hash = extendHash(hash, keys[i]);
-  return mix(mix(trial.seed, salt), hash % buckets) % trial.workers;
+  return hash % buckets;
+}
+
+/** The worker that stores these keys' bucket. Layouts with different salts are unrelated. */
+export function bucketWorker(trial: Trial, keys: readonly Value[], buckets: number, salt: number): number {
+  return mix(mix(trial.seed, salt), bucketOf(trial, keys, buckets)) % trial.workers;
 }
 
 /** Decides choices one option at a time, and notes the ranks under which the oracle decides alike. */

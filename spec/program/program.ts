@@ -35,14 +35,14 @@ export interface Program {
   readonly order: readonly SortKey[];
   /**
    * If not, there are no exchanges and a scan sees its whole table. If so, a scan sees its worker's
-   * rows, Values and a gather put theirs on worker 0, and no subquery or lateral input holds an exchange.
+   * rows, Values and a gather put theirs on one worker, and no subquery or lateral input holds an exchange.
    */
   readonly distributed: boolean;
   /**
-   * The nodes that run on worker 0 alone, where the others run on all. It matters to an aggregate with
-   * an empty grouping set, which yields a row per worker, and to a broadcast or lookup exchange.
+   * The nodes that run on one worker alone, each with its home (`homeWorker`), where the others run on all. It
+   * matters to Values, to an aggregate with an empty grouping set, which yields a row per worker, and to an exchange.
    */
-  readonly singleWorker: ReadonlySet<Plan>;
+  readonly singleWorker: ReadonlyMap<Plan, number>;
   /** A window that is absent gives the same rows however its ties fall. */
   readonly choices: ReadonlyMap<Plan, Choice>;
 }

@@ -43,6 +43,7 @@ export class TableData {
   readonly references: Reference[] = [];
   readonly passesChecks?: RowTest;
   readonly fitsPartition?: RowTest;
+  readonly partitionKey: readonly RowValue[];
   /** With the positions that each reads. */
   readonly indexes: readonly { readonly entryOf: IndexEntry; readonly positions: readonly number[] }[];
   readonly rules: readonly Expr[];
@@ -62,6 +63,9 @@ export class TableData {
     if (table.checks.length > 0) this.passesChecks = executor.compileChecks(table, dialect);
     if (table.partitions)
       this.fitsPartition = executor.compileChecks({ ...table, checks: [table.partitions.admits] }, dialect);
+    this.partitionKey = (table.partitions?.key ?? []).map((part) =>
+      executor.compileRowValue(table, part, dialect),
+    );
     this.indexes = (table.uniqueIndexes ?? []).map((index) => ({
       entryOf: compileIndex(index, table, dialect, executor),
       positions: positionsIn(table, [...index.parts, index.where]),

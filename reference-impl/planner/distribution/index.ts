@@ -46,7 +46,7 @@ export const DISTRIBUTION_RULES: readonly Rule[] = [...PLACEMENT_RULES, ...PARTI
 export function distribute(logical: Plan, planning: Planning, statement: Statement): Plan {
   const lite = isLiteMode(planning.options);
   const { placements } = hintedFacts(statement.plan, statement.hints);
-  const shuffled = enforce(withPlacements(logical, placements), lite);
+  const shuffled = enforce(withPlacements(logical, placements), lite, planning.dialect);
   planning.steps.push({ rule: "EnforceDistribution", plan: shuffled, distributed: true });
 
   planning.phase = "placement";

@@ -1,6 +1,6 @@
 import type { Plan } from "../../../spec/model/plan.js";
 import { hashed } from "../support/exchanges.js";
-import { equiKeys } from "../support/join-keys.js";
+import { shuffleKeys } from "../support/join-keys.js";
 import { defineRule } from "../driver/rule.js";
 
 /**
@@ -12,8 +12,8 @@ import { defineRule } from "../driver/rule.js";
 export const joinExchange = defineRule({
   name: "JoinExchange",
   match: (plan) => (plan.kind === "join" && !plan.lateral ? plan : undefined),
-  rewrite: (join): Plan => {
-    const keys = equiKeys(join);
+  rewrite: (join, { dialect }): Plan => {
+    const keys = shuffleKeys(join, dialect);
     return { ...join, left: hashed(join.left, keys.left), right: hashed(join.right, keys.right) };
   },
 });

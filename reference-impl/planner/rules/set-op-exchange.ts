@@ -1,6 +1,6 @@
-import { outputIds } from "../../../spec/model/plan.js";
 import { mapInputs } from "../../../spec/model/traverse.js";
 import { hashed } from "../support/exchanges.js";
+import { setOpKeys } from "../support/join-keys.js";
 import { defineRule } from "../driver/rule.js";
 
 /**
@@ -11,5 +11,6 @@ import { defineRule } from "../driver/rule.js";
 export const setOpExchange = defineRule({
   name: "SetOpExchange",
   match: (plan) => (plan.kind === "setOp" ? plan : undefined),
-  rewrite: (setOp) => mapInputs(setOp, (input) => hashed(input, outputIds(input))),
+  rewrite: (setOp, { dialect }) =>
+    mapInputs(setOp, (input) => hashed(input, setOpKeys(setOp, input, dialect))),
 });

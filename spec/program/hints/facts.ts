@@ -106,7 +106,7 @@ function waysThatHold(ways: Ways, placed: (table: Table) => Placement): Ways {
     ways.find((way) =>
       way.every(({ table, position }) => {
         const other = placed(table);
-        if (other.kind !== "hash" || other.columns[index] !== position) return false;
+        if (other.kind !== "hash" || other.partitioned || other.columns[index] !== position) return false;
         return table === first || (other.group !== undefined && other.group === layout.group && other.stable);
       }),
     ),

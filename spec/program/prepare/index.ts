@@ -3,6 +3,7 @@ import type { Dialect } from "../../model/dialect.js";
 import { InvalidPlanError, UnsupportedError } from "../../model/errors.js";
 import { subexpressions } from "../../model/expr.js";
 import { hasLimit, outputOf, type Plan, type SortKey } from "../../model/plan.js";
+import { placesTablets } from "../../model/placement.js";
 import type { Program } from "../program.js";
 import type { Query } from "../../model/query.js";
 import {
@@ -18,6 +19,7 @@ import { choicePoints } from "./choice-points.js";
 import { computeGeneratedColumns } from "./generated-columns.js";
 import { makeOrderExplicit, type Side } from "./order.js";
 import { markZeros } from "./scales.js";
+import { withTypedHashes } from "./typed-hashes.js";
 import { expandView } from "./views.js";
 import { singleWorkerNodes, withoutIdleExchanges } from "./workers.js";
 
@@ -56,7 +58,9 @@ export function prepare(query: Query, dialect: Dialect, options: PrepareOptions 
   rejectUnrunnable(expanded);
   const lowered = transformUp(expanded, (node) => (node.kind === "aggregate" ? lowerAggregate(node) : node));
   const { plan: ordered, order } = makeOrderExplicit(lowered, query, side);
-  const placed = markZeros(withoutIdleExchanges(ordered, distributed), order, dialect);
+  const moving = withoutIdleExchanges(ordered, distributed);
+  const hashed = distributed && placesTablets(dialect) ? withTypedHashes(moving) : moving;
+  const placed = markZeros(hashed, order, dialect);
   const opened = options.openLimit && !distributed ? openLimit(placed, order) : undefined;
   const plan = opened?.plan ?? placed;
 
@@ -72,7 +76,7 @@ export function prepare(query: Query, dialect: Dialect, options: PrepareOptions 
     );
   }
   const live = [...output.map(({ id }) => id), ...order.map((key) => key.column)];
-  const singleWorker = distributed ? singleWorkerNodes(plan) : new Set<Plan>();
+  const singleWorker = distributed ? singleWorkerNodes(plan, dialect) : new Map<Plan, number>();
   return {
     plan,
     dialect,

@@ -1,4 +1,5 @@
 /** PhysicalDistribute: the only operator that moves rows. Where there is none, Doris relies on colocation. */
+import { hasOneTablet } from "../../model/placement.js";
 import type { Table } from "../../model/catalog.js";
 import { UnsupportedError } from "../../model/errors.js";
 import type { Exchange, ExchangeStrategy } from "../../model/plan.js";
@@ -53,6 +54,9 @@ export const readDistribute: OperatorReader = (operator, reading) => {
   if (shuffleType === "EXECUTION_BUCKETED") return { ...input, plan: hashed };
   if (shuffleType !== "STORAGE_BUCKETED") throw new UnsupportedError(`a shuffle of the type ${shuffleType}`);
   const bucketsOf = receivingTable(operator, reading);
-  const isOneBucket = bucketsOf.placement.kind === "hash" && bucketsOf.placement.buckets === 1;
-  return { ...input, plan: isOneBucket ? { ...exchange, strategy: "gather" } : { ...hashed, bucketsOf } };
+  const isOneBucket = hasOneTablet(bucketsOf.placement);
+  return {
+    ...input,
+    plan: isOneBucket ? { ...exchange, strategy: "gather", bucketsOf } : { ...hashed, bucketsOf },
+  };
 };

@@ -1,7 +1,7 @@
 /** When the inputs of one operator already keep equal keys on one worker. */
 import { outputIds, type Plan } from "../../../../spec/model/plan.js";
-import { sameType, type SqlType } from "../../../../spec/model/types.js";
 import type { RuleContext } from "../../driver/rule.js";
+import { hashAlike } from "../../support/join-keys.js";
 import type { Partitioning, Storage } from "./distribution.js";
 
 /** A partitioning of each input, or nothing for an input that has none. */
@@ -19,15 +19,12 @@ function differentTables(match: Layouts): Storage[] {
   return stored.every(({ table }) => table === stored[0].table) ? [] : stored;
 }
 
-function hashAlike(a: SqlType, b: SqlType | undefined): boolean {
-  return b !== undefined && ((a.kind === "text" && b.kind === "text") || sameType(a, b));
-}
-
-function equalLayout(a: Storage, b: Storage): boolean {
+/** A difference in the number of keys is left to the guards that pair the keys up. */
+function equalLayout(a: Partitioning, b: Partitioning): boolean {
+  const bothStored = a.storage !== undefined && b.storage !== undefined;
   return (
-    a.buckets === b.buckets &&
-    a.keyTypes.length === b.keyTypes.length &&
-    a.keyTypes.every((type, index) => hashAlike(type, b.keyTypes.at(index)))
+    (!bothStored || a.storage?.buckets === b.storage?.buckets) &&
+    a.keyTypes.every((type, index) => hashAlike(type, b.keyTypes.at(index) ?? type))
   );
 }
 
@@ -45,7 +42,7 @@ export const ONE_PLACEMENT = {
   stableGroup: (match: Layouts): boolean => differentTables(match).every(({ stable }) => stable),
   // An engine hashes an INT and a BIGINT differently, though they are equal.
   equalLayout: (match: Layouts): boolean =>
-    differentTables(match).every((storage, _, [first]) => equalLayout(storage, first)),
+    present(match).every((layout, _, [first]) => equalLayout(layout, first)),
 };
 
 /** Together: the keys still hold the values that were hashed. */

@@ -14,6 +14,7 @@ import {
   type SetOp,
 } from "../../../../spec/model/plan.js";
 import { columnsOf } from "../../../../spec/model/traverse.js";
+import { typesOf } from "../../support/join-keys.js";
 import {
   holdsAll,
   keyPositions,
@@ -73,13 +74,13 @@ function carry(input: Plan, change: (partitioning: Partitioning) => Partitioning
 }
 
 function ofScan({ table, columns }: Scan): Distribution {
-  if (table.placement.kind === "random") return RANDOM;
+  if (table.placement.kind === "random" || table.placement.partitioned) return RANDOM;
   const { group, stable, buckets } = table.placement;
   const keys = table.placement.columns.map((position) => columns[position]);
-  const storage = { table: tableKey(table), group, stable, buckets, keyTypes: keys.map(({ type }) => type) };
+  const storage = { table: tableKey(table), group, stable, buckets };
   return buckets === 1
     ? { kind: "singleton", storage }
-    : hashedBy([{ storage, keys: keys.map(({ id }) => id) }]);
+    : hashedBy([{ storage, keys: keys.map(({ id }) => id), keyTypes: keys.map(({ type }) => type) }]);
 }
 
 /** Among casts, only the widening of a string leaves the hashed bytes as they were. */
@@ -146,7 +147,7 @@ function ofSetOp(setOp: SetOp): Distribution {
 function ofExchange(exchange: Exchange): Distribution {
   switch (exchange.strategy) {
     case "hash":
-      return hashedBy([{ keys: exchange.keys }]);
+      return hashedBy([{ keys: exchange.keys, keyTypes: typesOf(exchange, exchange.keys) }]);
     case "gather":
       return { kind: "singleton" };
     case "identity":

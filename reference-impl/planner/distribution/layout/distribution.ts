@@ -9,7 +9,6 @@ export interface Storage {
   readonly group?: string;
   readonly stable: boolean;
   readonly buckets: number;
-  readonly keyTypes: readonly SqlType[];
 }
 
 /**
@@ -20,6 +19,8 @@ export interface Partitioning {
   /** Absent when a shuffle placed the rows. The two hash functions are unrelated. */
   readonly storage?: Storage;
   readonly keys: readonly ColumnId[];
+  /** The types of the values that were hashed. */
+  readonly keyTypes: readonly SqlType[];
   /** A key now holds a function of the value that was hashed. */
   readonly computed?: boolean;
   /** An outer join may have put NULL in a key, on whichever worker the row was. */

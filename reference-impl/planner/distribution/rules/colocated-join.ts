@@ -1,4 +1,5 @@
 import { defineRule } from "../../driver/rule.js";
+import { equiKeys } from "../../support/join-keys.js";
 import {
   dialectAcceptsKeys,
   holdsAll,
@@ -32,7 +33,7 @@ function joinsOnHashKeys({ join, layouts: [left, right] }: Match): boolean {
 export const colocatedJoin = defineRule<Match>({
   name: "ColocatedJoin",
   match: (join) => {
-    if (!isShuffledJoin(join) || join.left.strategy !== "hash") return undefined;
+    if (!isShuffledJoin(join) || equiKeys(join).left.length === 0) return undefined;
     const rights = orNone(partitioningsIn(join.right.input));
     return orNone(partitioningsIn(join.left.input))
       .flatMap((left) => rights.map((right) => ({ join, layouts: [left, right] })))

@@ -1,4 +1,5 @@
 import type { ColumnId, Exchange, Join, Plan } from "../../../../spec/model/plan.js";
+import { equiKeys } from "../../support/join-keys.js";
 
 /** A join as `enforce` leaves it. Key i of its left exchange equals key i of its right one. */
 export interface ShuffledJoin extends Join {
@@ -12,8 +13,9 @@ export function isShuffledJoin(plan: Plan): plan is ShuffledJoin {
   );
 }
 
-export function equates({ left, right }: ShuffledJoin, leftKey: ColumnId, rightKey: ColumnId): boolean {
-  return left.keys.some((key, index) => key === leftKey && right.keys[index] === rightKey);
+export function equates(join: Join, leftKey: ColumnId, rightKey: ColumnId): boolean {
+  const { left, right } = equiKeys(join);
+  return left.some((key, index) => key === leftKey && right[index] === rightKey);
 }
 
 /** Whether the join outputs right rows that match nothing. */

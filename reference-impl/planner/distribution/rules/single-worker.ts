@@ -28,7 +28,7 @@ export const singleWorker = defineRule<Match>({
     sameWorker: ({ inputs }) =>
       holdsAll(ONE_PLACEMENT, {
         layouts: inputs.flatMap((input) =>
-          input.kind === "singleton" ? [{ storage: input.storage, keys: [] }] : [],
+          input.kind === "singleton" ? [{ storage: input.storage, keys: [], keyTypes: [] }] : [],
         ),
       }),
   },

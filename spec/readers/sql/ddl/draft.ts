@@ -96,6 +96,8 @@ export interface DraftTable {
   readonly placement: DraftPlacement;
   partitions?: DraftPartitions;
   sortedBy?: readonly { readonly column: Name; readonly descending: boolean; readonly nullsFirst: boolean }[];
+  /** The database that USE had chosen when it was created. */
+  database?: string;
   /** That of the text columns which name none. */
   collation?: string;
   /** A trigger or a rule runs when a row is inserted. */
@@ -122,6 +124,8 @@ export interface Draft {
   readonly mysqlText: boolean;
   /** A database wrote the text, so what relcheck cannot resolve in it is no typing mistake. */
   readonly isDump: boolean;
+  /** The one that USE chose last. */
+  database?: string;
   readonly tables: DraftTable[];
   /** The materialized ones. */
   readonly views: DraftView[];

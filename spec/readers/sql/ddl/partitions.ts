@@ -5,7 +5,7 @@ import { INTEGER } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { groupOf, is, isParenthesised, raw, splitAt, type Group, type Item } from "../text/tokens.js";
 import type { Cursor } from "./cursor.js";
-import type { DraftPartitions } from "./draft.js";
+import type { DraftPartitions, DraftTable } from "./draft.js";
 import type { RowScope } from "./row-scope.js";
 
 /** With more, the cost of telling them apart outweighs the rest of a search. */
@@ -89,36 +89,54 @@ class PartitionReader {
   }
 }
 
+/** The engine adds partitions that the DDL does not list. */
+function grows({ partitions, placement }: DraftTable): boolean {
+  return (
+    partitions?.automatic === true ||
+    placement.properties.get("dynamic_partition.enable")?.toLowerCase() === "true"
+  );
+}
+
+/** `FROM (low) TO (high) INTERVAL 1 DAY` stands for many partitions. */
+const isSeries = (definition: Items): boolean => is(definition[0], "from");
+
+export function hasSeveralPartitions(table: DraftTable): boolean {
+  const listed = table.partitions?.listed;
+  return listed !== undefined && (grows(table) || listed.length !== 1 || isSeries(listed[0]));
+}
+
 /** Undefined for a table without partitions. */
 export function partitionsOf(scope: RowScope): Partitions | undefined {
-  const { partitions, placement } = scope.table;
+  const { partitions } = scope.table;
   if (partitions === undefined) return undefined;
   const { parts, listed, method, offset } = partitions;
   const read = scope.mentioned(parts.flat()).map(({ expr }) => expr);
   const columns = positionsIn(scope, read);
-  const grows =
-    partitions.automatic || placement.properties.get("dynamic_partition.enable")?.toLowerCase() === "true";
-  // Where the DDL does not list them, any two values may lie in different partitions.
-  const unlisted = { columns, key: read, admits: TRUE };
-  if (
-    grows ||
-    listed.length === 0 ||
-    (method === "other" && !listed.flat().some((item) => is(item, "values")))
-  )
+  // Where the DDL does not list them, any two values of the key may lie in different partitions.
+  const values = parts.map((part) => scope.value(part, true));
+  const key = values.every((value) => value.kind !== "unreadable") ? values : read;
+  const unlisted = { columns, key, admits: TRUE };
+  if (listed.length === 0 || (method === "other" && !listed.flat().some((item) => is(item, "values"))))
     return unlisted;
 
   const reader = new PartitionReader(parts, scope);
   if (listed.length > MOST_BOUND_PARTITIONS) reader.why = `there are more than ${MOST_BOUND_PARTITIONS}`;
   const tests = reader.why === undefined ? listed.map((definition) => reader.takes(definition)) : [];
   if (reader.why !== undefined) {
-    scope.unhonoured(scope.title("list of partitions", offset), reader.why, {
-      columns,
-      suspects: { row: TRUE },
-    });
+    if (!grows(scope.table))
+      scope.unhonoured(scope.title("list of partitions", offset), reader.why, {
+        columns,
+        suspects: { row: TRUE },
+      });
     return unlisted;
   }
-  const branches = tests.flatMap((test, index) => [test, literal(index, INTEGER)]);
+  const branches = tests.flatMap((test, index) => [
+    test,
+    literal(isSeries(listed[index]) ? null : index, INTEGER),
+  ]);
   const position = call("case", [...branches, literal(null, INTEGER)], scope.draft.dialect);
-  const inSteps = listed.some((definition) => is(definition[0], "from"));
-  return { columns, key: inSteps ? read : [position], admits: anyOf(tests) };
+  const outside = key.map((value) =>
+    call("case", [predicate("is_null", position), value, literal(null, value.type)], scope.draft.dialect),
+  );
+  return { columns, key: [position, ...outside], admits: grows(scope.table) ? TRUE : anyOf(tests) };
 }

@@ -2,12 +2,28 @@
 import type { Placement } from "../../../model/catalog.js";
 import { typeName, type SqlType } from "../../../model/types.js";
 import { columnIndex, ddlError, keyOf, type Draft, type DraftTable } from "./draft.js";
+import { hasSeveralPartitions } from "./partitions.js";
 
 const DEFAULT_BUCKETS = 10;
 const DEFAULT_REPLICAS = "3";
 
-function groupOf(table: DraftTable): string | undefined {
-  return table.placement.properties.get("colocate_with") || undefined;
+const GLOBAL_GROUP = "__global__";
+
+const groupNameOf = (table: DraftTable): string | undefined =>
+  table.placement.properties.get("colocate_with") || undefined;
+const databaseOf = (table: DraftTable): string | undefined =>
+  (table.schema?.text ?? table.database)?.toLowerCase();
+
+/** A group belongs to one database. Its name says which only if several have a group of that name. */
+function groupOf(table: DraftTable, draft: Draft): string | undefined {
+  const name = groupNameOf(table);
+  if (name === undefined || name.startsWith(GLOBAL_GROUP)) return name;
+  const database = databaseOf(table);
+  const isElsewhere = (other: DraftTable): boolean =>
+    groupNameOf(other) === name && (databaseOf(other) ?? database) !== database;
+  return database !== undefined && [...draft.tables, ...draft.views].some(isElsewhere)
+    ? `${database}.${name}`
+    : name;
 }
 
 /** Text hashes alike whatever its length limit. */
@@ -41,7 +57,7 @@ function isStable(table: DraftTable, draft: Draft): boolean {
 /** `known` lists the tables whose columns have been read, which may share a group with this one. */
 export function placementOf(table: DraftTable, known: readonly DraftTable[], draft: Draft): Placement {
   const { columns: names, buckets = DEFAULT_BUCKETS } = table.placement;
-  const group = groupOf(table);
+  const group = groupOf(table, draft);
   if (names === undefined) {
     if (group === undefined) return { kind: "random" };
     const message = `table ${keyOf(table)} cannot join colocate group ${group}: it has no bucket columns`;
@@ -50,9 +66,16 @@ export function placementOf(table: DraftTable, known: readonly DraftTable[], dra
   const columns = names.map((name) => columnIndex(draft, table, name));
   const repeated = names.find((_, index) => columns.indexOf(columns[index]) < index);
   if (repeated) throw ddlError(draft, repeated, `bucket column ${repeated.text} is listed twice`);
-  if (group === undefined) return { kind: "hash", columns, buckets, stable: isStable(table, draft) };
+  const partitioned = hasSeveralPartitions(table) && { partitioned: true };
+  if (group === undefined)
+    return { kind: "hash", columns, buckets, stable: isStable(table, draft), ...partitioned };
 
-  const members = [...known.filter((other) => groupOf(other) === group && other.placement.columns), table];
+  const namesakes = known.filter(
+    (other) => groupNameOf(other) === groupNameOf(table) && other.placement.columns,
+  );
+  const isMember = (other: DraftTable): boolean =>
+    databaseOf(other) === databaseOf(table) || groupOf(other, draft) === group;
+  const members = [...namesakes.filter(isMember), table];
   const expected = layoutOf(members[0], draft);
   for (const [aspect, value] of Object.entries(layoutOf(table, draft))) {
     if (value === expected[aspect]) continue;
@@ -60,11 +83,7 @@ export function placementOf(table: DraftTable, known: readonly DraftTable[], dra
     const message = `table ${keyOf(table)} cannot join ${keyOf(members[0])} in colocate group ${group}: ${difference}`;
     throw ddlError(draft, table.name, message, "Give them one layout, or separate groups");
   }
-  return {
-    kind: "hash",
-    columns,
-    buckets,
-    group,
-    stable: members.every((member) => isStable(member, draft)),
-  };
+  const stable = members.every((member) => isStable(member, draft));
+  // A stable group keeps a bucket of every partition on one worker.
+  return { kind: "hash", columns, buckets, group, stable, ...(!stable && partitioned) };
 }

@@ -24,7 +24,7 @@ import { readTableOption } from "./table-options.js";
 
 /** Statements of dumps and migrations that define no table. */
 const INERT_STATEMENTS = [
-  ...["set", "reset", "use", "select", "comment", "grant", "revoke", "insert", "replace", "copy", "update"],
+  ...["set", "reset", "select", "comment", "grant", "revoke", "insert", "replace", "copy", "update"],
   ...[
     "delete",
     "truncate",
@@ -59,7 +59,7 @@ function isDefined(draft: Draft, { name, schema }: DraftTable): boolean {
 /** Reads the name of a new table or view. Undefined if IF NOT EXISTS finds it there. */
 function readNewTable(cursor: Cursor, draft: Draft): DraftTable | undefined {
   const optional = cursor.take("if not exists");
-  const table = newTable(cursor.path("a table name"));
+  const table = { ...newTable(cursor.path("a table name")), database: draft.database };
   if (!isDefined(draft, table)) return table;
   if (optional) return undefined;
   throw ddlError(draft, table.name, `table ${keyOf(table)} is defined twice`);
@@ -174,6 +174,10 @@ export function readStatement(cursor: Cursor, draft: Draft, endOffset: number): 
   if (cursor.take("create")) return readCreate(cursor, draft, endOffset);
   if (cursor.take("alter table")) return readAlterTable(cursor, draft);
   if (cursor.take("drop view")) return readDropView(cursor, draft);
+  if (cursor.take("use")) {
+    draft.database = cursor.until().at(-1)?.text;
+    return;
+  }
   if (cursor.take("drop table")) return readDropTable(cursor, draft);
   if (
     cursor.sees("alter") &&
