@@ -9,8 +9,10 @@ import type { Case } from "./case.js";
 const DISABLED = /^!if \((?:false|fixed\.\w+)\)/;
 /** Connections such as `scott-mysql` or `oraclefunc` read SQL as another engine does. */
 const OTHER_SQL = /-|func$/;
-const TABLE_DEFINITION =
-  /^(create (?:or replace )?|drop )table (?:if (?:not )?exists )?"?(\w+)"?\s*(\([^]*\)$)?/i;
+const DEFINITION =
+  /^(create(?: or replace)?|drop)\s+(table|(?:materialized )?view)\s+(?:if (?:not )?exists )?"?(\w+)"?\s*(\([^]*\)$)?/i;
+/** Calcite's scan leaves out a virtual column, and a table made from a query shows no types. */
+const COMPUTED = /\bas\b/i;
 
 /** What the lines so far have set up. */
 class Script {
@@ -20,15 +22,23 @@ class Script {
   private connection = "";
   /** The open `!if` blocks, each with its condition if that disables it. */
   private readonly blocks: (string | undefined)[] = [];
-  /** The script's own CREATE TABLE statements, by upper-case name. */
-  private readonly tables = new Map<string, string>();
+  /** The columns of the script's own tables, by upper-case name. Undefined for one whose rows are computed. */
+  private readonly tables = new Map<string, string | undefined>();
+  /** A `!set` goes on until its quotes close. */
+  private inQuotes = false;
 
   constructor(
     private readonly file: string | undefined,
     private readonly schema: Source,
+    /** In lower case. Any other connection holds only views, which a plan shows as their rows. */
+    private readonly scannedSchemas: ReadonlySet<string>,
   ) {}
 
   readLine(text: string, line: number): void {
+    const continues = this.inQuotes;
+    if (continues || text.startsWith("!set"))
+      this.inQuotes = continues !== (text.split('"').length % 2 === 0);
+    if (continues) return;
     if (text.startsWith("!")) this.run(text, line);
     else if (text.startsWith("#")) this.content = [];
     else if (!text.endsWith(";")) this.content.push(text);
@@ -49,20 +59,37 @@ class Script {
   }
 
   private noteDefinition(): void {
-    const [, verb, name, columns] = TABLE_DEFINITION.exec(this.sql) ?? [];
+    const [, verb, kind, name, columns] = DEFINITION.exec(this.sql) ?? [];
     if (name === undefined) return;
-    if (/^drop/i.test(verb) || columns === undefined) this.tables.delete(name.toUpperCase());
-    else this.tables.set(name.toUpperCase(), columns);
+    const isPlain = /table/i.test(kind) && !COMPUTED.test(this.sql);
+    if (/^drop/i.test(verb)) this.tables.delete(name.toUpperCase());
+    else this.tables.set(name.toUpperCase(), isPlain ? columns : undefined);
   }
 
-  /** The script's own tables, if the query names any, and otherwise the user's schema. */
-  private schemaFor(schemaName: string | undefined): Source {
+  /** The script's own tables that the query names. */
+  private namedTables(): [name: string, columns: string | undefined][] {
     const words = new Set(this.sql.toUpperCase().match(/\w+/g));
-    const prefix = schemaName !== undefined && /^\w+$/.test(schemaName) ? `${schemaName}.` : "";
-    const own = [...this.tables].flatMap(([name, columns]) =>
-      words.has(name) ? [`CREATE TABLE ${prefix}${name} ${columns};`] : [],
-    );
-    return own.length === 0 ? this.schema : { text: own.join("\n") };
+    return [...this.tables].filter(([name]) => words.has(name));
+  }
+
+  private schemaWithOwnTables(): Source {
+    const own = this.namedTables().map(([name, columns]) => {
+      const path = /^\w+$/.test(this.connection) ? `${this.connection}.${name}` : name;
+      return `DROP TABLE IF EXISTS ${path}; CREATE TABLE ${path} ${columns};`;
+    });
+    return own.length === 0 ? this.schema : { text: [this.schema.text, ";", ...own].join("\n") };
+  }
+
+  /** What keeps the query from being read as the script's engine reads it. */
+  private obstacle(plan: string): string | undefined {
+    const { connection, sql } = this;
+    if (OTHER_SQL.test(connection)) return `the connection ${connection}, which reads SQL in its own way`;
+    const [computed] = this.namedTables().find(([, columns]) => columns === undefined) ?? [];
+    if (computed) return `${computed}, whose rows or columns the script computes`;
+    const readsViews = !this.scannedSchemas.has(connection.toLowerCase()) && !plan.includes("TableScan(");
+    return readsViews && /\b(?:from|join)\s+\w+(?![\w.(])/i.test(sql)
+      ? `a query on the connection ${connection}, none of whose tables a plan scans`
+      : undefined;
   }
 
   private planCase(plan: string, line: number): Case {
@@ -73,12 +100,9 @@ class Script {
       return { kind: "settled", ...head, verdict: "skipped", reason: `the plan is under ${disabled}` };
     if (sql === "")
       return { kind: "settled", ...head, verdict: "error", reason: "no query comes before this !plan" };
-    if (OTHER_SQL.test(connection)) {
-      const reason = `the connection ${connection}, which reads SQL in its own way`;
-      return { kind: "settled", ...head, verdict: "unsupported", reason };
-    }
-    const defaultSchema = scannedSchema(plan) ?? connection;
-    return goldenPair(head, { sql }, { plan }, this.schemaFor(defaultSchema), defaultSchema);
+    const reason = this.obstacle(plan);
+    if (reason) return { kind: "settled", ...head, verdict: "unsupported", reason };
+    return goldenPair(head, { sql }, { plan }, this.schemaWithOwnTables(), scannedSchema(plan) ?? connection);
   }
 }
 
@@ -95,7 +119,8 @@ export function readCalciteScript({ text, file }: Source, schema: Source): Case[
       { file },
       "Pass one of Calcite's .iq scripts",
     );
-  const script = new Script(file, schema);
+  const scanned = [...text.matchAll(/TableScan\(table=\[\[(\w+), /g)].map(([, name]) => name.toLowerCase());
+  const script = new Script(file, schema, new Set(scanned));
   lines.forEach((line, index) => script.readLine(line.trimEnd(), index + 1));
   return script.cases;
 }

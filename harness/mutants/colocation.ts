@@ -9,7 +9,7 @@ import { shuffleOneSide } from "../../reference-impl/planner/distribution/rules/
 import { keyPositions } from "../../reference-impl/planner/distribution/layout/colocation.js";
 import { defineRule } from "../../reference-impl/planner/driver/rule.js";
 import type { Plan, Sort } from "../../spec/model/plan.js";
-import type { Mutant } from "./mutant.js";
+import type { Habitat, Mutant } from "./mutant.js";
 
 const beneath = (plan: Plan): Plan => (plan.kind === "exchange" ? plan.input : plan);
 
@@ -117,3 +117,16 @@ export const COLOCATION_MUTANTS: readonly Mutant[] = [
     rule: forgetsOffset,
   },
 ];
+
+/** Tables of one group have equal key types, so unlike types meet only once both inputs have been shuffled. */
+const unlikeKeys = (operator: string): Habitat => ({
+  ddl: "CREATE TABLE narrow (id INT, a INT); CREATE TABLE wide (id BIGINT, a BIGINT);",
+  dialect: "doris",
+  operands: { operator, inputs: [{ operator: "aggregate" }, { operator: "aggregate" }] },
+});
+
+/** By `Rule/guardName`. */
+export const COLOCATION_HABITATS: Readonly<Record<string, Habitat>> = {
+  "ColocatedSetOp/equalLayout": unlikeKeys("setOp"),
+  "ColocatedJoin/equalLayout": unlikeKeys("join"),
+};

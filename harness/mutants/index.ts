@@ -1,6 +1,6 @@
 /** Every mutant: one for each soundness guard of each reference rule, and the wrong replacements. */
 import { REFERENCE_RULES, type AnyRule } from "../../reference-impl/planner/index.js";
-import { COLOCATION_MUTANTS } from "./colocation.js";
+import { COLOCATION_HABITATS, COLOCATION_MUTANTS } from "./colocation.js";
 import { FILTER_EXTRACTION_MUTANTS } from "./filter-extraction.js";
 import type { Mutant, UntestableGuards } from "./mutant.js";
 import { SUPPORTING_MUTANTS, SUPPORTING_UNTESTABLE } from "./supporting.js";
@@ -25,6 +25,7 @@ function guardMutants(rule: AnyRule): Mutant[] {
       description: `${rule.name} without its guard ${guard}`,
       rule: rule.withoutGuard(guard),
       droppedGuard: guard,
+      habitat: COLOCATION_HABITATS[`${rule.name}/${guard}`],
     }));
 }
 

@@ -1,4 +1,13 @@
 import type { AnyRule } from "../../reference-impl/planner/driver/rule.js";
+import type { DialectName } from "../../spec/model/dialect.js";
+import type { Operand } from "../optimizers/index.js";
+
+/** What generated queries must be over, and look like, for a break that generated schemas too seldom reach. */
+export interface Habitat {
+  readonly ddl: string;
+  readonly dialect: DialectName;
+  readonly operands: Operand;
+}
 
 /** The reference planner, broken in one way. */
 export interface Mutant {
@@ -8,6 +17,7 @@ export interface Mutant {
   /** Stands in for the reference rule of the same name. */
   readonly rule: AnyRule;
   readonly droppedGuard?: string;
+  readonly habitat?: Habitat;
   /** The upstream fix whose bug this repeats, such as `CALCITE-7645`. */
   readonly upstream?: string;
 }

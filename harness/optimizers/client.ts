@@ -31,11 +31,11 @@ import {
 
 type Ask = (changes: Partial<Request>) => Promise<Response>;
 
-function readStage(wire: WireStage, { catalog, dialect, statement }: OptimizeRequest): Query {
+function readStage(wire: WireStage, { catalog, dialect, statement, operators }: OptimizeRequest): Query {
   try {
     return wire.plan === undefined
       ? parseStatement(wire.sql ?? "", catalog, dialect)
-      : planReaderOf(wire.plan).read(wire.plan, catalog, dialect, { other: statement.plan });
+      : planReaderOf(wire.plan).read(wire.plan, catalog, dialect, { other: statement.plan, operators });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     if (wire.plan !== undefined)

@@ -1,4 +1,5 @@
 /** What `verify`, `fuzz` and `replay` know of an optimizer, be it the reference planner or an adapter. */
+import type { OperatorNames } from "../../spec/readers/explain/index.js";
 import type { Catalog } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import { InputError } from "../../spec/model/errors.js";
@@ -84,6 +85,7 @@ export interface OptimizeRequest extends OptimizerCase {
   readonly steps?: boolean;
   /** The case expects an error, which may be that a hint contradicts the schema. */
   readonly expectsError?: boolean;
+  readonly operators?: OperatorNames;
   /** For each answer of an adapter. */
   readonly timeoutSeconds?: number;
 }

@@ -23,6 +23,24 @@ const USER_RULES = `
     }
   }`;
 
+const USER_OPERATOR = `
+  import org.apache.calcite.plan.*;
+  import org.apache.calcite.rel.RelNode;
+  import org.apache.calcite.rel.core.Filter;
+  import org.apache.calcite.rel.logical.LogicalFilter;
+  import org.apache.calcite.rex.RexNode;
+  public class ToSieve extends RelOptRule {
+    static class Sieve extends Filter {
+      Sieve(RelTraitSet traits, RelNode input, RexNode condition) { super(input.getCluster(), traits, input, condition); }
+      @Override public Filter copy(RelTraitSet traits, RelNode input, RexNode condition) { return new Sieve(traits, input, condition); }
+    }
+    public ToSieve() { super(operand(LogicalFilter.class, any())); }
+    @Override public void onMatch(RelOptRuleCall call) {
+      Filter filter = call.rel(0);
+      call.transformTo(new Sieve(filter.getTraitSet(), filter.getInput(), filter.getCondition()));
+    }
+  }`;
+
 describe("the calcite adapter", function () {
   // The first use downloads Calcite.
   this.timeout(900_000);
@@ -33,14 +51,15 @@ describe("the calcite adapter", function () {
   before(async () => {
     folder = mkdtempSync(join(tmpdir(), "relcheck rules "));
     writeFileSync(join(folder, "DropFilter.java"), USER_RULES);
+    writeFileSync(join(folder, "ToSieve.java"), USER_OPERATOR);
     const classpath = (await calciteClasspath()).join(delimiter);
-    execFileSync("javac", ["-nowarn", "-proc:none", "-cp", classpath, "DropFilter.java"], {
+    execFileSync("javac", ["-nowarn", "-proc:none", "-cp", classpath, "DropFilter.java", "ToSieve.java"], {
       cwd: folder,
       stdio: "pipe",
     });
     const variables = {
       RELCHECK_CALCITE_CLASSPATH: folder,
-      RELCHECK_CALCITE_RULES: "DropFilter, org.apache.calcite.rel.rules.PruneEmptyRules",
+      RELCHECK_CALCITE_RULES: "DropFilter, ToSieve, org.apache.calcite.rel.rules.PruneEmptyRules",
     };
     await withEnv(variables, async () => {
       planner = await openOptimizer({ adapter: "calcite" });
@@ -101,6 +120,22 @@ describe("the calcite adapter", function () {
       WHERE EXISTS (SELECT 1 FROM emp e WHERE e.dept = d.id)`;
     const { verdict, text } = await check(sql, ["FILTER_SUB_QUERY_TO_CORRELATE", "PROJECT_REMOVE"]);
     assert.match(text!, /\$cor0\.budget/);
+    assert.equal(verdict, "passed");
+  });
+
+  it("prints what Calcite's Window hides", async () => {
+    const sql = `SELECT COUNT(DISTINCT dept) OVER (PARTITION BY name), LAG(dept) IGNORE NULLS OVER (ORDER BY id),
+      COUNT(dept) OVER (ORDER BY pay RANGE UNBOUNDED PRECEDING EXCLUDE TIES) FROM emp`;
+    const { verdict, text, assumptions = [] } = await check(sql, ["PROJECT_TO_LOGICAL_PROJECT_AND_WINDOW"]);
+    for (const shown of [/COUNT\(DISTINCT \$/, /\) IGNORE NULLS/, /EXCLUDE TIES aggs/])
+      assert.match(text!, shown);
+    assert.equal(verdict, "passed");
+    assert.doesNotMatch(assumptions.join(), /Window/);
+  });
+
+  it("knows an engine's own operator by its class", async () => {
+    const { verdict, text } = await check("SELECT id FROM emp WHERE dept > 1", ["ToSieve"]);
+    assert.match(text!, /SieveFilter\(condition=/);
     assert.equal(verdict, "passed");
   });
 

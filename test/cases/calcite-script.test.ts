@@ -30,11 +30,20 @@ create table u (b int not null);
 
 !update
 select * from u;
-${filtered("IS NOT NULL($0)", "BLANK, U")}
+${filtered("IS NOT NULL($0)", "SHOP, U")}
 !plan
 !use shop-mysql
 select * from t;
 ${filtered("true")}
+!plan
+!use views
+!set planner-rules "
++SOME_RULE"
+select * from t;
+EnumerableValues(tuples=[[{ 1 }]])
+!plan
+select 1;
+EnumerableValues(tuples=[[{ 1 }]])
 !plan
 `;
 
@@ -58,6 +67,8 @@ describe("audit", () => {
       "a.iq:24 refuted",
       "a.iq:32 passed",
       "a.iq:37 unsupported",
+      "a.iq:43 unsupported",
+      "a.iq:46 passed",
     ]);
   });
 

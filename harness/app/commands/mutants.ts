@@ -1,8 +1,10 @@
 /** `relcheck mutants`: breaks the reference rules one way at a time, and shows that each break is caught. */
 import { OPT_IN_RULES } from "../../../reference-impl/planner/phases.js";
+import { DIALECTS } from "../../../spec/model/dialect.js";
 import type { Finding, FixtureCase } from "../../cases/case.js";
+import { catalogOf } from "../../cases/catalogs.js";
 import { failureOutcome } from "../../verifier/index.js";
-import { generateCases } from "../../fuzz/generate/index.js";
+import { generateCases, schemaOfCatalog } from "../../fuzz/generate/index.js";
 import { fixturesFor } from "../../mutants/fixture-order.js";
 import { hunt, type Hunt } from "../../mutants/hunt.js";
 import { findMutant, MUTANTS, UNTESTABLE_GUARDS } from "../../mutants/index.js";
@@ -33,11 +35,15 @@ function* generatedQueries(mutant: Mutant, input: MutantInput): Generator<Fixtur
   const { seed, queries = DEFAULT_QUERIES } = input;
   const { name } = mutant.rule;
   const switchOn = OPT_IN_RULES.some((rule) => rule.name === name) ? `SET usePlannerRules='${name}'; ` : "";
+  const { habitat } = mutant;
   let count = 0;
   for (const { schema, sql, dialect } of generateCases({
     seed,
     rule: name,
-    dialect: input.dialect,
+    dialect: input.dialect ?? habitat?.dialect,
+    operands: habitat?.operands,
+    schema:
+      habitat && schemaOfCatalog(catalogOf({ text: habitat.ddl }, DIALECTS[habitat.dialect]), habitat.ddl),
   })) {
     yield {
       kind: "fixture",
