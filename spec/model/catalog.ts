@@ -11,6 +11,14 @@ export interface TableColumn extends Column {
   readonly generated?: { readonly from?: Expr };
   /** Absent if its text compares by code point. */
   readonly collation?: Collation;
+  readonly enumeration?: Enumeration;
+}
+
+/** The labels of an enum, in their order. */
+export interface Enumeration {
+  readonly labels: readonly string[];
+  /** As in MySQL, only ORDER BY on the column itself goes by that order. All else takes it as text. */
+  readonly onlySorts: boolean;
 }
 
 /** A way to compare text that relcheck does not run. */

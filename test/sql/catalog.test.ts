@@ -149,7 +149,6 @@ describe("parseCatalog", () => {
       "CREATE TABLE p (a INT); /*!50003 CREATE*/ /*!50003 TRIGGER g BEFORE INSERT ON p FOR EACH ROW SET NEW.a = 1 */;",
       /trigger/,
     ],
-    ["CREATE TABLE p (a enum('x'))", /ordered as text/],
     ["CREATE TABLE p (a INT); CREATE TRIGGER g BEFORE INSERT ON p EXECUTE FUNCTION f()", /trigger/],
     [
       "CREATE TABLE p (a INT); CREATE MATERIALIZED VIEW v AS SELECT avg(a) FROM p WITH NO DATA",

@@ -81,6 +81,33 @@ describe("a schema's constraints", () => {
     });
   }
 
+  const MOOD = "CREATE TYPE mood AS ENUM ('sad', 'ok', 'happy'); CREATE TABLE t (m mood, n mood)";
+  const RANK = "CASE m WHEN 'sad' THEN 1 WHEN 'ok' THEN 2 WHEN 'happy' THEN 3 END";
+  const FIRST = "SELECT (SELECT m FROM t WHERE m IS NOT NULL ORDER BY m LIMIT 1)";
+  const ENUMS = [
+    [...filters("m > 'sad'", "m IN ('ok', 'happy')"), "passed"],
+    [...filters("m < n", "CAST(m AS TEXT) < CAST(n AS TEXT)"), "refuted"],
+    [...filters("LEAST(m, n) = 'sad'", "m = 'sad' OR n = 'sad'"), "passed"],
+    [...filters("m < ANY (SELECT n FROM t)", "m < (SELECT MAX(n) FROM t)"), "passed"],
+    ["SELECT m FROM t ORDER BY m DESC LIMIT 2", `SELECT m FROM t ORDER BY ${RANK} DESC LIMIT 2`, "passed"],
+    ["SELECT m FROM t ORDER BY m", "SELECT m FROM t ORDER BY CAST(m AS TEXT)", "refuted"],
+    ["SELECT RANK() OVER (ORDER BY m) FROM t", `SELECT RANK() OVER (ORDER BY ${RANK}) FROM t`, "passed"],
+    ["SELECT MIN(m) FROM (SELECT m FROM t UNION SELECT m FROM t) u", FIRST, "passed"],
+  ];
+  for (const [left, right, verdict] of ENUMS) {
+    it(`orders an enum by its labels' positions: ${left}`, async () => {
+      assert.equal((await check(MOOD, left, right, { databases: 150 })).verdict, verdict);
+    });
+  }
+
+  it("sorts MySQL's enum by position, but compares it as text", async () => {
+    const verdictOf = async (left, right) =>
+      (await check(T("m ENUM('sad', 'ok', 'happy')"), left, right, { dialect: "mysql", databases: 150 }))
+        .verdict;
+    assert.equal(await verdictOf("SELECT m FROM t ORDER BY m", `SELECT m FROM t ORDER BY ${RANK}`), "passed");
+    assert.equal(await verdictOf(...filters("m > 'ok'", "m = 'sad'")), "passed");
+  });
+
   it("lists only the doubts that the plans touch", async () => {
     const schema = `${T(MATCHES)}; CREATE TABLE u (s TEXT CHECK (s @@ 'y'))`;
     const listed = async (sql) => {

@@ -19,6 +19,7 @@ import {
 import type { Query } from "../../model/query.js";
 import { mapInputs, mapSubplans } from "../../model/traverse.js";
 import { BIGINT, INTEGER } from "../../model/types.js";
+import { makeEnumOrderExplicit } from "./enums.js";
 import { runsOnOneWorker } from "./workers.js";
 
 export type Side = "left" | "right";
@@ -29,7 +30,8 @@ interface Ordered {
   readonly order: readonly SortKey[];
 }
 
-export function makeOrderExplicit(root: Plan, query: Query, side: Side): Ordered {
+export function makeOrderExplicit(written: Plan, query: Query, side: Side): Ordered {
+  const root = makeEnumOrderExplicit(written);
   const lenient = side === "right";
   const fromPlan = query.source === "plan";
   const onCluster = lenient && query.distributed === true;

@@ -15,7 +15,6 @@ export function enumType(labels: Group): ColumnType {
   return {
     type: TEXT,
     labels: labels.items.filter((item) => item.kind === "string").map((item) => item.text),
-    caveat: "is an enum, but its values are ordered as text",
   };
 }
 

@@ -17,8 +17,6 @@ export interface ColumnType {
   readonly labels?: readonly string[];
   /** A domain's conditions on VALUE. */
   readonly checks?: readonly (readonly Item[])[];
-  /** What the type promises that generated data does not. */
-  readonly caveat?: string;
   /** The name of a collation that the type, or the column, has. */
   readonly collation?: string;
 }

@@ -30,13 +30,14 @@ function columnsOf(table: DraftTable, draft: Draft): TableColumn[] {
   const required = [...(primaryKeyOf(table, draft) ?? []), ...declared].map((name) =>
     columnIndex(draft, table, name),
   );
-  return table.columns.map(({ name, type, notNull, collation: named = table.collation }, index) => {
+  return table.columns.map(({ name, type, notNull, labels, collation: named = table.collation }, index) => {
     const subject = `${keyOf(table)}.${name.text}`;
     const collation = type.kind === "text" && named !== undefined && collationOf(named, subject, draft);
     return {
       ...newColumn(name.text, type),
       notNull: notNull === true || required.includes(index),
       ...(collation && { collation }),
+      ...(labels && { enumeration: { labels, onlySorts: draft.mysqlText } }),
     };
   });
 }
@@ -107,13 +108,7 @@ function constrainedColumns(constraint: DraftConstraint, scope: RowScope): numbe
 
 /** The gaps that no one constraint leaves. */
 function noteOtherGaps(scope: RowScope): void {
-  const { table, fields, gaps } = scope;
-  table.columns.forEach(({ name, caveat }, position) => {
-    if (caveat === undefined) return;
-    const suspects = { row: predicate("is_not_null", fields[position].expr) };
-    const title = `the type of ${keyOf(table)}.${name.text}`;
-    scope.unhonoured(title, `it ${caveat}`, { columns: [position], suspects, onlyIfRead: true });
-  });
+  const { table, gaps } = scope;
   for (const constraint of table.constraints) {
     if (constraint.unchecked === undefined) continue;
     const doubt = doubtThat(
