@@ -5,6 +5,7 @@ from typing import Any
 
 import pyarrow as pa  # type: ignore[import-untyped]
 from datafusion import SessionConfig, SessionContext, SQLOptions
+
 from values import Message, Row, arrow_column, column_type, result_rows
 
 # Stands for a rule: without it, a query runs over one partition only.
@@ -69,7 +70,8 @@ class Session:
             if rule not in enabled:
                 self.context.remove_optimizer_rule(rule)
         text = request["sql"].lower()
-        for table, rows in zip(request["tables"], request.get("data") or [[] for _ in request["tables"]]):
+        data: list[list[Row]] = request.get("data") or [[] for _ in request["tables"]]
+        for table, rows in zip(request["tables"], data):
             if table["name"].lower().replace('"', '""') in text and not table.get("view"):
                 self._create(table, rows)
 
