@@ -39,6 +39,8 @@ export class Deadline {
 
   /** After OutOfTime, an oracle that the work used must be discarded. */
   run<T>(work: () => T): T {
+    // Watching the clock takes a thread for each call.
+    if (this.end === Infinity) return work();
     sandbox.work = work;
     try {
       const timeout = Math.min(Math.ceil(this.end - performance.now()), LONGEST_TIMEOUT_MS);

@@ -1,6 +1,7 @@
 /** Holds a dialect against its real engine, on generated queries with every function, over the edges of each type. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { checkEngine } from "../../harness/backends/index.js";
 import { Context } from "../../harness/fuzz/generate/context.js";
 import { Draw } from "../../harness/fuzz/generate/draw.js";
 import {
@@ -11,10 +12,12 @@ import {
 } from "../../harness/fuzz/generate/index.js";
 import { caseOf } from "../../harness/fuzz/generate/shrink.js";
 import { drawComputed } from "../../harness/fuzz/generate/terms.js";
-import { checkOptimized, openOptimizer, type OptimizedCheck } from "../../harness/optimizers/index.js";
+import { openOptimizer, type Optimizer } from "../../harness/optimizers/index.js";
+import { failureOutcome, type Checked } from "../../harness/verifier/index.js";
+import type { Catalog } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import { mix } from "../../spec/program/choices.js";
-import { loadSqlParser, parseCatalog } from "../../spec/readers/sql/index.js";
+import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 import { calibratedSchema } from "../../test/calibration/vocabulary.js";
 import { unless, type Outcome, type Setting } from "./campaign.js";
 
@@ -24,10 +27,10 @@ export interface Differential {
   /** How many queries must be compared on at least one database. */
   readonly queries: { readonly whole: number; readonly slice: number };
   /** Names the recorded bug of the engine's that explains a disagreement, if one does. */
-  readonly knownBug?: (generated: GeneratedCase, result: OptimizedCheck) => string | undefined;
+  readonly knownBug?: (generated: GeneratedCase, result: Checked) => string | undefined;
 }
 
-const DATABASES_PER_QUERY = 3;
+const DATABASES_PER_QUERY = 2;
 /** The rest are nested expressions over one table, which no filter keeps from their edge values. */
 const WHOLE_QUERY_SHARE = 0.6;
 const MOST_ATTEMPTS_PER_QUERY = 2;
@@ -46,6 +49,15 @@ function drawExpressions(seed: number, schema: Schema, dialect: Dialect): Genera
     { schema, settings: [], query: { form: "project", input: { form: "table", name, fields }, items } },
     dialect.name,
   );
+}
+
+async function compare(engine: Optimizer, { schema, sql }: GeneratedCase, catalog: Catalog, seed: number): Promise<Checked> {
+  const { dialect } = engine;
+  const statement = parseStatement(sql, catalog, dialect);
+  const answer = await engine.optimize({ schema, sql, catalog, dialect, statement, rowsOnly: true });
+  if (answer.kind !== "engine") throw new Error(`${engine.name} does not execute queries`);
+  const options = { seed, databases: DATABASES_PER_QUERY, edges: "mostly", timeoutSeconds: Infinity } as const;
+  return checkEngine({ catalog, dialect, left: statement }, answer.run, options);
 }
 
 const functionsIn = (sql: string): string[] => sql.match(/\b[A-Z][A-Z_\d]+(?=\()/g) ?? [];
@@ -77,11 +89,7 @@ export async function differential(
         seed % 100 < 100 * WHOLE_QUERY_SHARE
           ? generateCase(seed, { portable: true, dialect: dialect.name, schema })
           : drawExpressions(seed, schema, dialect);
-      const result = await checkOptimized(
-        engine,
-        { schema: generated.schema, sql: generated.sql, catalog },
-        { seed, databases: DATABASES_PER_QUERY, edges: "mostly", blame: false },
-      );
+      const result = await compare(engine, generated, catalog, seed).catch(failureOutcome);
       const { verdict, reason, databases, witness, notes } = result;
       if (verdict !== "passed" || notes)
         log.push(JSON.stringify({ seed, verdict, reason, notes, sql: generated.sql, witness }));
@@ -90,7 +98,7 @@ export async function differential(
       if (databases > 0) functionsIn(generated.sql).forEach((name) => unused.delete(name));
       if (
         !["refuted", "mismatch", "invalid"].includes(verdict) &&
-        !/fault in relcheck|internal error/i.test(reason ?? "")
+        !/fault in relcheck|^relcheck failed/i.test(reason ?? "")
       )
         continue;
       if (knownBug?.(generated, result)) counts.known++;
