@@ -80,7 +80,7 @@ async function rewriteOf(name: string, request: OptimizeRequest, ask: Ask): Prom
 async function executionOf(name: string, request: OptimizeRequest, ask: Ask): Promise<Execution> {
   const { catalog, skipRules = [] } = request;
   // A first run, on empty tables, finds out whether the engine takes the query at all.
-  const first = await ask({ data: wireData(catalog, new Map()), steps: true });
+  const first = request.rowsOnly ? undefined : await ask({ data: wireData(catalog, new Map()), steps: true });
   const run: Execution["run"] = async (database, disabled = []) => {
     const data = wireData(catalog, database);
     const { rows, otherRows, dataError } = await ask({
@@ -93,8 +93,8 @@ async function executionOf(name: string, request: OptimizeRequest, ask: Ask): Pr
     if (rows === undefined) throw new OptimizerError(`${name} answered without rows`);
     return otherRows ? Object.assign(rows, { others: otherRows }) : rows;
   };
-  const text = first.explain ?? bareQuery(request.sql, request.dialect);
-  return { kind: "engine", text: () => text, rulesFired: first.rulesFired ?? [], run };
+  const text = first?.explain ?? bareQuery(request.sql, request.dialect);
+  return { kind: "engine", text: () => text, rulesFired: first?.rulesFired ?? [], run };
 }
 
 type UnboundRequest = Omit<OptimizeRequest, "statement">;

@@ -83,6 +83,8 @@ export interface OptimizeRequest extends OptimizerCase {
   readonly statement: Statement;
   /** Whether to return the plan after each firing. An optimizer may return them unasked, or never. */
   readonly steps?: boolean;
+  /** An engine is asked for rows alone: not for its plan, nor beforehand whether it takes the query. */
+  readonly rowsOnly?: boolean;
   /** The case expects an error, which may be that a hint contradicts the schema. */
   readonly expectsError?: boolean;
   readonly operators?: OperatorNames;

@@ -82,7 +82,7 @@ function looksAt({ stored, uses }: Touched, is: (type: SqlType) => boolean, name
 
 const computes = ({ uses }: Touched, is: (type: SqlType) => boolean): boolean =>
   uses.some(({ name, operands, result }) => {
-    const isExactCast = name === "cast" && operands[0].kind === "integer";
+    const isExactCast = name === "cast" && operands[0].kind === "integer" && operands[0].bits !== 64;
     return result !== undefined && is(result) && ROUNDING.test(name) && !isExactCast;
   });
 

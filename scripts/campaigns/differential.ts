@@ -51,12 +51,22 @@ function drawExpressions(seed: number, schema: Schema, dialect: Dialect): Genera
   );
 }
 
-async function compare(engine: Optimizer, { schema, sql }: GeneratedCase, catalog: Catalog, seed: number): Promise<Checked> {
+async function compare(
+  engine: Optimizer,
+  { schema, sql }: GeneratedCase,
+  catalog: Catalog,
+  seed: number,
+): Promise<Checked> {
   const { dialect } = engine;
   const statement = parseStatement(sql, catalog, dialect);
   const answer = await engine.optimize({ schema, sql, catalog, dialect, statement, rowsOnly: true });
   if (answer.kind !== "engine") throw new Error(`${engine.name} does not execute queries`);
-  const options = { seed, databases: DATABASES_PER_QUERY, edges: "mostly", timeoutSeconds: Infinity } as const;
+  const options = {
+    seed,
+    databases: DATABASES_PER_QUERY,
+    edges: "mostly",
+    timeoutSeconds: Infinity,
+  } as const;
   return checkEngine({ catalog, dialect, left: statement }, answer.run, options);
 }
 

@@ -47,7 +47,9 @@ export class Judge {
     this.sequences = new Sequences(program.order.length > 0, fromEngine ? undefined : right);
     const pads =
       program.dialect.padsChar ||
-      [...types, ...program.output.map(({ type }) => type)].some((type) => type.fixed);
+      [...types, ...program.output.map(({ type }) => type)].some(
+        ({ fixed, length }) => fixed && (length === undefined || !program.dialect.values.blankPadded),
+      );
     if (pads) this.padded = new AnswerMatcher(program, fromEngine ? undefined : types, true);
   }
 

@@ -1,6 +1,6 @@
 /** Decides whether one answer of the left side permits the right side's. */
 import { compareExact, parseExact, type Exact } from "../../../spec/model/exact.js";
-import { nearlyEqual, roughlyEqual } from "../../../spec/program/tolerance.js";
+import { isSurelyWhole, nearlyEqual, roughlyEqual } from "../../../spec/program/tolerance.js";
 import type { Rows } from "../../../spec/program/rows.js";
 import { ascending, compareRows, sortRows, type CellKey } from "../../../spec/program/sorting.js";
 import { outputOf } from "../../../spec/model/plan.js";
@@ -30,17 +30,40 @@ function exactEquality(left: SqlType, right: SqlType, rounded = false): Equality
 const isExact = (value: Present): value is Exact =>
   typeof value === "string" ? parseExact(value) !== undefined : Number.isFinite(Number(value));
 
+/** A whole double has no rounding error to forgive, so it must be the very integer. */
+function matchesExact(double: Present, exact: Present): boolean {
+  const isInteger = typeof exact === "bigint" || Number.isInteger(exact);
+  if (isInteger && isSurelyWhole(Number(double))) return BigInt(double) === BigInt(exact);
+  return nearlyEqual(Number(double), Number(exact));
+}
+
+const paddedLength = ({ fixed, length = 0 }: SqlType): number => (fixed ? length : 0);
+
+/** A CHAR as a client gets it, where the model holds it without its padding. */
+export function padded(text: string, type: SqlType): string {
+  return text + " ".repeat(Math.max(paddedLength(type) - [...text].length, 0));
+}
+
 export function equalityOf(
   left: SqlType,
   right: SqlType,
-  lenient: { text?: boolean; padding?: boolean; rounded?: boolean } = {},
+  lenient: { text?: boolean; padding?: boolean; rounded?: boolean; blankPadded?: boolean } = {},
 ): Equality {
   const kinds = [left.kind, right.kind];
   if (isNumeric(left) && isNumeric(right)) {
     if (!kinds.includes("double")) return exactEquality(left, right, lenient.rounded);
     const close = left.coarse || right.coarse ? roughlyEqual : nearlyEqual;
-    return (a, b) => close(Number(a), Number(b));
+    if (left.kind === right.kind || lenient.text || left.forDecimal || right.forDecimal)
+      return (a, b) => close(Number(a), Number(b));
+    return (a, b) => (left.kind === "double" ? matchesExact(a, b) : matchesExact(b, a));
   }
+  if (
+    lenient.blankPadded &&
+    !lenient.padding &&
+    paddedLength(left) !== paddedLength(right) &&
+    left.kind === right.kind
+  )
+    return (a, b) => padded(String(a), left) === padded(String(b), right);
   if (left.kind === right.kind)
     return left.kind === "text" && lenient.padding ? (a, b) => unpadded(a) === unpadded(b) : undefined;
   if (kinds.includes("timestamp") && kinds.includes("date")) {
@@ -148,7 +171,12 @@ export class AnswerMatcher {
 
   /** Without types, the right rows come from an engine. */
   constructor(left: Prepared, rightTypes: readonly SqlType[] | undefined, padding = false) {
-    const lenient = { text: left.dialect.implicitTextCasts, padding, rounded: !rightTypes };
+    const lenient = {
+      text: left.dialect.implicitTextCasts,
+      padding,
+      rounded: !rightTypes,
+      blankPadded: left.dialect.values.blankPadded,
+    };
     this.bags = new BagMatcher(
       left.output.map(({ type }, i) => equalityOf(type, rightTypes?.[i] ?? type, lenient)),
     );
