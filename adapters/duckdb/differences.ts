@@ -49,6 +49,12 @@ export function planDifference(plan: Plan): string | undefined {
   const nodes = nodesOf(plan);
   const exprs = nodes.flatMap(exprsOf).flatMap((expr) => subexpressions(expr));
   if (nodes.some((node) => node.kind === "scan" && node.table.view)) return "materialized views";
+  const isPadded = ({ type }: Expr): boolean => type.kind === "text" && type.fixed === true;
+  const seesPadding = (expr: Expr): boolean =>
+    isCall(expr, "like", "concat") || (expr.kind === "literal" && String(expr.value).endsWith(" "));
+  if (exprs.some(isPadded) && exprs.some(seesPadding)) {
+    return "LIKE, CONCAT or a trailing space beside CHAR, which DuckDB does not pad";
+  }
   for (const expr of exprs) {
     const found = expr.kind === "cast" ? castDifference(expr) : expr.kind === "call" && callDifference(expr);
     if (found) return found;

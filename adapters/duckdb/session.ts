@@ -1,17 +1,18 @@
 /** One in-memory DuckDB database, and the requests that it answers. */
 import type { DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
-import type { Request, Response } from "../../harness/optimizers/protocol.js";
+import type { Request } from "../../harness/optimizers/protocol.js";
 import { tableKey } from "../../spec/model/catalog.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { LocatedError, UnsupportedError } from "../../spec/model/errors.js";
 import { nodesOf } from "../../spec/model/traverse.js";
 import { quoteText } from "../../spec/model/values.js";
 import { parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
+import { describePlan, enabledRules } from "../shared/rules.js";
+import type { Answer } from "../shared/serve.js";
 import { comparesRows, planDifference } from "./differences.js";
 import { loadTableSql, protocolValue, quoteName } from "./tables.js";
 
 export type DuckDb = typeof import("@duckdb/node-api");
-type Answer = Omit<Response, "id">;
 
 interface PlanNode {
   readonly name: string;
@@ -75,10 +76,8 @@ export class Session {
   async answer(request: Request): Promise<Answer> {
     let described: Answer = {};
     try {
-      const { data = [], rules = this.optimizers, skipRules, sql, tables } = request;
-      const unknown = [...rules, ...skipRules].find((rule) => !this.optimizers.includes(rule));
-      if (unknown !== undefined) return { error: `there is no optimizer named ${unknown}` };
-      const enabled = rules.filter((rule) => !skipRules.includes(rule));
+      const { data = [], sql, tables } = request;
+      const enabled = enabledRules(request, this.optimizers);
       const loads = (await this.prepare(request)).map((index) =>
         loadTableSql(tables[index], data[index] ?? []),
       );
@@ -161,12 +160,10 @@ export class Session {
       return roots.map((root) => planText(root)).join("");
     };
     const others = enabled.filter((name) => name !== STATISTICS);
-    const text = await explain(others);
-    const rulesFired: string[] = [];
-    for (const name of enabled) {
-      const toggled = name === STATISTICS ? enabled : others.filter((other) => other !== name);
-      if ((await explain(toggled).catch(() => undefined)) !== text) rulesFired.push(name);
-    }
-    return { explain: text, rulesFired };
+    const described = await describePlan(others, explain);
+    const withStatistics = enabled.includes(STATISTICS) && (await explain(enabled).catch(() => undefined));
+    const fired = (name: string): boolean =>
+      name === STATISTICS ? withStatistics !== described.explain : described.rulesFired.includes(name);
+    return { ...described, rulesFired: enabled.filter(fired) };
   }
 }

@@ -2,10 +2,12 @@
 import type { WireTable } from "../../harness/optimizers/protocol.js";
 import { MS_PER_DAY, quoteText, type JsonValue } from "../../spec/model/values.js";
 import type { JsonRow } from "../../spec/model/verdict.js";
+import { exactNumber } from "../shared/numbers.js";
 
 /** DuckDB has no DECIMAL of any scale. This one leaves room to multiply. */
 const BARE_DECIMAL_SCALE = 8;
-const KNOWN_TYPE = /^(BOOLEAN|(TINY|SMALL|BIG)INT|INTEGER|DOUBLE|DATE|TIME|TIMESTAMP|DECIMAL\(\d+, \d+\))$/;
+const KNOWN_TYPE =
+  /^(BOOLEAN|(TINY|SMALL|BIG)INT|INTEGER|REAL|DOUBLE|DATE|TIME|TIMESTAMP|DECIMAL\(\d+, \d+\))$/;
 
 export const quoteName = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
@@ -50,9 +52,5 @@ export function protocolValue(value: unknown, type: string): JsonValue {
     return months !== 0 ? months : days * MS_PER_DAY + Number(micros) / 1000;
   }
   if (typeof value !== "string") return JSON.stringify(value);
-  if (/^(DOUBLE|FLOAT)$/.test(type)) throw new RangeError(`the result holds ${value}`);
-  if (type.startsWith("DECIMAL") && value.includes(".")) return Number(value);
-  return /^(DECIMAL|U?(BIG|HUGE)INT)/.test(type) && Number.isSafeInteger(Number(value))
-    ? Number(value)
-    : value;
+  return /^(DECIMAL|U?(BIG|HUGE)INT)/.test(type) ? exactNumber(value) : value;
 }

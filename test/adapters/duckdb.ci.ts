@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { checkOptimized, openOptimizer, type Optimizer } from "../../harness/optimizers/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
+import { rawAdapter, WIDE_VALUES } from "./exact-values.js";
 import { withEnv } from "./support.js";
 
 const schema = `
   CREATE TABLE t (id INT PRIMARY KEY, a INT, big BIGINT, s VARCHAR(5), m DECIMAL(7, 2), n DECIMAL, x DOUBLE PRECISION,
-    d DATE, ts TIMESTAMP, flag BOOLEAN);
+    d DATE, ts TIMESTAMP, flag BOOLEAN, c CHAR(3), r REAL);
   CREATE TABLE "odd ""schema"."it's" ("a b" INT UNIQUE)`;
 const OPTIONS = { seed: 1, databases: 25 };
 
@@ -29,6 +30,12 @@ describe("the duckdb adapter", () => {
     });
   }
 
+  it("carries values exactly", async () => {
+    const raw = await rawAdapter("duckdb", "standard");
+    await raw.returnsUnchanged([...WIDE_VALUES, ["DOUBLE PRECISION", "NaN"], ["REAL", 0.5]]);
+    await raw.close();
+  });
+
   it("follows a case's dialect in division and NULL order", async () => {
     const input = { schema, sql: "SELECT id / 2, id / a FROM t ORDER BY a, id", dialect: DIALECTS.doris };
     assert.equal((await checkOptimized(duckdb, input, OPTIONS)).verdict, "passed");
@@ -42,6 +49,7 @@ describe("the duckdb adapter", () => {
     ["SELECT SUM(big) / 2 FROM t", /SUM of BIGINT/],
     ["SELECT EXTRACT(EPOCH FROM ts) FROM t", /EPOCH/],
     ["SELECT UPPER(s) FROM t WHERE s = 'ß'", /not ASCII/],
+    ["SELECT c LIKE 'a' FROM t", /does not pad/],
     ["SELECT (id, a) = (1, 2) FROM t", /row values/],
     ["SELECT DISTINCTCOUNT(a) FROM t", /Catalog Error/],
   ];
