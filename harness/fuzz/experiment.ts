@@ -78,7 +78,7 @@ export interface ExperimentResult {
 }
 
 /** Choices with less focus than this say little about the operators that a rule saw. */
-const FEATURE_FOCUS = 0.3;
+const FEATURE_FOCUS = 0.25;
 
 const FAILING: readonly Verdict[] = ["refuted", "mismatch", "invalid", "error"];
 

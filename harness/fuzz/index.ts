@@ -34,7 +34,7 @@ export interface FuzzOptions extends Pick<CampaignOptions, "rule" | "selected" |
 
 const DEFAULT_QUERIES = { oneRule: 500, perRule: 15, least: 1000, most: 5000 };
 /** A query on which the one rule does not fire costs little and shows nothing, so the default budget stretches. */
-const EXTENSION = { decided: 300, queries: 2000 };
+const EXTENSION = { decided: 600, queries: 2500 };
 /** A wrong rule is wrong on many queries, so a budget buys more as queries than as databases. */
 const DEFAULT_DATABASES = 200;
 

@@ -19,6 +19,8 @@ export type Recipe = Readonly<Record<string, Choice>>;
 export interface Bias {
   readonly recipe?: Recipe;
   readonly avoid?: readonly string[];
+  /** Narrows the gap between common and rare options, in the choices that have full focus. */
+  readonly even?: boolean;
 }
 
 /** The odds that a choice, and that an unlabelled draw, falls as it did in the recipe. */
@@ -30,6 +32,8 @@ export interface Fidelity {
 export const EXACTLY: Fidelity = { choices: 1, numbers: 1 };
 
 const PREFERENCE_FACTOR = 10;
+/** A choice that only exists because of another, as an operand does because of its function, matters less. */
+const NESTED_FOCUS = 0.6;
 const RESOLUTION = 2 ** 31;
 
 /** Every `label:option` that a recipe holds with at least this focus, once. */
@@ -41,7 +45,7 @@ export function optionsOf(recipe: Recipe, leastFocus = 0): string[] {
 /** A part of a query. Choices are numbered within it, so that a change elsewhere leaves them in their places. */
 interface Part {
   readonly path: string;
-  readonly focus: number;
+  focus: number;
   readonly counts: Map<string, number>;
 }
 
@@ -132,7 +136,8 @@ export class Draw {
     const weightOf = (option: Option): number => {
       const name = `${label}:${option}`;
       if (this.avoided.has(name)) return 0;
-      return weights[option] * (this.preferred.has(name) ? PREFERENCE_FACTOR : 1);
+      const weight = this.bias.even && this.part.focus === 1 ? Math.sqrt(weights[option]) : weights[option];
+      return weight * (this.preferred.has(name) ? PREFERENCE_FACTOR : 1);
     };
     const options = Object.keys(weights) as Option[];
     const open = options.filter((option) => weightOf(option) > 0);
@@ -153,7 +158,13 @@ export class Draw {
   /** A labelled choice among ways to build something. */
   build<T>(label: string, ways: Readonly<Record<string, readonly [weight: number, make: () => T]>>): T {
     const weights = Object.fromEntries(Object.entries(ways).map(([option, [weight]]) => [option, weight]));
-    return ways[this.choose(label, weights)][1]();
+    const [, make] = ways[this.choose(label, weights)];
+    const { part } = this;
+    const { focus } = part;
+    part.focus *= NESTED_FOCUS;
+    const made = make();
+    part.focus = focus;
+    return made;
   }
 
   /** A labelled yes or no. */

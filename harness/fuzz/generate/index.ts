@@ -12,7 +12,7 @@ import { drawSchema, type Schema } from "./schema.js";
 import { drawShape, drawSpine, shapeSuggestedBy, wordsOf } from "./shapes.js";
 import { caseOf, smallerCases, type GeneratedCase } from "./shrink.js";
 import { fieldsOf, passOn, type QueryNode } from "./tree.js";
-import { drawChangeCount, drawFidelity, FOCUS, withOneChoiceChanged } from "./variation.js";
+import { drawChangeCount, drawFidelity, EVEN_SHARE, FOCUS, withOneChoiceChanged } from "./variation.js";
 
 export { optionsOf, type Recipe } from "./draw.js";
 export { schemaOfCatalog, type Schema } from "./schema.js";
@@ -125,7 +125,11 @@ function drawCase(random: fc.Random, options: GeneratorOptions): DrawnCase {
     ...(options.pinot ? NOT_IN_PINOT : []),
   ];
   const dice = new Draw(random);
-  let draw = new Draw(random, { recipe: options.recipe, avoid }, drawFidelity(dice));
+  let draw = new Draw(
+    random,
+    { recipe: options.recipe, avoid, even: dice.chance(EVEN_SHARE) },
+    drawFidelity(dice),
+  );
   let draft = drawDraft(draw, options);
   // One change at a time, so that the next may be to a choice that this one has opened.
   for (let changes = drawChangeCount(dice); changes > 0; changes--) {

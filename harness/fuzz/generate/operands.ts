@@ -39,6 +39,6 @@ export function drawOperandSpine(draw: Draw, { operator: wanted, inputs = [] }: 
   );
   if (first.length + second.length === 0) return [operator];
   // A branch that picks some of its input's columns would put a projection in between.
-  draw.prefer(["branchColumns:all"]);
+  draw.prefer(["branchColumns:all", ...(first.length > 0 && second.length > 0 ? ["twinBranch:yes"] : [])]);
   return inputs.length < 2 ? [operator, ...first] : [{ operator, second }, ...first];
 }

@@ -14,6 +14,7 @@ import {
   type JoinWord,
   type Kind,
   type QueryNode,
+  type SetWord,
   type Term,
 } from "./tree.js";
 import { FOCUS } from "./variation.js";
@@ -82,7 +83,9 @@ function drawOperatorOverInputs(context: Context, request: Request): QueryNode {
       ? input()
       : drawRelation(context, { spine: [], depth: draw.integer(0, Math.min(below.depth, 1)), outer });
   };
-  const branch = (first: boolean): QueryNode => (first ? input() : sibling());
+  const onlySecond = below.spine.length === 0 && (second?.length ?? 0) > 0;
+  const setOperation = (word: SetWord): QueryNode =>
+    drawSetOperation(context, word, (first) => (first === onlySecond ? sibling() : input()), onlySecond);
   switch (operator) {
     case "table":
       return drawTable(context);
@@ -109,15 +112,11 @@ function drawOperatorOverInputs(context: Context, request: Request): QueryNode {
     case "distinct":
       return { form: "distinct", input: narrowed(context, input(), 3) };
     case "union":
-      return drawSetOperation(context, draw.decide("unionDistinct", 0.3) ? "UNION" : "UNION ALL", branch);
+      return setOperation(draw.decide("unionDistinct", 0.3) ? "UNION" : "UNION ALL");
     case "intersect":
-      return drawSetOperation(
-        context,
-        draw.decide("intersectAll", 0.3) ? "INTERSECT ALL" : "INTERSECT",
-        branch,
-      );
+      return setOperation(draw.decide("intersectAll", 0.3) ? "INTERSECT ALL" : "INTERSECT");
     case "except":
-      return drawSetOperation(context, draw.decide("exceptAll", 0.3) ? "EXCEPT ALL" : "EXCEPT", branch);
+      return setOperation(draw.decide("exceptAll", 0.3) ? "EXCEPT ALL" : "EXCEPT");
     case "sort":
       return drawSort(context, input(), request.isRoot ?? false);
     case "window":

@@ -15,6 +15,8 @@ import {
   type Term,
 } from "./tree.js";
 
+const MOST_COLUMNS = 7;
+
 /** The first branch's columns: a few of its input's, perhaps with a constant. */
 function leadingTerms(context: Context, input: QueryNode): Term[] {
   const { draw } = context;
@@ -24,7 +26,7 @@ function leadingTerms(context: Context, input: QueryNode): Term[] {
   const terms: Term[] = draw.build("branchColumns", {
     some: [5, () => context.someFields(fields, draw.integer(1, 3))],
     keys: [3, () => draw.sample([...keys, ...draw.sample(others, draw.integer(0, 2))], Infinity)],
-    all: [2, () => fields.slice(0, 5)],
+    all: [2, () => fields.slice(0, MOST_COLUMNS)],
   });
   const constant = terms.length === 0 || draw.decide("branchConstant", 0.1);
   return constant ? [...terms, drawLiteral(draw, "integer")] : terms;
@@ -64,10 +66,23 @@ function matchingTerms(
   });
 }
 
+/** The same operators over other tables, where the schema has some with the same columns. */
+function overOtherTables({ draw, schema }: Context, input: QueryNode): QueryNode {
+  const kinds = (columns: readonly { name: string; kind: string }[]): string =>
+    columns.map(({ name, kind }) => `${name} ${kind}`).join();
+  return JSON.parse(JSON.stringify(input), (_, node: QueryNode | null) => {
+    if (node?.form !== "table") return node;
+    const alike = schema.tables.filter(({ columns }) => kinds(columns) === kinds(node.fields));
+    return { ...node, name: draw.pick(alike).name };
+  }) as QueryNode;
+}
+
+/** The first input that is drawn sets the columns, and so needs no projection over it. `reversed` puts it last. */
 export function drawSetOperation(
   context: Context,
   word: SetWord,
   drawInput: (first: boolean) => QueryNode,
+  reversed = false,
 ): QueryNode {
   const { draw } = context;
   const input = drawInput(true);
@@ -84,8 +99,13 @@ export function drawSetOperation(
     return { form: "setOp", word, fields, branches: Array.from({ length: count }, filtered) };
   }
   const others = Array.from({ length: count - 1 }, (): Branch => {
+    if (draw.decide("twinBranch", context.tablesLeft > 0 ? 0.12 : 0)) {
+      context.tablesLeft--;
+      return { input: overOtherTables(context, input), terms };
+    }
     const other = drawInput(false);
     return { input: other, terms: matchingTerms(context, other, terms, fields) };
   });
-  return { form: "setOp", word, fields, branches: [{ input, terms }, ...others] };
+  const branches = [{ input, terms }, ...others];
+  return { form: "setOp", word, fields, branches: reversed ? branches.reverse() : branches };
 }

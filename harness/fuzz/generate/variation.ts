@@ -8,6 +8,9 @@ import type { Draw, Fidelity, Recipe } from "./draw.js";
 /** How much the choices of each part of a case are varied. */
 export const FOCUS = { aimedOperator: 1, schema: 0.2, otherOperator: 0.1 };
 
+/** The share of queries whose aimed operators favour rare options from the start. */
+export const EVEN_SHARE = 0.5;
+
 const CHANGES = [0, 1, 1, 2, 2, 3, 4];
 
 /** From the same outline over other columns and constants, to nearly the same query. */
