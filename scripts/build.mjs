@@ -6,6 +6,7 @@ import { build } from "esbuild";
 const OWN_URL = "import.meta.url";
 const ENTRIES = [
   "harness/index.ts",
+  "harness/arbitraries.ts",
   "harness/app/cli/bin.ts",
   "harness/app/run/worker.ts",
   ...readdirSync("adapters")

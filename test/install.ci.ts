@@ -82,6 +82,8 @@ describe("installing relcheck", function () {
 
     it("has types that compile", () => {
       const code = `import { checkRewrite, type Verdict } from "relcheck";
+        import { arbitraryQuery } from "relcheck/arbitraries";
+        export const lengths = arbitraryQuery("").map((sql) => sql.length);
         export const verdict: Verdict = (await checkRewrite({ schema: "", left: "", right: "" })).verdict;`;
       writeFileSync(join(project, "use.ts"), code);
       const flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2023", "use.ts"];

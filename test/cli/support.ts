@@ -36,11 +36,15 @@ export function writePairs(pairs: object[], path = "pairs.jsonl"): string {
   return write(path, pairs.map((pair) => `${JSON.stringify({ schema: SCHEMA, ...pair })}\n`).join(""));
 }
 
-const LIBRARY = new URL("../../harness/index.ts", import.meta.url).href;
+const PACKAGES: Record<string, string> = {
+  relcheck: new URL("../../harness/index.ts", import.meta.url).href,
+  "relcheck/arbitraries": new URL("../../harness/arbitraries.ts", import.meta.url).href,
+};
 
 /** Imports a user's module, with the package's name standing for its sources. */
 export function importAsUser(code: string) {
-  const file = write("example.mjs", code.replaceAll('from "relcheck"', `from "${LIBRARY}"`));
+  const located = (_: string, name: string) => `from "${PACKAGES[name] ?? import.meta.resolve(name)}"`;
+  const file = write("example.mjs", code.replace(/from "([^"]+)"/g, located));
   return import(pathToFileURL(resolve(file)).href);
 }
 

@@ -65,7 +65,28 @@ function* smallerTables(table: SchemaTable): Generator<SchemaTable> {
   }
 }
 
-function* smallerSchemas(schema: Schema, sql: string): Generator<Schema> {
+/** Each foreign key still has its parent, and the parent its key. */
+function isWhole({ tables }: Schema): boolean {
+  const has = (table: SchemaTable | undefined, text: string): boolean =>
+    table?.constraints.some((constraint) => constraint.text.includes(text)) === true;
+  return tables.every((table) =>
+    table.references.every(
+      ({ parent }) =>
+        !has(table, `REFERENCES ${parent} `) ||
+        has(
+          tables.find(({ name }) => name === parent),
+          "PRIMARY KEY",
+        ),
+    ),
+  );
+}
+
+/** Each keeps the tables that `sql` names. */
+export function* smallerSchemas(schema: Schema, sql: string): Generator<Schema> {
+  for (const smaller of cutSchemas(schema, sql)) if (isWhole(smaller)) yield smaller;
+}
+
+function* cutSchemas(schema: Schema, sql: string): Generator<Schema> {
   if (schema.ddl !== undefined) return;
   const words = new Set(sql.split(/\W+/));
   for (const [position, tables] of withoutEach(schema.tables, 1).entries()) {
