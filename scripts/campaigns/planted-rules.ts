@@ -4,7 +4,10 @@ import { delimiter } from "node:path";
 import { packageFile } from "../../harness/io/package-root.js";
 import { calciteClasspath } from "../../harness/optimizers/calcite-build.js";
 
-export const PLANTED = Array.from({ length: 10 }, (_, at) => ({ wrong: `Odd.K${at + 1}`, mended: `Even.K${at + 1}` }));
+export const PLANTED = Array.from({ length: 10 }, (_, at) => ({
+  wrong: `Odd.K${at + 1}`,
+  mended: `Even.K${at + 1}`,
+}));
 
 /** Compiles them into `folder`, and gives the variables that make the adapter load them. */
 export async function compilePlanted(folder: string): Promise<Record<string, string>> {
