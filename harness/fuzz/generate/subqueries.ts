@@ -50,7 +50,8 @@ function first(context: Context, input: QueryNode): QueryNode {
 function oneColumn(context: Context, input: QueryNode, kind: Kind): QueryNode {
   return context.draw.build<QueryNode>("subqueryRows", {
     plain: [10, () => select(context, input, [kind])],
-    total: [1, () => total(context, input, kind)],
+    // It has a row even where nothing matches, which turning it into a join easily loses.
+    total: [5, () => total(context, input, kind)],
     distinct: [1, () => ({ form: "distinct", input: select(context, input, [kind]) })],
     first: [1, () => first(context, select(context, input, [kind]))],
   });
