@@ -1,5 +1,5 @@
 /** Holds a dialect against its real engine, on generated queries with every function, over the edges of each type. */
-import { writeFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkEngine } from "../../harness/backends/index.js";
 import { Context } from "../../harness/fuzz/generate/context.js";
@@ -87,7 +87,8 @@ export async function differential(
   const functions = unused.size;
   const counts = { compared: 0, databases: 0, attempts: 0, known: 0 };
   const problems: string[] = [];
-  const log: string[] = [];
+  const log = join(setting.out, "queries.jsonl");
+  writeFileSync(log, "");
   try {
     while (
       counts.compared < wanted &&
@@ -102,7 +103,7 @@ export async function differential(
       const result = await compare(engine, generated, catalog, seed).catch(failureOutcome);
       const { verdict, reason, databases, witness, notes } = result;
       if (verdict !== "passed" || notes)
-        log.push(JSON.stringify({ seed, verdict, reason, notes, sql: generated.sql, witness }));
+        appendFileSync(log, `${JSON.stringify({ query: counts.attempts, verdict, reason, notes, sql: generated.sql, witness })}\n`);
       if (databases > 0) counts.compared++;
       counts.databases += databases;
       if (databases > 0) functionsIn(generated.sql).forEach((name) => unused.delete(name));
@@ -116,7 +117,6 @@ export async function differential(
     }
   } finally {
     await engine.close();
-    writeFileSync(join(setting.out, "queries.jsonl"), `${log.join("\n")}\n`);
   }
   const { compared, databases, attempts, known } = counts;
   return {
