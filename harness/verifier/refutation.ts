@@ -1,9 +1,10 @@
 /** Turns a confirmed difference into a witness. */
 import { isNumeric } from "../../spec/model/types.js";
+import type { SqlType } from "../../spec/model/types.js";
 import { compareRows } from "../../spec/program/sorting.js";
 import { prepare } from "../../spec/program/prepare/index.js";
 import type { Program } from "../../spec/program/program.js";
-import { toJson, type Row } from "../../spec/model/values.js";
+import { toJson, type Row, type Value } from "../../spec/model/values.js";
 import type { JsonRow, Witness } from "../../spec/model/verdict.js";
 import { typeDifference } from "./analysis/signature.js";
 import type { Counterexample } from "./decide.js";
@@ -11,12 +12,14 @@ import type { Check } from "./lifecycle.js";
 import type { Field } from "./search/workspace.js";
 import { confirmDifference, confirmLeftAnswer, type Confirmed } from "./cross-check.js";
 import type { Contest } from "./contest.js";
-import { tieKeys } from "./judging/matcher.js";
+import { padded, tieKeys } from "./judging/matcher.js";
 import { traceQuery } from "./trace.js";
 import { insertsOf, tablesOf } from "./witness-data.js";
 
-function jsonRows(rows: readonly Row[], { output }: Program): JsonRow[] {
-  return rows.map((row) => output.map(({ type }, i) => toJson(row[i], type)));
+function jsonRows(rows: readonly Row[], { output, dialect }: Program): JsonRow[] {
+  const shown = (value: Value, type: SqlType): Value =>
+    typeof value === "string" && dialect.values.blankPadded ? padded(value, type) : value;
+  return rows.map((row) => output.map(({ type }, i) => toJson(shown(row[i], type), type)));
 }
 
 /** Whether the limit cuts through a tie, and so may keep other rows than those shown. */
