@@ -103,7 +103,10 @@ export async function differential(
       const result = await compare(engine, generated, catalog, seed).catch(failureOutcome);
       const { verdict, reason, databases, witness, notes } = result;
       if (verdict !== "passed" || notes)
-        appendFileSync(log, `${JSON.stringify({ query: counts.attempts, verdict, reason, notes, sql: generated.sql, witness })}\n`);
+        appendFileSync(
+          log,
+          `${JSON.stringify({ query: counts.attempts, verdict, reason, notes, sql: generated.sql, witness })}\n`,
+        );
       if (databases > 0) counts.compared++;
       counts.databases += databases;
       if (databases > 0) functionsIn(generated.sql).forEach((name) => unused.delete(name));
