@@ -2,6 +2,7 @@
  * A fuzzing run. It works in rounds of fixed sizes and learns only between them, so its results do not
  * depend on how many threads share a round.
  */
+import type { OperatorNames } from "../../spec/readers/explain/index.js";
 import { InputError } from "../../spec/model/errors.js";
 import type { Finding } from "../cases/case.js";
 import type { CheckOptions } from "../verifier/index.js";
@@ -22,6 +23,7 @@ export interface Workers {
 
 export interface CampaignOptions extends Omit<CheckOptions, "shrink"> {
   readonly confirm?: string;
+  readonly operators?: OperatorNames;
   readonly use: RuleUse;
   readonly generator: Pick<GeneratorOptions, "portable" | "pinot" | "dialect" | "schema">;
   readonly queries: number;
@@ -128,7 +130,7 @@ class Campaign {
 
   private drawExperiments(count: number): Experiment[] {
     const { use, generator, rule: only, selected, written } = this.options;
-    const { seed, databases, timeoutSeconds, strict, confirm } = this.options;
+    const { seed, databases, timeoutSeconds, strict, confirm, operators } = this.options;
     const { ledger, faulty, rules } = this;
     const { ruleDetails } = this.optimizer;
     const situation = { use, rules, ruleDetails, targets: selected ?? rules, only, faulty, written, ledger };
@@ -139,7 +141,7 @@ class Campaign {
         ...(query ? aimOfWritten(situation, query) : drawAim(this.draw, situation)),
         seed: this.draw.integer(0, MAX_SEED),
         generator: { ...generator, avoid },
-        check: { seed, databases, timeoutSeconds, strict, confirm },
+        check: { seed, databases, timeoutSeconds, strict, confirm, operators },
         separable: use === "library",
         only,
       };

@@ -12,6 +12,7 @@ import {
   type OptimizedCheck,
   type OptimizedOptions,
   type Optimizer,
+  type OptimizerCase,
 } from "../optimizers/index.js";
 import { Draw } from "./generate/draw.js";
 import {
@@ -38,7 +39,7 @@ export interface Experiment {
   readonly target?: string;
   readonly origin: Origin;
   readonly generator: Omit<GeneratorOptions, keyof Extract<Origin, { kind: "generated" }>>;
-  readonly check: CheckOptions & Pick<OptimizedOptions, "confirm">;
+  readonly check: CheckOptions & Pick<OptimizedOptions, "confirm"> & Pick<OptimizerCase, "operators">;
   /** Absent for the optimizer's defaults. */
   readonly rules?: readonly string[];
   /** Each of `rules` stands alone, so a failure may be reduced to fewer. */
@@ -102,7 +103,8 @@ export async function checkAttempt(
   const catalog = ownSchema ? catalogOf({ text: schema }, dialect) : undefined;
   const skipIf = (answer: Optimized): boolean => isIdle(answer, experiment.only);
   const settings = { ...experiment.check, shrink: false, rulesOnly: true, skipIf, ...options };
-  return checkOptimized(optimizer, { schema, catalog, sql, dialect, rules, plain }, settings);
+  const { operators } = experiment.check;
+  return checkOptimized(optimizer, { schema, catalog, sql, dialect, rules, plain, operators }, settings);
 }
 
 /** Only wrong results are told apart by their queries. */

@@ -66,6 +66,8 @@ export interface OptimizerCase {
   /** Any `SET` options and `EXPLAIN … FOR`, then the query. */
   readonly sql: string;
   readonly dialect?: Dialect;
+  /** What the operators of unknown names in the optimizer's plans are read as. */
+  readonly operators?: OperatorNames;
   /**
    * An adapter runs just these, in this order, instead of its defaults. The reference planner, whose
    * phases fix the order, turns them on beside its defaults.
@@ -87,7 +89,6 @@ export interface OptimizeRequest extends OptimizerCase {
   readonly rowsOnly?: boolean;
   /** The case expects an error, which may be that a hint contradicts the schema. */
   readonly expectsError?: boolean;
-  readonly operators?: OperatorNames;
   /** For each answer of an adapter. */
   readonly timeoutSeconds?: number;
 }

@@ -51,6 +51,12 @@ describe("an adapter that rewrites", () => {
     }
   });
 
+  it("reads its operators by the names that the configuration maps", async () => {
+    const input = answered(QUERY, { plan: plan(0).replace("LogicalProject", "Picker") });
+    assert.equal((await check(input)).verdict, "unsupported");
+    assert.equal((await check({ ...input, operators: { Picker: "Project" } })).verdict, "passed");
+  });
+
   const blamed = async (steps: object[], initial = QUERY) => {
     const { verdict, rule } = await check(answered(QUERY, { sql: WRONG, initial: { sql: initial }, steps }));
     assert.equal(verdict, "refuted");

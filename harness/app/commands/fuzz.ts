@@ -52,7 +52,13 @@ export async function fuzzCommand(options: FuzzCommandOptions, run: Run): Promis
     const workers = pool && onThreads(pool, { adapter, adapterCmd }, signal);
     // Each thread starts an optimizer of its own.
     if (workers) await optimizer.close();
-    return { optimizer: optimizer.name, ...(await fuzzOptimizer(optimizer, kind, settings, workers)) };
+    const found = await fuzzOptimizer(optimizer, kind, settings, workers);
+    // A witness must be read with the names that it was found with.
+    const { operators } = checking;
+    const results = found.results.map((each) =>
+      operators && each.case ? { ...each, case: { ...each.case, operators } } : each,
+    );
+    return { optimizer: optimizer.name, ...found, results };
   } finally {
     await Promise.all([pool?.close(), optimizer.close()]);
   }

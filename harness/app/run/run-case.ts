@@ -124,7 +124,14 @@ async function judgeQuery(
   const { seed, databases, timeoutSeconds, strict, confirm, replay, builtIn, update } = settings;
   const dialect = fixture.dialect ? DIALECTS[fixture.dialect] : optimizer.dialect;
   const catalog = within("schema", fixture.schema, () => catalogOf(fixture.schema, dialect));
-  const input = { schema: fixture.schema.text, catalog, dialect, sql: fixture.sql, rules: fixture.rules };
+  const input = {
+    schema: fixture.schema.text,
+    catalog,
+    dialect,
+    sql: fixture.sql,
+    rules: fixture.rules,
+    operators: fixture.operators,
+  };
   const expectsError = fixture.expectedException !== undefined;
   const options = { seed, databases, timeoutSeconds, strict, confirm, replay, expectsError, checkText: true };
   const check = await checkOptimized(optimizer, input, options);
