@@ -10,10 +10,14 @@ const distinct = (column, where = "TRUE") => [
 ];
 const filters = (left, right) => [`SELECT 1 FROM t WHERE ${left}`, `SELECT 1 FROM t WHERE ${right}`];
 const DOUBLED = "a INT, b INT GENERATED ALWAYS AS (a * 2) STORED";
+const ATTACHED = `${T("a INT", "PARTITION BY RANGE (a)")}; CREATE TABLE u (a INT);
+  ALTER TABLE ONLY t ATTACH PARTITION u FOR VALUES FROM (MINVALUE) TO (5)`;
 const RANGES = "PARTITION BY RANGE (a) (PARTITION p VALUES LESS THAN (5), PARTITION q VALUES [('7'), ('9')))";
 
 describe("a schema's constraints", () => {
   const HONOURED = [
+    [ATTACHED, filters("a < 5", "TRUE"), "passed"],
+    [ATTACHED, filters("a < 4", "TRUE"), "refuted"],
     [T("a INT, UNIQUE NULLS NOT DISTINCT (a)"), distinct("a"), "passed"],
     [INDEX("a INT, b INT", "(a, b) NULLS NOT DISTINCT"), distinct("a"), "refuted"],
     [INDEX("a INT NOT NULL, b INT", "(a) WHERE b > 0"), distinct("a", "b > 0"), "passed"],
@@ -47,6 +51,7 @@ describe("a schema's constraints", () => {
   const CASELESS = "s VARCHAR(9) COLLATE utf8mb4_general_ci";
   const LOCALE = 's TEXT COLLATE "en_US"';
   const DOUBTED = [
+    [ATTACHED, ["SELECT a FROM u", "SELECT a FROM u WHERE a < 5"], /partition of t/],
     [T(MATCHES), filters("s = 'a'", "FALSE"), /CHECK of t/],
     [T(MATCHES), filters("s IS NULL", "FALSE"), "refuted"],
     [T(MATCHES), distinct("a"), "refuted"],

@@ -12,7 +12,7 @@ import { readProperties } from "./table-options.js";
 /** Actions that change neither a table's columns nor the rows that it may hold. */
 const INERT_ACTIONS = [
   ...["owner", "enable", "disable", "force", "no force", "cluster", "replica", "reset", "validate"],
-  ...["auto_increment", "engine", "comment", "attach", "detach", "alter constraint"],
+  ...["auto_increment", "engine", "comment", "detach", "alter constraint"],
   ...["set tablespace", "set logged", "set unlogged", "set without", "set access method"],
 ];
 
@@ -42,7 +42,11 @@ function readAction(action: Cursor, site: Site): void {
   const { draft, table } = site;
   const start = action.offset;
   if (action.take(...INERT_ACTIONS)) return;
-  if (action.take("add partition", "drop partition")) {
+  if (action.take("attach partition")) {
+    const partition = findDraft(draft, action.path("a table name"));
+    if (partition) partition.partitionOf = table;
+    table.partitions?.listed.push(action.until());
+  } else if (action.take("add partition", "drop partition")) {
     // The listed partitions no longer tell which rows the table takes.
     table.partitions &&= { ...table.partitions, automatic: true };
   } else if (action.take("add column", "add")) {

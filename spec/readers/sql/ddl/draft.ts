@@ -93,6 +93,8 @@ export interface DraftTable {
   readonly constraints: DraftConstraint[];
   readonly placement: DraftPlacement;
   partitions?: DraftPartitions;
+  /** The table that it is attached to, as in PostgreSQL. */
+  partitionOf?: DraftTable;
   sortedBy?: readonly { readonly column: Name; readonly descending: boolean; readonly nullsFirst: boolean }[];
   /** The database that USE had chosen when it was created. */
   database?: string;

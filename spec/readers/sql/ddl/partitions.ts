@@ -1,4 +1,4 @@
-/** Reads PARTITION BY, as Doris and MySQL write it, and binds it. */
+/** Reads PARTITION BY, as Doris, MySQL and pg_dump write it, and binds it. */
 import { positionsIn, type Partitions } from "../../../model/catalog.js";
 import { allOf, anyOf, literal, predicate, TRUE, type Expr } from "../../../model/expr.js";
 import { INTEGER } from "../../../model/types.js";
@@ -48,6 +48,15 @@ class PartitionReader {
     const [word, first, second] = at < 0 ? [] : definition.slice(at + 1);
     // FROM (low) TO (high) INTERVAL …
     if (is(definition[at], "from") && is(first, "to") && second) return this.between([word], [second]);
+    // FOR VALUES FROM (low) TO (high), which takes no NULL.
+    if (is(word, "from") && definition.length === at + 5) {
+      const present = this.parts.map((_, index) =>
+        predicate("not", this.test(index, "=", [raw("null", word)])),
+      );
+      return allOf([...present, this.between([first], definition.slice(-1))]);
+    }
+    // A complete set of hash partitions takes every row.
+    if (is(word, "with")) return TRUE;
     if (is(word, "less") && second) return this.below(valuesIn([second]));
     if (is(word, "[") && word.kind === "group" && listIn(word).length === 2)
       return this.between(listIn(word)[0], listIn(word)[1]);
@@ -68,7 +77,7 @@ class PartitionReader {
   /** Keys compare part by part, and NULL is the lowest value. */
   private below(bound: readonly Items[], index = 0): Expr {
     const value = bound.at(index);
-    if (value === undefined) return anyOf([]);
+    if (value === undefined || is(value[0], "minvalue")) return anyOf([]);
     if (is(value[0], "maxvalue")) return TRUE;
     const isNull = this.test(index, "=", [raw("null", value[0])]);
     const less = anyOf([isNull, this.test(index, "<", value)]);
@@ -116,8 +125,7 @@ export function partitionsOf(scope: RowScope): Partitions | undefined {
   const values = parts.map((part) => scope.value(part, true));
   const key = values.every((value) => value.kind !== "unreadable") ? values : read;
   const unlisted = { columns, key, admits: TRUE };
-  if (listed.length === 0 || (method === "other" && !listed.flat().some((item) => is(item, "values"))))
-    return unlisted;
+  if (listed.length === 0 || method === "other") return unlisted;
 
   const reader = new PartitionReader(parts, scope);
   if (listed.length > MOST_BOUND_PARTITIONS) reader.why = `there are more than ${MOST_BOUND_PARTITIONS}`;

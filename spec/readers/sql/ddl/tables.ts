@@ -116,6 +116,10 @@ function noteOtherGaps(scope: RowScope): void {
     );
     gaps.push({ doubt, columns: constrainedColumns(constraint, scope) });
   }
+  if (table.partitionOf) {
+    const why = `it is a partition of ${keyOf(table.partitionOf)}`;
+    scope.unhonoured(`the bound of ${keyOf(table)}`, why, { columns: [], suspects: { row: TRUE } });
+  }
   if (table.hasInsertTrigger)
     scope.unhonoured(`a trigger or rule on INSERT into ${keyOf(table)}`, "relcheck runs none", {
       columns: [],
