@@ -73,15 +73,16 @@ public final class Adapter {
         tables = request.get("tables");
       }
       return engine == null ? plan(request, steps) : engine.answer(request, cluster, steps);
-    } catch (Declined e) {
-      return failure.put("unsupported", e.getMessage());
     } catch (Exception | AssertionError | StackOverflowError e) {
       Throwable cause = Failures.rootCause(e);
+      if (cause instanceof Declined) {
+        return failure.put("unsupported", cause.getMessage());
+      }
       if (cause instanceof LinkageError || cause instanceof ClassNotFoundException) {
         return failure.put("error", Failures.describe(e) + ". " + UNFIT);
       }
-      if (Failures.isCrash(e) && steps.running != null) {
-        return failure.put("error", Failures.describe(e)).put("rule", steps.running);
+      if (Failures.isCrash(e) && steps.running() != null) {
+        return failure.put("error", Failures.describe(e)).put("rule", steps.running());
       }
       // Pinot's golden files match an expected error with the message of the root cause.
       return failure.put("rejected", Failures.isCrash(e) || cause.getMessage() == null ? Failures.describe(e) : cause.getMessage());

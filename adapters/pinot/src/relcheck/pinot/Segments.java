@@ -92,7 +92,7 @@ final class Segments {
       SegmentIndexCreationDriverImpl driver = new SegmentIndexCreationDriverImpl();
       driver.init(config, new GenericRowRecordReader(records));
       driver.build();
-      // Read into memory, so that no file is left however the process ends.
+      // Read into memory, so that the files can go at once: the process is usually ended by a signal.
       return ImmutableSegmentLoader.load(driver.getOutputDirectory(), ReadMode.heap);
     } finally {
       FileUtils.deleteQuietly(folder);

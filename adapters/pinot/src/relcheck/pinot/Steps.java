@@ -36,6 +36,9 @@ final class Steps {
   private static final String DECORRELATION = "RelDecorrelator";
   private static final String TRIMMING = "RelFieldTrimmer";
 
+  /** The rule that derives distributions fires exponentially often in the depth of a plan. A count is no timer. */
+  private static final int MOST_FIRINGS = 3000;
+
   static final class Step {
     final String rule;
     final RelNode plan;
@@ -47,8 +50,8 @@ final class Steps {
   }
 
   final List<String> fired = new ArrayList<>();
-  /** The rule that is running now, and so the one that threw. */
-  String running;
+  private RelOptRule running;
+  private int firings;
   private final boolean keepsPlans;
   private final List<Step> steps = new ArrayList<>();
   private RelOptPlanner exchangePlanner;
@@ -67,6 +70,11 @@ final class Steps {
               .on("ruleProductionSucceeded", arguments -> produced(planner, (RuleAttemptedEvent) arguments[0]))
               .build());
     }
+  }
+
+  /** The rule that is running now, and so the one that threw. Null between rules. */
+  String running() {
+    return running == null ? null : nameOf(running);
   }
 
   /** Every step from the SQL to the finished plan, each as the text of a plan that can be run. */
@@ -102,23 +110,29 @@ final class Steps {
     if (keepsPlans && beforeRules == null) {
       beforeRules = Plans.snapshot(planner.getRoot());
     }
-    running = event.isBefore() ? nameOf(event) : null;
+    running = event.isBefore() ? event.getRuleCall().getRule() : null;
     return null;
   }
 
   private Void produced(RelOptPlanner planner, RuleAttemptedEvent event) {
-    // This one only notes how rows are distributed, and does so many times for each operator.
-    if (!event.isBefore() && !(event.getRuleCall().getRule() instanceof PinotRelDistributionTraitRule)) {
-      fired.add(nameOf(event));
+    if (event.isBefore()) {
+      return null;
+    }
+    RelOptRule rule = event.getRuleCall().getRule();
+    if (++firings > MOST_FIRINGS) {
+      throw new Declined("a query on which its rules fire more than " + MOST_FIRINGS + " times, lastly " + nameOf(rule));
+    }
+    // This one changes no operator.
+    if (!(rule instanceof PinotRelDistributionTraitRule)) {
+      fired.add(nameOf(rule));
       if (keepsPlans) {
-        steps.add(new Step(nameOf(event), Plans.snapshot(planner.getRoot())));
+        steps.add(new Step(nameOf(rule), Plans.snapshot(planner.getRoot())));
       }
     }
     return null;
   }
 
-  private static String nameOf(RuleAttemptedEvent event) {
-    RelOptRule rule = event.getRuleCall().getRule();
+  private static String nameOf(RelOptRule rule) {
     Class<?> family = rule.getClass().getEnclosingClass();
     boolean bare = family != null && !Rules.SWITCHABLE.contains(rule.toString()) && family.getSimpleName().startsWith("Pinot");
     return bare ? family.getSimpleName() + "." + rule : rule.toString();
