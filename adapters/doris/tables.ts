@@ -1,7 +1,7 @@
 /** Doris's DDL for a schema's tables, with their buckets, colocate groups and constraints. */
 import { tableKey, type Table } from "../../spec/model/catalog.js";
 import { typeName, type SqlType } from "../../spec/model/types.js";
-import { columnList, commonTypeSql, quoteName } from "../mysql/flavor.js";
+import { columnList, commonTypeSql, backticked, tableKeysSql } from "../mysql/flavor.js";
 
 /** Doris counts a text's length in bytes. */
 const BYTES_PER_CHARACTER = 4;
@@ -16,7 +16,7 @@ function typeSql(type: SqlType): string {
 function createTableSql(table: Table, groups: readonly (string | undefined)[]): string {
   const { name, columns, placement } = table;
   const elements = columns.map(
-    (column) => `${quoteName(column.name)} ${typeSql(column.type)} ${column.notNull ? "NOT NULL" : "NULL"}`,
+    (column) => `${backticked(column.name)} ${typeSql(column.type)} ${column.notNull ? "NOT NULL" : "NULL"}`,
   );
   const properties = [`"replication_num" = "1"`];
   // Doris sorts by the first columns unless told not to, and cannot sort by a float.
@@ -30,7 +30,7 @@ function createTableSql(table: Table, groups: readonly (string | undefined)[]): 
       properties.push(`"colocate_with" = "group_${groups.indexOf(placement.group) + 1}"`);
     }
   }
-  return `CREATE TABLE ${quoteName(name)} (${elements.join(", ")}) DISTRIBUTED BY ${distribution} PROPERTIES (${properties.join(", ")})`;
+  return `CREATE TABLE ${backticked(name)} (${elements.join(", ")}) DISTRIBUTED BY ${distribution} PROPERTIES (${properties.join(", ")})`;
 }
 
 export function createTablesSql(tables: readonly Table[]): string[] {
@@ -40,23 +40,18 @@ export function createTablesSql(tables: readonly Table[]): string[] {
 
 /** Doris does not enforce these, but its planner relies on them. */
 export function constraintsSql(tables: readonly Table[]): string[] {
-  const keys = tables.flatMap((table) =>
-    table.keys.map((key, index) => {
-      const isPrimary = index === 0 && key.every((position) => table.columns[position].notNull);
-      return { table, sql: `${isPrimary ? "PRIMARY KEY" : "UNIQUE"} ${columnList(table, key)}` };
-    }),
-  );
+  const keys = tables.flatMap((table) => tableKeysSql(table).map((sql) => ({ table, sql })));
   const references = tables.flatMap((table) =>
     table.foreignKeys.flatMap(({ columns, parent, parentColumns }) =>
       tables
         .filter((other) => tableKey(other) === parent)
         .map((other) => {
-          const target = `${quoteName(other.name)} ${columnList(other, parentColumns)}`;
+          const target = `${backticked(other.name)} ${columnList(other, parentColumns)}`;
           return { table, sql: `FOREIGN KEY ${columnList(table, columns)} REFERENCES ${target}` };
         }),
     ),
   );
   return [...keys, ...references].map(
-    ({ table, sql }, index) => `ALTER TABLE ${quoteName(table.name)} ADD CONSTRAINT key_${index + 1} ${sql}`,
+    ({ table, sql }, index) => `ALTER TABLE ${backticked(table.name)} ADD CONSTRAINT key_${index + 1} ${sql}`,
   );
 }

@@ -9,8 +9,9 @@ import { quoteText } from "../../spec/model/values.js";
 import { parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 import { describePlan, enabledRules } from "../shared/rules.js";
 import type { Answer } from "../shared/serve.js";
+import { quoteName } from "../shared/tables.js";
 import { comparesRows, planDifference } from "./differences.js";
-import { loadTableSql, protocolValue, quoteName } from "./tables.js";
+import { loadTableSql, protocolValue } from "./tables.js";
 
 export type DuckDb = typeof import("@duckdb/node-api");
 
@@ -140,7 +141,7 @@ export class Session {
 
   /** Drops the last query's tables, which could hide this one's, and makes the schemas that this one needs. */
   private async clear(schemas: readonly string[]): Promise<void> {
-    const path = ["main", ...schemas].map(quoteName).join(",");
+    const path = ["main", ...schemas].map((schema) => quoteName(schema)).join(",");
     await this.connection.run(
       `ATTACH IF NOT EXISTS ':memory:' AS idle; USE idle; DETACH DATABASE IF EXISTS relcheck;
        ATTACH ':memory:' AS relcheck; USE relcheck;

@@ -3,13 +3,12 @@ import type { WireTable } from "../../harness/optimizers/protocol.js";
 import { MS_PER_DAY, quoteText, type JsonValue } from "../../spec/model/values.js";
 import type { JsonRow } from "../../spec/model/verdict.js";
 import { exactNumber } from "../shared/numbers.js";
+import { keysSql, quoteName } from "../shared/tables.js";
 
 /** DuckDB has no DECIMAL of any scale. This one leaves room to multiply. */
 const BARE_DECIMAL_SCALE = 8;
 const KNOWN_TYPE =
   /^(BOOLEAN|(TINY|SMALL|BIG)INT|INTEGER|REAL|DOUBLE|DATE|TIME|TIMESTAMP|DECIMAL\(\d+, \d+\))$/;
-
-export const quoteName = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 function columnType(type: string): string {
   if (type === "DECIMAL") return `DECIMAL(22, ${BARE_DECIMAL_SCALE})`;
@@ -29,15 +28,12 @@ function literal(value: JsonValue, type: string): string {
 /** The table is made anew, so that its statistics, which the optimizer uses, are those of these rows alone. */
 export function loadTableSql({ schema, name, columns, keys }: WireTable, rows: readonly JsonRow[]): string {
   const table = `${quoteName(schema ?? "main")}.${quoteName(name)}`;
-  const isPrimary = (key: readonly number[]): boolean =>
-    key === keys[0] && key.every((i) => !columns[i].nullable);
+  const named = columns.map((column) => ({ sql: quoteName(column.name), notNull: !column.nullable }));
   const definitions = [
     ...columns.map(
       (column) => `${quoteName(column.name)} ${columnType(column.type)}${column.nullable ? "" : " NOT NULL"}`,
     ),
-    ...keys.map(
-      (key) => `${isPrimary(key) ? "PRIMARY KEY" : "UNIQUE"} (${key.map((i) => quoteName(columns[i].name))})`,
-    ),
+    ...keysSql(keys, named),
   ];
   const tuples = rows.map((row) => `(${row.map((value, i) => literal(value, columns[i].type))})`);
   const insert = rows.length === 0 ? "" : `INSERT INTO ${table} VALUES ${tuples};`;

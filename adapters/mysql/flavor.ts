@@ -3,6 +3,7 @@ import type { Table } from "../../spec/model/catalog.js";
 import type { DialectName } from "../../spec/model/dialect.js";
 import { typeName, type SqlType } from "../../spec/model/types.js";
 import type { Answer } from "../shared/serve.js";
+import { keysSql, quoteName } from "../shared/tables.js";
 import type { DatabaseSql, Link, Refusal } from "./link.js";
 
 export interface Engine {
@@ -35,10 +36,17 @@ export interface Flavor {
 /** For a DECIMAL of another dialect, which has any scale. A value that does not fit is not sent. */
 const BARE_DECIMAL = "DECIMAL(38, 12)";
 
-export const quoteName = (name: string): string => `\`${name.replaceAll("`", "``")}\``;
+export const backticked = (name: string): string => quoteName(name, "`");
+
+export function tableKeysSql({ keys, columns }: Table): string[] {
+  return keysSql(
+    keys,
+    columns.map(({ name, notNull }) => ({ sql: backticked(name), notNull })),
+  );
+}
 
 export function columnList({ columns }: Table, positions: readonly number[]): string {
-  return `(${positions.map((position) => quoteName(columns[position].name)).join(", ")})`;
+  return `(${positions.map((position) => backticked(columns[position].name)).join(", ")})`;
 }
 
 /** Undefined for text, and for what is carried as text. */

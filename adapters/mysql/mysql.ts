@@ -2,7 +2,7 @@
 import type { Table } from "../../spec/model/catalog.js";
 import { typeName, type SqlType } from "../../spec/model/types.js";
 import { describePlan } from "../shared/rules.js";
-import { columnList, commonTypeSql, quoteName, type Engine, type Flavor } from "./flavor.js";
+import { columnList, commonTypeSql, backticked, tableKeysSql, type Engine, type Flavor } from "./flavor.js";
 import type { Link, Refusal } from "./link.js";
 
 /** By code point, with trailing spaces significant, as in relcheck's model. */
@@ -28,17 +28,15 @@ function typeSql(type: SqlType, isKey: boolean): string {
 function createTableSql(table: Table): string {
   const { columns, keys, foreignKeys } = table;
   const indexed = [...keys, ...foreignKeys.map((key) => key.columns)].flat();
-  const isPrimary = (key: readonly number[]): boolean =>
-    key === keys[0] && key.every((i) => columns[i].notNull);
   const elements = [
     ...columns.map(
       ({ name, type, notNull }, i) =>
-        `${quoteName(name)} ${typeSql(type, indexed.includes(i))}${notNull ? " NOT NULL" : ""}`,
+        `${backticked(name)} ${typeSql(type, indexed.includes(i))}${notNull ? " NOT NULL" : ""}`,
     ),
-    ...keys.map((key) => `${isPrimary(key) ? "PRIMARY KEY" : "UNIQUE"} ${columnList(table, key)}`),
+    ...tableKeysSql(table),
     ...foreignKeys.map((key) => `KEY ${columnList(table, key.columns)}`),
   ];
-  return `CREATE TABLE ${quoteName(table.name)} (${elements.join(", ")}) ENGINE=InnoDB`;
+  return `CREATE TABLE ${backticked(table.name)} (${elements.join(", ")}) ENGINE=InnoDB`;
 }
 
 async function failure({ errno, sqlState }: Refusal): ReturnType<Engine["failure"]> {

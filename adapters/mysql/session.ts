@@ -10,7 +10,7 @@ import { scratchAdapter, type EngineSession } from "../shared/scratch-adapter.js
 import type { Adapter, Answer } from "../shared/serve.js";
 import { serverUrl } from "../shared/server-url.js";
 import { confine } from "./confine.js";
-import { quoteName, type Engine, type Flavor } from "./flavor.js";
+import { backticked, type Engine, type Flavor } from "./flavor.js";
 import { isRefusal, mysqlServer, type Link } from "./link.js";
 
 /** A column of another dialect may hold fractions of a second without saying so. */
@@ -48,7 +48,7 @@ class Session implements EngineSession {
         if (request.steps) described = await engine.describe(sql, enabled);
         await engine.enable(enabled);
         const [rows, ...otherRows] = await engine.withEmpty(
-          tables.map(({ name }) => quoteName(name)),
+          tables.map(({ name }) => backticked(name)),
           async () => (await this.load(tables, request), this.run(sql)),
         );
         return { ...described, rows, ...(otherRows.length > 0 && { otherRows }) };
@@ -97,7 +97,7 @@ class Session implements EngineSession {
     ) {
       return wanted;
     }
-    for (const { name } of this.made.tables) await this.engine.dropTable(quoteName(name));
+    for (const { name } of this.made.tables) await this.engine.dropTable(backticked(name));
     this.made = { tables: wanted };
     try {
       await this.engine.createTables(
@@ -117,7 +117,7 @@ class Session implements EngineSession {
       if (rows.length === 0) continue;
       const tuples = rows.map((row) => `(${row.map(this.link.literal).join(", ")})`);
       const warnings = await this.link
-        .run(`INSERT INTO ${quoteName(table.name)} VALUES ${tuples.join(", ")}`)
+        .run(`INSERT INTO ${backticked(table.name)} VALUES ${tuples.join(", ")}`)
         .catch((error: unknown) => {
           throw isRefusal(error)
             ? new RangeError(`the rows of ${table.name} were refused: ${error.message}`)

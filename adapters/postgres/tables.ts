@@ -3,6 +3,7 @@ import type { Request, WireTable } from "../../harness/optimizers/protocol.js";
 import { LocatedError } from "../../spec/model/errors.js";
 import { quoteText } from "../../spec/model/values.js";
 import type { JsonRow } from "../../spec/model/verdict.js";
+import { keysSql, quoteName } from "../shared/tables.js";
 import { isRecoverable, type Link } from "./link.js";
 import { definitionsOf, type Definition } from "./user-ddl.js";
 import { literal } from "./values.js";
@@ -31,7 +32,6 @@ const RENAMED_TYPES: Readonly<Record<string, string>> = {
 
 const columnType = (type: string): string =>
   RENAMED_TYPES[type] ?? (STANDARD_TYPE.test(type) ? type : "TEXT");
-const quoteName = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 function storedTables({ tables, schema: ddl, dialect }: Request): StoredTable[] {
   // A name keeps its case only if the DDL quotes it.
@@ -50,13 +50,12 @@ function storedTables({ tables, schema: ddl, dialect }: Request): StoredTable[] 
 }
 
 function createTableSql({ wire, name, columns }: StoredTable): string {
-  const isPrimary = (key: readonly number[]): boolean =>
-    key === wire.keys[0] && key.every((i) => !wire.columns[i].nullable);
+  const named = wire.columns.map(({ nullable }, i) => ({ sql: columns[i], notNull: !nullable }));
   const elements = [
     ...wire.columns.map(
       ({ type, nullable }, i) => `${columns[i]} ${columnType(type)}${nullable ? "" : " NOT NULL"}`,
     ),
-    ...wire.keys.map((key) => `${isPrimary(key) ? "PRIMARY KEY" : "UNIQUE"} (${key.map((i) => columns[i])})`),
+    ...keysSql(wire.keys, named),
   ];
   return `CREATE TABLE ${name} (${elements.join(", ")})`;
 }

@@ -4,10 +4,12 @@ import { definitionsOf } from "../../adapters/postgres/user-ddl.js";
 import { exactNumber } from "../../adapters/shared/numbers.js";
 import { describePlan } from "../../adapters/shared/rules.js";
 import { serverUrl, withoutPasswords } from "../../adapters/shared/server-url.js";
+import { generateCase } from "../../harness/fuzz/generate/index.js";
 import { inMysqlSpelling } from "../../harness/fuzz/generate/mysql-spelling.js";
 import { checkOptimized, type Execution, type Optimizer } from "../../harness/optimizers/index.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { UnsupportedError } from "../../spec/model/errors.js";
+import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 import { withEnv } from "./support.js";
 
 describe("what the adapters for engines share", () => {
@@ -91,8 +93,8 @@ describe("what the adapters for engines share", () => {
       "SELECT COUNT(*) FILTER (WHERE v.a IS NOT DISTINCT FROM 1), v.s || UPPER('a''b'), CAST(v.a AS INTEGER) FROM (VALUES (1, 'x'), (2, NULL)) AS v (a, s) FULL JOIN \"t\" ON TRUE ORDER BY 1 NULLS LAST OFFSET 1";
     const spelled = (integer: string, join: string, nulls: string) =>
       `SELECT COUNT(CASE WHEN v.a <=> 1 THEN 1 END), CONCAT(v.s, UPPER('a''b')), CAST(v.a AS ${integer}) FROM (SELECT 1 AS a, 'x' AS s UNION ALL SELECT 2 AS a, NULL AS s) AS v ${join} JOIN \`t\` ON TRUE ORDER BY 1${nulls} LIMIT 1000000 OFFSET 1`;
-    assert.equal(inMysqlSpelling(sql, "mysql"), spelled("SIGNED", "LEFT", ""));
-    assert.equal(inMysqlSpelling(sql, "doris"), spelled("INTEGER", "FULL", " NULLS LAST"));
+    assert.equal(inMysqlSpelling(sql, DIALECTS.mysql), spelled("SIGNED", "LEFT", ""));
+    assert.equal(inMysqlSpelling(sql, DIALECTS.doris), spelled("INTEGER", "FULL", " NULLS LAST"));
   });
 });
 
@@ -132,4 +134,26 @@ describe("an engine's answers", () => {
     assert.deepEqual(await blameOf(curedBy("prune")), ["refuted", "prune"]);
     assert.deepEqual(await blameOf(curedBy("none")), ["refuted", "decorrelate or (execution)"]);
   });
+});
+
+describe("queries generated for MySQL and Doris", () => {
+  for (const dialect of ["mysql", "doris"] as const) {
+    it(`are read in the ${dialect} dialect`, async () => {
+      await loadSqlParser();
+      const cases = Array.from({ length: 150 }, (_, seed) => generateCase(seed, { portable: true, dialect }));
+      const unread = cases.flatMap(({ schema, sql }) => {
+        try {
+          parseStatement(sql, parseCatalog(schema, DIALECTS[dialect]), DIALECTS[dialect]);
+          return [];
+        } catch (error) {
+          return error instanceof UnsupportedError ? [] : [`${(error as Error).message}: ${sql}`];
+        }
+      });
+      assert.deepEqual(unread, []);
+      assert.equal(
+        cases.some(({ schema }) => schema.includes("colocate_with")),
+        dialect === "doris",
+      );
+    });
+  }
 });

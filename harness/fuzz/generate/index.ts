@@ -112,10 +112,13 @@ function drawDraft(draw: Draw, options: GeneratorOptions): () => GeneratedCase {
   const spine = drawWantedSpine(draw, options);
   const settings = pinot ? drawPinotSettings(draw, pinot, rule) : portable ? [] : drawSettings(draw);
   const dialect = options.dialect ?? (portable ? "standard" : draw.choose("dialect", { pinot: 1, doris: 1 }));
-  const schema = options.schema ?? draw.within("schema", FOCUS.schema, () => drawSchema(draw, !portable));
+  // Placement is written in Doris's DDL, so Doris gets it too.
+  const { hasCluster, conventions } = DIALECTS[dialect];
+  const placed = !portable || (hasCluster && conventions.mysqlText);
+  const schema = options.schema ?? draw.within("schema", FOCUS.schema, () => drawSchema(draw, placed));
   const drawn = drawQuery(new Context(draw, schema, DIALECTS[dialect]), spine);
   const query = pinot ? withPartitionHints(draw, drawn, schema) : drawn;
-  return () => caseOf({ schema, settings, query }, dialect);
+  return () => caseOf({ schema, settings, query, portable }, dialect);
 }
 
 function drawCase(random: fc.Random, options: GeneratorOptions): DrawnCase {

@@ -2,6 +2,7 @@
  * Respells a generated query for servers that speak MySQL's SQL. Where they lack a construct, the nearest
  * that they have takes its place, so the meaning may change: the result is read afresh, like any query.
  */
+import type { Dialect } from "../../../spec/model/dialect.js";
 import { quoteText } from "../../../spec/model/values.js";
 import { tokenize } from "../../../spec/readers/sql/text/lexer.js";
 import {
@@ -35,9 +36,7 @@ class Speller {
   private token(item: Item): string {
     if (item.kind === "group") return `(${this.items(item.items)})`;
     if (item.kind === "string") return quoteText(item.text.replaceAll("\\", "\\\\"));
-    return item.kind === "name"
-      ? `\`${item.text.replaceAll("`", "``")}\``
-      : item.text + (item.hint ? ` /*+${item.hint.text}*/` : "");
+    return item.kind === "name" ? `\`${item.text.replaceAll("`", "``")}\`` : item.text;
   }
 
   private cast({ items }: Group): string {
@@ -110,6 +109,6 @@ class Speller {
   }
 }
 
-export function inMysqlSpelling(sql: string, dialect: "mysql" | "doris"): string {
-  return new Speller(sql, dialect === "doris").items(nestBrackets(tokenize(sql, { mysqlText: false }), sql));
+export function inMysqlSpelling(sql: string, dialect: Dialect): string {
+  return new Speller(sql, dialect.hasCluster).items(nestBrackets(tokenize(sql, { mysqlText: false }), sql));
 }

@@ -1,5 +1,5 @@
 /** Generated cases as text, and the cases that are one step simpler: in settings, query or schema. */
-import type { DialectName } from "../../../spec/model/dialect.js";
+import { DIALECTS, type DialectName } from "../../../spec/model/dialect.js";
 import { inMysqlSpelling } from "./mysql-spelling.js";
 import { printQuery } from "./print.js";
 import { rebind } from "./rebind.js";
@@ -34,8 +34,8 @@ export function caseOf(outline: Outline, dialect: DialectName): GeneratedCase {
   const { schema, query } = outline;
   const ownSchema = schema.ddl !== undefined;
   const standard = printQuery(query);
-  const respelled = dialect === "mysql" || (dialect === "doris" && outline.portable);
-  const sql = settings + (respelled ? inMysqlSpelling(standard, dialect) : standard);
+  const respelled = outline.portable && DIALECTS[dialect].conventions.mysqlText;
+  const sql = settings + (respelled ? inMysqlSpelling(standard, DIALECTS[dialect]) : standard);
   return { schema: schemaText(schema), sql, dialect, ownSchema, outline };
 }
 
