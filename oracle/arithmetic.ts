@@ -1,4 +1,5 @@
 /** The numeric functions. Their operands are already of the result's kind. */
+import { dividesToInfinity } from "../spec/model/operands.js";
 import { DECIMAL, DOUBLE, INTEGER, type SqlType } from "../spec/model/types.js";
 import { convert } from "./casts.js";
 import { DECIMAL_ZERO, decimalArithmetic, decimalQuotient, roundDecimal } from "./decimals.js";
@@ -20,6 +21,10 @@ export function arithmetic(
   const args = operands.map(({ sql }) => sql);
   if (type.kind !== "double") return `(${args.join(` ${OPERATORS[fn]} `)})`;
   return floatFormula(args, type, tools, ([a, b]) => {
+    if (fn === "divide" && dividesToInfinity(type, tools.dialect)) {
+      const [left, right] = [tools.bind(a), tools.bind(b)];
+      return `iif(${right} = 0, ${left} * 9e999, 1.0 * ${left} / ${right})`;
+    }
     if (fn !== "mod") return `(1.0 * ${a} ${OPERATORS[fn]} ${b})`;
     const [left, right] = [tools.bind(a), tools.bind(b)];
     return `(${left} - ${right} * trunc(1.0 * ${left} / ${right}))`;

@@ -1,4 +1,5 @@
 /** The conversions of spec/model/casts.ts. SQLite's own CAST agrees with almost none of them. */
+import type { Bind } from "./bindings.js";
 import { UnsupportedError } from "../spec/model/errors.js";
 import { DECIMAL, isReal, isUuid, typeName, NEAR_DECIMAL, type SqlType } from "../spec/model/types.js";
 import { datetimeText, DAY, readDate, readTime, roundTime } from "./dates.js";
@@ -103,6 +104,32 @@ function readUuid(sql: string, { bind }: Tools): string {
     [21, 12],
   ];
   return `(${groups.map(([from, count]) => `substr(${digits}, ${from}, ${count})`).join(" || '-' || ")})`;
+}
+
+/** A sign, and then digits with at most `points` points among them. */
+function isNumeral(sql: string, points: 0 | 1, bind: Bind): string {
+  const text = bind(sql);
+  const digits = bind(`substr(${text}, 1 + (${text} GLOB '[+-]*'))`);
+  const stray = points === 0 ? `${digits} GLOB '*[^0-9]*'` : `${digits} GLOB '*[^0-9.]*' OR ${digits} GLOB '*.*.*'`;
+  return `(${digits} GLOB '*[0-9]*' AND NOT (${stray}))`;
+}
+
+/** The text, or NULL if it cannot spell a value of this kind. */
+export function readable(sql: string, kind: string, bind: Bind): string {
+  const whole = bind(sql);
+  const text = bind(`lower(trim(${whole}, ${SPACES}))`);
+  const scientific = (): string => {
+    const e = bind(`instr(${text} || 'e', 'e')`);
+    const exponent = isNumeral(`substr(${text}, ${e} + 1)`, 0, bind);
+    return `${isNumeral(`substr(${text}, 1, ${e} - 1)`, 1, bind)} AND (${e} > length(${text}) OR ${exponent})`;
+  };
+  const tests: Readonly<Record<string, (() => string) | undefined>> = {
+    integer: () => isNumeral(text, 1, bind),
+    decimal: scientific,
+    double: () => `(${scientific()}) OR ${text} GLOB '*nan*' OR ${text} GLOB '*inf*'`,
+    boolean: () => `${text} <> ''`,
+  };
+  return `iif(${tests[kind]?.() ?? `${text} GLOB '*[0-9]*'`}, ${whole}, NULL)`;
 }
 
 /** The executor has checked the text, so a formula need only tell the valid ones apart. */

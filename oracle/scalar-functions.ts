@@ -6,7 +6,7 @@ import type { ComparisonFunction, ScalarFunction } from "../spec/model/scalar-fu
 import { BIGINT, type SqlType } from "../spec/model/types.js";
 import type { Value } from "../spec/model/values.js";
 import { abs, arithmetic, negate, realFunction, rounded, sign } from "./arithmetic.js";
-import { convert } from "./casts.js";
+import { convert, readable } from "./casts.js";
 import { addInterval, difference, extract, truncate } from "./dates.js";
 import type { Operand, Tools } from "./operands.js";
 import { chunks, combine, conjunction, disjunction } from "./sql-text.js";
@@ -178,6 +178,8 @@ const LOWERINGS: Readonly<Record<ScalarFunction, Lowering>> = {
   datetime_add: (_, { operands, bind }) => addInterval(operands[0], operands[1], bind),
   timestamp_diff: (_, invocation) =>
     difference(unitOf(invocation), invocation.operands[1], invocation.operands[2]),
+  readable: ([text], invocation) => readable(text, String(literalArgument(invocation, 1)), invocation.bind),
+  leading_number: ([text], { type }) => `(CAST(${text} AS ${type.kind === "integer" ? "INTEGER" : "REAL"}) + 0)`,
   throw_unless: () => "1",
   sketch_estimate: ([state], { bind, callHost }) =>
     `CAST(${callHost("estimate_sketch", bind(state))} AS INTEGER)`,

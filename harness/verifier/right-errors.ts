@@ -1,4 +1,5 @@
 /** Keeps a database for each way in which the right side alone raised an error, and tells those ways apart. */
+import { UNCHECKED_OVERFLOW } from "../../spec/model/doubt.js";
 import { OVERFLOW, type RunAborted } from "../../spec/program/aborts.js";
 import { ErrorReach } from "./analysis/error-reach.js";
 import type { Contest } from "./contest.js";
@@ -29,7 +30,8 @@ export class RightErrors {
   causeOf(judgement: Judgement): ErrorCause | undefined {
     const { contest } = this;
     const abort = rightAbortOf(judgement);
-    if (!abort || contest.doubtAbout(judgement)) return undefined;
+    const doubt = abort && contest.doubtAbout(judgement);
+    if (!abort || (doubt && doubt !== UNCHECKED_OVERFLOW)) return undefined;
     if (abort === OVERFLOW) return "overflow";
     this.reach ??= new ErrorReach(contest.executor, contest.left, contest.workspace);
     return this.reach.couldRaise(abort) ? "movedError" : "lostGuard";

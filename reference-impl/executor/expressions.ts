@@ -1,6 +1,7 @@
 /** Compiles an expression of the model to a JavaScript expression. NULL is `null`. */
+import type { Caution } from "../../spec/model/doubt.js";
 import { UnsupportedError } from "../../spec/model/errors.js";
-import type { Bound, Call, Expr, Search, Subquery } from "../../spec/model/expr.js";
+import { argsOf, type Bound, type Call, type Expr, type Search, type Subquery } from "../../spec/model/expr.js";
 import { compared, convertedTo, operandsOf } from "../../spec/model/operands.js";
 import { compareValues, wideOrderOf } from "../../spec/model/order.js";
 import type { Plan } from "../../spec/model/plan.js";
@@ -10,6 +11,7 @@ import { clearOf } from "../../spec/program/tolerance.js";
 import { variableOf, type Env, type ExprContext } from "./context.js";
 import { SAW_EQUAL, SAW_FALSE, SAW_NULL, SAW_TRUE } from "../../spec/program/probes.js";
 import { conversion } from "./runtime/conversions.js";
+import { heeding } from "./runtime/doubts.js";
 import { type Numeric } from "./runtime/numbers.js";
 import { SCALARS, SEES_NULLS } from "./runtime/scalars.js";
 
@@ -66,6 +68,9 @@ export function convertedCode(
 
 /** Compiles expressions over one row. */
 export class ExprCompiler {
+  /** The variables that hold the arguments of the expression being watched. */
+  private readonly evaluated = new Map<Expr, string>();
+
   constructor(
     private readonly context: ExprContext,
     private readonly env: Env,
@@ -85,6 +90,21 @@ export class ExprCompiler {
   }
 
   value(expr: Expr): string {
+    return this.evaluated.get(expr) ?? ("cautions" in expr && expr.cautions?.length ? this.watched(expr, expr.cautions) : this.formula(expr));
+  }
+
+  /** Evaluates the arguments first, for the cautions to see. */
+  private watched(expr: Expr, cautions: readonly Caution[]): string {
+    const args = argsOf(expr);
+    return this.named(args, (values) => {
+      args.forEach((arg, index) => this.evaluated.set(arg, values[index]));
+      const result = this.formula(expr);
+      args.forEach((arg) => this.evaluated.delete(arg));
+      return `${this.context.code.constant(heeding(cautions))}(${values.join(", ")}), ${result}`;
+    });
+  }
+
+  private formula(expr: Expr): string {
     const { code, dialect } = this.context;
     switch (expr.kind) {
       case "column":

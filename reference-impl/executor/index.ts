@@ -1,4 +1,6 @@
 /** The executor: compiles a program to JavaScript once, to run it on thousands of small databases. */
+import { RunAborted } from "../../spec/program/aborts.js";
+import { doubtAboutError } from "../../spec/program/departures/index.js";
 import type { Table } from "../../spec/model/catalog.js";
 import type { Compiled, CompileOptions, Executor, RowTest, RowValue } from "../../spec/program/backend.js";
 import type { Chooser, Trial } from "../../spec/program/choices.js";
@@ -16,7 +18,7 @@ import { produceOperator } from "./operators.js";
 import { cellKeys } from "./ordering.js";
 import { Rows } from "../../spec/program/rows.js";
 import { ascending, copySorted } from "../../spec/program/sorting.js";
-import { NO_DOUBTS, takeDoubts } from "./runtime/doubts.js";
+import { NO_DOUBTS, noteDoubt, takeDoubts } from "./runtime/doubts.js";
 import type { Run } from "./runtime/ties.js";
 
 /** The most rows that one run may scan, probe or pass to a window. */
@@ -32,10 +34,12 @@ class Executable implements Compiled, Run {
   /** Tells a cached subquery whether it was filled in this run. */
   serial = 0;
   private readonly workLimit: number;
+  private readonly dialect: Dialect;
   private readonly entry: () => Rows;
 
   constructor(program: Program, options: CompileOptions) {
     this.workLimit = options.workLimit ?? WORK_LIMIT;
+    this.dialect = program.dialect;
     this.entry = compile(program, options, this);
   }
 
@@ -53,6 +57,10 @@ class Executable implements Compiled, Run {
     takeDoubts();
     try {
       return this.entry();
+    } catch (error) {
+      const doubt = error instanceof RunAborted && doubtAboutError(error, this.dialect);
+      if (doubt) noteDoubt(doubt);
+      throw error;
     } finally {
       this.doubts = takeDoubts();
     }

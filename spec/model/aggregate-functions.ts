@@ -107,13 +107,15 @@ type Signature = readonly [
 ];
 
 function sumType(arg: SqlType, dialect: Dialect): SqlType {
-  if (arg.kind === "double") return arg;
+  if (arg.kind === "double") return isReal(arg) && !dialect.typing.realArithmetic ? DOUBLE : arg;
   if (arg.kind === "decimal") {
     if (arg.precision === undefined) return arg;
     return { ...arg, precision: Math.max(arg.precision, dialect.values.scalePerValue ? 38 : 19) };
   }
-  if (arg.bits === 64 && dialect.bigintSumIsDecimal) return { kind: "decimal", precision: 38, scale: 0 };
-  return BIGINT;
+  const { integerSum } = dialect.typing;
+  if (integerSum === "decimal" || (arg.bits === 64 && dialect.bigintSumIsDecimal))
+    return { kind: "decimal", precision: 38, scale: 0 };
+  return integerSum === "argument" && arg.kind === "integer" ? arg : BIGINT;
 }
 
 function averageType(arg: SqlType, dialect: Dialect): SqlType {
@@ -128,6 +130,13 @@ const PICK: Signature = [1, 1, "any", same];
 const BITWISE: Signature = [1, 1, "integer", same];
 const LOGICAL: Signature = [1, 1, "boolean", () => BOOLEAN];
 const AVERAGE: Signature = [1, 1, "number", averageType];
+/** An engine whose quotients have a fixed scale computes these as doubles. */
+const SPREAD: Signature = [
+  1,
+  1,
+  "number",
+  (arg, dialect) => (typeof dialect.values.quotient === "function" ? DOUBLE : averageType(arg, dialect)),
+];
 const RANK: Signature = [0, 0, "any", () => BIGINT];
 const RELATIVE_RANK: Signature = [0, 0, "any", () => DOUBLE];
 
@@ -141,10 +150,10 @@ const SIGNATURES: Readonly<Record<AnyFunction, Signature>> = {
   single_value: PICK,
   literal_agg: PICK,
   avg: AVERAGE,
-  var_pop: AVERAGE,
-  var_samp: AVERAGE,
-  stddev_pop: AVERAGE,
-  stddev_samp: AVERAGE,
+  var_pop: SPREAD,
+  var_samp: SPREAD,
+  stddev_pop: SPREAD,
+  stddev_samp: SPREAD,
   bit_and: BITWISE,
   bit_or: BITWISE,
   bit_xor: BITWISE,
@@ -173,6 +182,8 @@ const SIGNATURES: Readonly<Record<AnyFunction, Signature>> = {
   last_value: PICK,
   nth_value: [2, 2, "any", same],
 };
+
+export const AGGREGATE_FUNCTIONS = Object.keys(SIGNATURES) as readonly AnyFunction[];
 
 /** Checks a call's arguments and gives its finished result's type. Its errors carry no position. */
 export function aggregateType(fn: AnyFunction, args: readonly Expr[], dialect: Dialect): SqlType {

@@ -49,7 +49,7 @@ export function cast(operand: Expr, type: SqlType, dialect: Dialect): Expr {
   if (!known || (type.kind === "text" && !hasKnownText(from, dialect)))
     throw new UnsupportedError(`CAST from ${typeName(from)} to ${typeName(type)}`);
   // With no scale to round to, a double stays approximate.
-  const unrounded = type.kind === "decimal" && (type.scale === undefined || dialect.decimalCast === "keep");
+  const unrounded = type.kind === "decimal" && (type.scale === undefined || (dialect.decimalCast === "keep" && type.scale > 0));
   if (unrounded && from.kind === "double")
     return { kind: "cast", operand, type: from.forDecimal ? from : NEAR_DECIMAL };
   const keepsScale = type.kind === "decimal" && type.scale === undefined && dialect.values.scalePerValue;
@@ -81,7 +81,9 @@ export function coerce(expr: Expr, type: SqlType, dialect: Dialect): Expr {
       return literal(Number(expr.value) * MS_PER_DAY, type);
     if (from.kind === "text") {
       const text = String(expr.value);
-      const value = readText(text, type, dialect.values);
+      // Only PostgreSQL drops a time of day from a text that meets a DATE.
+      const isCut = type.kind === "date" && dialect.implicitTextCasts && text.includes(":");
+      const value = isCut ? undefined : readText(text, type, dialect.values);
       if (value !== undefined) return literal(value, literalType(expr, type));
       if (!dialect.implicitTextCasts && !isSurelyInvalid(text, type))
         throw new UnsupportedError(`'${text}' as a ${typeName(type)}`);

@@ -13,7 +13,7 @@ const text = (value: string): Expr => literal(value, TEXT);
 const integer = (value: number): Expr => literal(value, INTEGER);
 
 /** Other forms of the function exist, so another number of arguments is no mistake. */
-function taking(counts: readonly number[], derive: Derivation): Derivation {
+export function taking(counts: readonly number[], derive: Derivation): Derivation {
   return (args, dialect, name) => {
     if (counts.includes(args.length)) return derive(args, dialect, name);
     throw new UnsupportedError(`${name.toUpperCase()} with ${args.length} arguments`);
@@ -89,13 +89,11 @@ const truncate: Derivation = ([value, digits = integer(0)], dialect, name) => {
   if (typeof places !== "number" || places < 0 || (places > 0 && !exact) || isDatetime(value.type)) {
     throw new UnsupportedError(`${name.toUpperCase()} with these arguments`);
   }
-  if (places > 0) {
+  if (value.type.kind === "integer" && !dialect.values.scalePerValue) return value;
+  if (places > 0 || (exact && dialect.typing.roundingKeepsScale)) {
     const unit = literal(Number(`1e-${places}`), { kind: "decimal", precision: places + 1, scale: places });
-    return call(
-      "round",
-      [call("subtract", [value, call("mod", [value, unit], dialect)], dialect), digits],
-      dialect,
-    );
+    const cut = call("subtract", [value, call("mod", [value, unit], dialect)], dialect);
+    return call("round", [cut, digits], dialect);
   }
   const negative = call("lt", [value, integer(0)], dialect);
   return call("case", [negative, call("ceil", [value], dialect), call("floor", [value], dialect)], dialect);
@@ -109,11 +107,7 @@ const lastDay: Derivation = ([value], dialect) => {
 
 /** MySQL's form: the days from the second date to the first, whatever their times. */
 const dateDiff: Derivation = (args, dialect) =>
-  call(
-    "subtract",
-    args.map((arg) => cast(arg, DATE, dialect)),
-    dialect,
-  );
+  call("timestamp_diff", [text("day"), ...args.map((arg) => cast(arg, DATE, dialect)).reverse()], dialect);
 
 const STEPS: ReadonlyMap<string, Expr> = new Map([
   ["year", literal(12, MONTH_INTERVAL)],

@@ -1,5 +1,6 @@
 /** Everything that differs between engines, as data. No other file names a dialect to decide what it does. */
-import { JVM_VALUES, POSTGRES_VALUES, type ValueRules } from "./value-rules.js";
+import { CALCITE_TYPING, MYSQL_TYPING, POSTGRES_TYPING, type TypeRules } from "./type-rules.js";
+import { JVM_VALUES, MYSQL_VALUES, POSTGRES_VALUES, type ValueRules } from "./value-rules.js";
 
 /** How an engine reads SQL text. */
 export interface Conventions {
@@ -17,21 +18,29 @@ export interface Conventions {
   readonly calciteShapes: boolean;
   /** `1e3` is exact, `f(x)` makes a column named `f`, and `(… LIMIT 1) ORDER BY x` sorts first. */
   readonly postgresRules: boolean;
-  /** NOW() and FROMDATETIME give epoch milliseconds, and STRPOS counts from zero. */
+  /** NOW() and FROMDATETIME give epoch milliseconds, and the functions of pinot-functions.ts apply. */
   readonly pinotFunctions: boolean;
-  /** The precision of a DECIMAL that states none, whose scale is then 0. Absent if it is unconstrained. */
-  readonly decimalPrecision?: number;
+  /** The precision and scale of a DECIMAL that states neither. Absent if it is unconstrained. */
+  readonly bareDecimal?: readonly [precision: number, scale: number];
+  /** FLOAT has 32 bits. */
+  readonly floatIsReal: boolean;
+  /** A column that a key or an equality determines need not be in GROUP BY. Elsewhere only a table's own key does. */
+  readonly groupsByDependence: boolean;
+  /** The character set, if its collation applies to text that names none. */
+  readonly defaultCharacterSet?: string;
 }
 
 /** What a dialect's SQL and plans mean. */
 interface Traits {
   readonly conventions: Conventions;
   readonly values: ValueRules;
+  readonly typing: TypeRules;
   /** NULL sorts last ascending and first descending. */
   readonly nullsSortHigh: boolean;
   /** Whether `7 / 2` is 3 or 3.5. */
   readonly integerDivision: "truncate" | "real";
-  readonly divisionByZero: "error" | "null";
+  /** With "infinity" a float divided by zero is infinite, and an exact number is an error. */
+  readonly divisionByZero: "error" | "null" | "infinity";
   /** AVG, variance and deviation keep their argument's type, so that of integers is truncated. */
   readonly averageKeepsType: boolean;
   /** SUM of BIGINT is DECIMAL, which matters once it is divided. */
@@ -70,6 +79,8 @@ interface Traits {
 
 export interface Dialect extends Traits {
   readonly name: DialectName;
+  /** Nothing is doubted for want of calibration. */
+  readonly isBeingCalibrated?: boolean;
 }
 
 const standard: Traits = {
@@ -82,8 +93,11 @@ const standard: Traits = {
     calciteShapes: false,
     postgresRules: true,
     pinotFunctions: false,
+    floatIsReal: false,
+    groupsByDependence: false,
   },
   values: POSTGRES_VALUES,
+  typing: POSTGRES_TYPING,
   nullsSortHigh: true,
   integerDivision: "truncate",
   divisionByZero: "error",
@@ -110,8 +124,10 @@ const nonPostgres: Traits = {
   ...standard,
   conventions: { ...standard.conventions, folding: "none", aliasesInExpressions: true, postgresRules: false },
   values: JVM_VALUES,
+  typing: { ...POSTGRES_TYPING, datePlusInterval: "date" },
   timestampDigits: 3,
   bigintSumIsDecimal: false,
+  divisionByZero: "infinity",
   integerCast: "truncate",
   implicitTextCasts: true,
   variadicsSkipNulls: false,
@@ -119,7 +135,16 @@ const nonPostgres: Traits = {
 
 const mysql: Traits = {
   ...nonPostgres,
-  conventions: { ...nonPostgres.conventions, mysqlText: true },
+  conventions: {
+    ...nonPostgres.conventions,
+    mysqlText: true,
+    floatIsReal: true,
+    groupsByDependence: true,
+    bareDecimal: [10, 0],
+    defaultCharacterSet: "utf8mb4",
+  },
+  values: MYSQL_VALUES,
+  typing: MYSQL_TYPING,
   nullsSortHigh: false,
   booleanIsInteger: true,
   integerDivision: "real",
@@ -138,8 +163,9 @@ const TRAITS = {
       folding: "upper",
       groupByConstants: true,
       calciteShapes: true,
-      decimalPrecision: 19,
+      bareDecimal: [19, 0],
     },
+    typing: CALCITE_TYPING,
     averageKeepsType: true,
     coarseQuotients: true,
     decimalCast: "truncate",
@@ -155,8 +181,8 @@ const TRAITS = {
       groupByAliasFirst: true,
       calciteShapes: true,
       pinotFunctions: true,
+      floatIsReal: true,
     },
-    integerDivision: "real",
     decimalCast: "keep",
     substrBase: 0,
     sharedHash: true,
@@ -165,7 +191,19 @@ const TRAITS = {
     sundayInPlans: undefined,
   },
   mysql,
-  doris: { ...mysql, hasCluster: true, integerCast: "truncate" },
+  doris: {
+    ...mysql,
+    conventions: {
+      ...mysql.conventions,
+      groupByConstants: true,
+      bareDecimal: [38, 9],
+      defaultCharacterSet: undefined,
+    },
+    values: { ...MYSQL_VALUES, quotient: "approximate", roundsDouble: "halfAway" },
+    typing: { ...MYSQL_TYPING, integerSum: "bigint", wholeNumbersAreIntegers: false },
+    hasCluster: true,
+    integerCast: "truncate",
+  },
 } satisfies Record<string, Traits>;
 
 export type DialectName = keyof typeof TRAITS;

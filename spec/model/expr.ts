@@ -1,3 +1,4 @@
+import type { Caution } from "./doubt.js";
 import type { Column, ColumnId, Plan } from "./plan.js";
 import type { ComparisonFunction, ScalarFunction } from "./scalar-functions.js";
 import { BOOLEAN, type SqlType } from "./types.js";
@@ -18,8 +19,13 @@ export interface Literal {
   readonly type: SqlType;
 }
 
+interface Operation {
+  /** Set by `prepare`, unless an empty list says beforehand that the engine computes just this. */
+  readonly cautions?: readonly Caution[];
+}
+
 /** Build one with `call` of typing.ts, which checks and coerces the arguments. */
-export interface Call {
+export interface Call extends Operation {
   readonly kind: "call";
   readonly fn: ScalarFunction;
   readonly args: readonly Expr[];
@@ -27,7 +33,7 @@ export interface Call {
 }
 
 /** Build one with `cast` of casts.ts, which lists the conversions and their meaning. */
-export interface Cast {
+export interface Cast extends Operation {
   readonly kind: "cast";
   readonly operand: Expr;
   readonly type: SqlType;
@@ -45,7 +51,7 @@ export interface Range {
 }
 
 /** Whether the operand lies in one of the ranges, which are ascending and disjoint. */
-export interface Search {
+export interface Search extends Operation {
   readonly kind: "search";
   readonly operand: Expr;
   readonly ranges: readonly Range[];

@@ -6,11 +6,13 @@ import { literal, type Expr } from "./expr.js";
 import { operatingType } from "./operands.js";
 import {
   asDecimal,
+  BIGINT,
   DECIMAL,
   DOUBLE,
   INTEGER,
   isInterval,
   isNumeric,
+  isReal,
   NEAR_DECIMAL,
   type SqlType,
 } from "./types.js";
@@ -20,12 +22,16 @@ const MOST_ROUNDED_DIGITS = 100;
 const MOST_ROUNDED_FLOAT_DIGITS = 12;
 
 export function numbers(written: readonly Expr[], dialect: Dialect): Typed {
-  const model = written.find((arg) => isNumeric(arg.type))?.type;
+  const { textOperands, integerArithmetic } = dialect.typing;
+  const readsText = textOperands === "widest" && written.some((arg) => arg.type.kind === "text");
+  const model = readsText ? DOUBLE : written.find((arg) => isNumeric(arg.type))?.type;
   const fallback = written.every((arg) => arg.type.kind === "null") ? INTEGER : DECIMAL;
   const { args, type } = unify(
     written.map((arg) => coerce(arg, model ?? fallback, dialect)),
     dialect,
   );
+  if (type.kind === "integer" && integerArithmetic === "bigint") return { args, type: BIGINT };
+  if (isReal(type) && !dialect.typing.realArithmetic) return { args, type: DOUBLE };
   if (type.kind !== "double" || type.coarse) return { args, type };
   return {
     args,
@@ -101,6 +107,10 @@ export function wholeNumber(written: readonly Expr[], dialect: Dialect): Typed {
   return { args, type: whole ? { ...type, scale: 0 } : widened(type, dialect) };
 }
 
+export function sign(written: readonly Expr[], dialect: Dialect): Typed {
+  return (dialect.typing.roundingKeepsScale ? numbers : wholeNumber)(written, dialect);
+}
+
 export function round([value, digits]: readonly Expr[], dialect: Dialect): Typed {
   const places = digits === undefined ? 0 : digits.kind === "literal" ? digits.value : undefined;
   if (typeof places !== "number" || !Number.isInteger(places) || Math.abs(places) > MOST_ROUNDED_DIGITS)
@@ -108,8 +118,11 @@ export function round([value, digits]: readonly Expr[], dialect: Dialect): Typed
   const { args, type } = numbers([value], dialect);
   if (type.kind === "double" && (places < 0 || places > MOST_ROUNDED_FLOAT_DIGITS))
     throw new UnsupportedError(`ROUND of a float to ${places} digits`);
+  if (dialect.typing.roundingKeepsScale) return { args: [args[0], literal(places, INTEGER)], type };
   const exact = digits && !dialect.implicitTextCasts ? asDecimal(type) : type;
-  const scale = Math.max(places, 0);
+  // Only PostgreSQL adds zeros to reach the digits asked for.
+  const most = dialect.values.scalePerValue ? Infinity : (type.scale ?? Infinity);
+  const scale = Math.max(Math.min(places, most), 0);
   let result = widened(exact, dialect);
   if (result.precision !== undefined) result = { ...result, precision: result.precision + scale + 1, scale };
   else if (result.kind === "decimal" && dialect.values.scalePerValue) result = { ...result, scale };

@@ -60,6 +60,10 @@ export function compared(args: readonly Expr[], dialect: Dialect): readonly Expr
   return type ? args.map((arg) => convertedTo(arg, type, dialect)) : args;
 }
 
+export function dividesToInfinity({ kind, forDecimal }: SqlType, { divisionByZero }: Dialect): boolean {
+  return divisionByZero === "infinity" && kind === "double" && !forDecimal;
+}
+
 export function isCaseResult(index: number, args: readonly unknown[]): boolean {
   return index % 2 === 1 || index === args.length - 1;
 }

@@ -88,6 +88,13 @@ export type ScalarFunction =
   | "datetime_add"
   /** (unit, from, to) of timestamps: whole units from `second` to `week`, truncated toward zero. */
   | "timestamp_diff"
+  /**
+   * (text, kind of type): the text, unless it cannot spell such a value, and then NULL. An integer may have a
+   * fraction, any other number an exponent too. A date or time must have a digit, and a boolean a character.
+   */
+  | "readable"
+  /** (text): the number that it begins with, or 0. An integer ends before a fraction or an exponent. */
+  | "leading_number"
   /** (condition, message): TRUE, or an error when the condition is FALSE. NULL counts as TRUE. */
   | "throw_unless"
   /** (sketch) and (sketch, percent). See spec/program/sketches. */

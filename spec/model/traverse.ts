@@ -1,6 +1,6 @@
 /** Generic walks and rewrites of plans. */
 import { mapArgs, subexpressions, type Expr } from "./expr.js";
-import { newColumn, outputIds, type Column, type ColumnId, type Plan, type SortKey } from "./plan.js";
+import { newColumn, outputIds, outputOf, type Column, type ColumnId, type Plan, type SortKey } from "./plan.js";
 
 export function inputsOf(plan: Plan): readonly Plan[] {
   switch (plan.kind) {
@@ -215,4 +215,22 @@ export function withColumnIds(
     }
   };
   return copy(root);
+}
+
+function firstLeaf(plan: Plan): Plan {
+  const [input] = inputsOf(plan);
+  return input ? firstLeaf(input) : plan;
+}
+
+/** An alias, BETWEEN or an IN list may repeat a subquery, but each column must be defined only once. */
+export function separateRepeatedSubqueries(root: Plan): Plan {
+  const seen = new Set<number>();
+  return transformUp(root, (node) =>
+    mapSubplans(node, (subplan) => {
+      const { id } = outputOf(firstLeaf(subplan))[0];
+      if (seen.has(id)) return withFreshColumns(subplan);
+      seen.add(id);
+      return subplan;
+    }),
+  );
 }

@@ -10,6 +10,7 @@ import {
   realFunction,
   remainder,
   round,
+  sign,
   sum,
   wholeNumber,
 } from "./number-typing.js";
@@ -53,21 +54,28 @@ function fixed(parameters: readonly SqlType[], type: SqlType, least = parameters
   ];
 }
 
+function isWholeDays(step: Expr): boolean {
+  if (step.type.kind !== "dayInterval") return step.type.kind === "monthInterval";
+  if (step.kind === "literal") return Number(step.value) % MS_PER_DAY === 0;
+  return step.kind === "call" && (step.fn === "negate" || step.fn === "multiply") && step.args.some(isWholeDays);
+}
+
 function additive(negated: boolean): Signature {
   const signed = (expr: Expr, dialect: Dialect): Expr => (negated ? call("negate", [expr], dialect) : expr);
   const type = ([a, b]: readonly Expr[], dialect: Dialect): Typed => {
     if (!negated && isDatetime(b.type) && !isDatetime(a.type)) return type([b, a], dialect);
-    if (a.type.kind === "date" && b.type.kind === "integer") {
+    const { countsDays, datePlusInterval } = dialect.typing;
+    if (countsDays && a.type.kind === "date" && b.type.kind === "integer") {
       const days = call("multiply", [b, literal(MS_PER_DAY, DAY_INTERVAL)], dialect);
       return { fn: "datetime_add", args: [a, signed(days, dialect)], type: DATE };
     }
     if (isDatetime(a.type) && isInterval(b.type)) {
-      // PostgreSQL makes a timestamp of a date; the engines that follow the standard keep the date.
-      const start = dialect.implicitTextCasts ? a : coerce(a, TIMESTAMP, dialect);
+      const keepsDate = datePlusInterval === "date" || (datePlusInterval === "byUnit" && isWholeDays(b));
+      const start = keepsDate ? a : coerce(a, TIMESTAMP, dialect);
       const type = dialect.implicitTextCasts ? start.type : { ...start.type, precision: undefined };
       return { fn: "datetime_add", args: [start, signed(b, dialect)], type };
     }
-    if (negated && a.type.kind === "date" && b.type.kind === "date") {
+    if (countsDays && negated && a.type.kind === "date" && b.type.kind === "date") {
       return { ...call("timestamp_diff", [literal("day", TEXT), b, a], dialect), type: INTEGER };
     }
     if (isInterval(a.type) && a.type.kind === b.type.kind) return { args: [a, b], type: a.type };
@@ -147,7 +155,7 @@ function comparison(args: readonly Expr[], dialect: Dialect): Typed {
 function nullIf(written: readonly Expr[], dialect: Dialect): Typed {
   const { args } = unify(written, dialect);
   const own = args[0].type;
-  if (written[0].type.kind === "date" && own.kind === "timestamp" && dialect.values.scalePerValue)
+  if (written[0].type.kind === "date" && own.kind === "timestamp")
     return { args: [written[0], args[1]], type: DATE };
   const asCompared = dialect.values.scalePerValue ? comparedType(args, dialect) : undefined;
   if (!asCompared || (own.kind === "decimal" && asCompared.kind === "decimal")) return { args, type: own };
@@ -157,6 +165,14 @@ function nullIf(written: readonly Expr[], dialect: Dialect): Typed {
     own.kind === "double" ||
     (own.kind === "text" && Boolean(own.fixed) === Boolean(asCompared.fixed));
   return { args, type: stays ? own : asCompared };
+}
+
+function extreme(args: readonly Expr[], dialect: Dialect): Typed {
+  const typed = unify(args, dialect);
+  const mixesText = typed.type.kind !== "text" && args.some(({ type }) => type.kind === "text");
+  if (mixesText && dialect.typing.textOperands === "widest")
+    throw new UnsupportedError("GREATEST or LEAST of text and another type", {}, "Add a CAST");
+  return typed;
 }
 
 const asText = (args: readonly Expr[], dialect: Dialect): Typed => ({
@@ -179,6 +195,7 @@ const CONNECTIVE: Signature = [
 const NULL_TEST: Signature = [1, 1, (args) => ({ args, type: BOOLEAN })];
 const TRUTH_TEST = fixed([BOOLEAN], BOOLEAN);
 const ANY_OF: Signature = [1, Infinity, unify];
+const EXTREME: Signature = [1, Infinity, extreme];
 const REAL_FUNCTION: Signature = [1, 1, realFunction];
 const TEXT_FUNCTION = fixed([TEXT], TEXT);
 
@@ -202,8 +219,8 @@ const SIGNATURES: Readonly<Record<ScalarFunction, Signature>> = {
   is_not_false: TRUTH_TEST,
   case: [1, Infinity, caseWhen],
   coalesce: ANY_OF,
-  greatest: ANY_OF,
-  least: ANY_OF,
+  greatest: EXTREME,
+  least: EXTREME,
   nullif: [2, 2, nullIf],
   add: additive(false),
   subtract: additive(true),
@@ -216,7 +233,7 @@ const SIGNATURES: Readonly<Record<ScalarFunction, Signature>> = {
     (args, dialect) => (isInterval(args[0].type) ? { args, type: args[0].type } : numbers(args, dialect)),
   ],
   abs: [1, 1, numbers],
-  sign: [1, 1, wholeNumber],
+  sign: [1, 1, sign],
   floor: [1, 1, wholeNumber],
   ceil: [1, 1, wholeNumber],
   round: [1, 2, round],
@@ -258,14 +275,18 @@ const SIGNATURES: Readonly<Record<ScalarFunction, Signature>> = {
     3,
     ([unit, ...ends], dialect) => ({
       args: [unitOf(unit, DIFF_UNITS), ...ends.map((end) => coerce(end, TIMESTAMP, dialect))],
-      type: BIGINT,
+      type: { kind: "integer", bits: dialect.typing.differenceBits },
     }),
   ],
+  readable: fixed([TEXT, TEXT], TEXT),
+  leading_number: fixed([TEXT], DOUBLE),
   throw_unless: fixed([BOOLEAN, TEXT], BOOLEAN),
   sketch_estimate: fixed([SKETCH], BIGINT),
   sketch_percentile: fixed([SKETCH, DOUBLE], DOUBLE),
   volatile: [1, Infinity, (args) => ({ args, type: DOUBLE })],
 };
+
+export const SCALAR_FUNCTION_NAMES = Object.keys(SIGNATURES) as readonly ScalarFunction[];
 
 export { unify };
 

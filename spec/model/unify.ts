@@ -9,6 +9,9 @@ import {
   asDecimal,
   commonType,
   DECIMAL,
+  DOUBLE,
+  isNumeric,
+  isReal,
   isUuid,
   NULL_TYPE,
   TEXT,
@@ -16,6 +19,7 @@ import {
   typeName,
   type SqlType,
 } from "./types.js";
+import { parseValue } from "./values.js";
 
 export interface Typed {
   readonly args: readonly Expr[];
@@ -25,9 +29,10 @@ export interface Typed {
 }
 
 /** The type of a value that is now of one type and now of the other. */
-export function sharedType(a: SqlType, b: SqlType, { values }: Dialect): SqlType | undefined {
+export function sharedType(a: SqlType, b: SqlType, { values, typing }: Dialect): SqlType | undefined {
   const common = commonType(a, b);
   if (a.kind === "null" || b.kind === "null") return common;
+  if (common && isReal(common) && a.kind !== b.kind && !typing.realArithmetic) return DOUBLE;
   if (common?.kind === "decimal" && values.scalePerValue && asDecimal(a).scale !== asDecimal(b).scale)
     return DECIMAL;
   if (common?.kind !== "text" || !values.blankPadded || isUuid(common)) return common;
@@ -45,13 +50,27 @@ function meet(a: SqlType, b: SqlType, dialect: Dialect): SqlType {
   throw new InputError(`${typeName(a)} and ${typeName(b)} cannot be matched`, {}, "Add a CAST");
 }
 
+/** The type in which text meets `type`. A literal that is a value of `type` is just that. */
+function typeWithText(type: SqlType, exprs: readonly Expr[], dialect: Dialect): SqlType {
+  const widest = isNumeric(type) ? DOUBLE : type.kind === "date" ? TIMESTAMP : type;
+  const needsWidest = (expr: Expr): boolean =>
+    expr.type.kind === "text" &&
+    (expr.kind === "literal"
+      ? String(expr.value).includes(":") || parseValue(String(expr.value), type) === undefined
+      : isNumeric(type));
+  return dialect.typing.textOperands === "widest" && exprs.some(needsWidest) ? widest : type;
+}
+
 /** As the branches of CASE or UNION need. Text gives way to other types, and a literal to other text. */
 export function unify(exprs: readonly Expr[], dialect: Dialect): Typed {
   const typed = exprs.filter(({ type }) => isUuid(type) || (type.kind !== "text" && type.kind !== "null"));
   const typeOf = (some: readonly Expr[]): SqlType =>
     some.reduce((soFar, { type }) => meet(soFar, type, dialect), NULL_TYPE);
   const isLiteral = (expr: Expr): number => Number(dialect.values.blankPadded && expr.kind === "literal");
-  const wanted = typeOf(typed.length > 0 ? typed : exprs.toSorted((a, b) => isLiteral(a) - isLiteral(b)));
+  const wanted =
+    typed.length > 0
+      ? typeWithText(typeOf(typed), exprs, dialect)
+      : typeOf(exprs.toSorted((a, b) => isLiteral(a) - isLiteral(b)));
   const args = exprs.map((expr) => coerce(expr, wanted, dialect));
   // A text that became a decimal has a scale of its own.
   return { args, type: wanted.kind === "decimal" ? typeOf(args) : wanted };

@@ -83,3 +83,15 @@ export const JVM_VALUES: ValueRules = {
   timeCast: "keep",
   textForms: "plain",
 };
+
+/** What `div_precision_increment` adds to the dividend's scale by default, and the most that a scale can be. */
+const MYSQL_QUOTIENT = { increment: 4, mostScale: 30 };
+
+export const MYSQL_VALUES: ValueRules = {
+  ...JVM_VALUES,
+  quotient: ({ scale }) => Math.min(scale + MYSQL_QUOTIENT.increment, MYSQL_QUOTIENT.mostScale),
+  realWithExact: "double",
+  roundsDouble: "halfEven",
+  caseMapping: "simple",
+  timeCast: "round",
+};

@@ -1,9 +1,10 @@
 /** Runs a recorded probe on the executor and the oracle, and says where they differ from the engine. */
+import { withDepartures } from "../../spec/program/departures/index.js";
 import { executor } from "../../reference-impl/executor/index.js";
 import { tableKey, type Catalog } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import { LocatedError } from "../../spec/model/errors.js";
-import { typeName, type SqlType } from "../../spec/model/types.js";
+import { typeName } from "../../spec/model/types.js";
 import type { ValueRules } from "../../spec/model/value-rules.js";
 import { parseValue, valueText, type Row, type Value } from "../../spec/model/values.js";
 import { RunAborted } from "../../spec/program/aborts.js";
@@ -15,6 +16,7 @@ import { parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 import type { EdgeSets } from "./edges.js";
 import { queryOf, samplesOf, tableOf, type Cell, type Probe, type Sample } from "./probe.js";
 import type { Answer, Recorded } from "./recording.js";
+import { sameCell, sameType } from "./same-answer.js";
 
 export interface Comparison {
   /** Absent if relcheck refuses the expression. */
@@ -24,12 +26,19 @@ export interface Comparison {
   /** Samples on which the model claims nothing: it has a doubt, or cannot hold a value. */
   readonly unclaimed: number;
   readonly differences: readonly string[];
+  /** Some sample that agrees has a result other than NULL, or is all that there is. */
+  readonly vouches?: boolean;
+}
+
+export interface Setting {
+  readonly edges: EdgeSets;
+  readonly dialect: Dialect;
+  /** As in `Source`. */
+  readonly isPartial?: boolean;
+  readonly oracle?: Oracle;
 }
 
 const TRIAL = { seed: 1, workers: 1 };
-/** Libraries of mathematics differ in the last digits of a double. */
-const DOUBLE_TOLERANCE = 1e-13;
-
 const catalogs = new Map<string, Catalog>();
 
 function catalogOf(probe: Probe, edges: EdgeSets, dialect: Dialect): Catalog {
@@ -39,37 +48,11 @@ function catalogOf(probe: Probe, edges: EdgeSets, dialect: Dialect): Catalog {
   return catalogs.get(key) as Catalog;
 }
 
-const withoutZeroFraction = (text: string): string => text.replace(/(\.\d*[1-9])0+$|\.0+$/, "$1");
-
-function sameCell(
-  ours: Value,
-  theirs: Cell,
-  type: SqlType,
-  { blankPadded }: ValueRules,
-  theirType?: string,
-): boolean {
-  if (ours === null || theirs === null) return ours === theirs;
-  if (typeof ours === "boolean") return theirs === String(ours) || theirs === String(Number(ours));
-  const text = valueText(ours, type);
-  // The model holds a CHAR without the padding that only LIKE and CONCAT see. Those are probed.
-  if (type.kind === "text") return text === (type.fixed && blankPadded ? theirs.replace(/ +$/, "") : theirs);
-  if (type.kind !== "double") return withoutZeroFraction(text) === withoutZeroFraction(theirs);
-  const [a, b] = [text, theirs].map((each) =>
-    theirType === "REAL" ? Math.fround(Number(each)) : Number(each),
-  );
-  return Object.is(a, b) || Math.abs(a - b) <= DOUBLE_TOLERANCE * Math.min(Math.abs(a), Math.abs(b));
-}
-
-/** Lengths and precisions show in values. A scale counts where both state one. */
-function sameType(ours: SqlType, theirs: string, dialect: Dialect): boolean {
-  const [a, b] = [ours.forDecimal ? "DECIMAL" : typeName(ours), theirs].map(
-    (name) => /^(\w+)(?:\(\d+, (\d+)\))?/.exec(name) ?? [],
-  );
-  if (ours.kind === "boolean" && dialect.booleanIsInteger) return /INT|BOOLEAN/.test(theirs);
-  return a[1] === b[1] && (a[2] === undefined || b[2] === undefined || a[2] === b[2]);
-}
-
-function rowsOf(sample: Sample, catalog: Catalog): Row[] | undefined {
+/** Undefined if the model's tables cannot hold them. */
+function rowsOf(sample: Sample, catalog: Catalog, { nonFinite }: ValueRules): Row[] | undefined {
+  const isNumeric = (index: number): boolean => catalog.tables[0].columns[index + 1].type.kind === "double";
+  const isNonFinite = (cell: Cell, index: number): boolean => isNumeric(index) && /NaN|Inf/.test(cell ?? "");
+  if (nonFinite === "absent" && sample.some((row) => row.some(isNonFinite))) return undefined;
   const { columns } = catalog.tables[0];
   const rows = sample.map((row, id) => [
     id,
@@ -116,7 +99,9 @@ function onOracle(
   return run(tables.map(([row], id) => [id, ...row.slice(1)])).map((value) => [value]);
 }
 
-export function compare(recorded: Recorded, edges: EdgeSets, dialect: Dialect, oracle: Oracle): Comparison {
+export function compare(recorded: Recorded, setting: Setting): Comparison {
+  const { edges, isPartial, oracle } = setting;
+  const dialect = { ...setting.dialect, isBeingCalibrated: true };
   const { probe, answers } = recorded;
   const nothing = { agreed: 0, unclaimed: 0, differences: [] };
   if (!answers) return nothing;
@@ -125,13 +110,14 @@ export function compare(recorded: Recorded, edges: EdgeSets, dialect: Dialect, o
   try {
     const statement = parseStatement(queryOf(probe), catalog, dialect);
     if (statement.doubts?.length) return { ...nothing, unclaimed: answers.length };
-    program = prepare(statement, dialect);
+    program = prepare({ ...statement, plan: withDepartures(statement.plan, dialect) }, dialect);
   } catch (error) {
     if (error instanceof LocatedError) return nothing;
     throw error;
   }
 
   const { type } = program.output[0];
+  const typing = { ours: type, theirs: recorded.type, dialect, isPartial };
   const differences: string[] = [];
   const samples = samplesOf(probe, edges);
   const shown = (answer: Answer): string =>
@@ -142,7 +128,7 @@ export function compare(recorded: Recorded, edges: EdgeSets, dialect: Dialect, o
       ours === "error" || theirs === "error"
         ? ours === theirs
         : ours.length === theirs.length &&
-          ours.every((value, i) => sameCell(value, theirs[i], type, dialect.values, recorded.type));
+          ours.every((value, i) => sameCell(value, theirs[i], typing));
     if (same) return true;
     const texts =
       ours === "error" ? ours : ours.map((value) => (value === null ? null : valueText(value, type)));
@@ -155,18 +141,20 @@ export function compare(recorded: Recorded, edges: EdgeSets, dialect: Dialect, o
   const valued: { index: number; rows: Row[] }[] = [];
   let [agreed, unclaimed] = [0, 0];
   samples.forEach((sample, index) => {
-    const rows = rowsOf(sample, catalog);
+    const rows = rowsOf(sample, catalog, dialect.values);
     const ours = rows && run(rows);
-    if (!rows || !ours) unclaimed++;
+    if (!rows || !ours || (isPartial && ours !== "error" && answers[index] === "error")) unclaimed++;
     else if (!agrees(index, "executor", ours)) return;
     // The oracle is only ever given databases on which the executor raised no error.
     else if (ours === "error") agreed++;
     else valued.push({ index, rows });
   });
-  if (recorded.type && unclaimed < samples.length && !sameType(type, recorded.type, dialect)) {
+  const vouches = valued.some(({ index }) => answers[index][0] !== null || answers.length === 1);
+  if (vouches && !sameType(typing)) {
     differences.unshift(`the engine's type is ${recorded.type}, the model's ${typeName(type)}`);
   }
-  if (valued.length > 0) {
+  if (!oracle) agreed += valued.length;
+  else if (valued.length > 0) {
     const session = oracle.session([program]);
     try {
       const results = onOracle(
@@ -182,5 +170,5 @@ export function compare(recorded: Recorded, edges: EdgeSets, dialect: Dialect, o
       session.close();
     }
   }
-  return { program, agreed, unclaimed, differences };
+  return { program, agreed, unclaimed, differences, vouches };
 }

@@ -1,5 +1,6 @@
 /** Where a run notes that the engine may not compute what the model does. The run goes on with the model's value. */
-import type { Doubt } from "../../../spec/model/doubt.js";
+import type { Caution, Doubt } from "../../../spec/model/doubt.js";
+import type { Value } from "../../../spec/model/values.js";
 
 export const NO_DOUBTS: readonly Doubt[] = [];
 
@@ -7,6 +8,14 @@ let noted = NO_DOUBTS;
 
 export function noteDoubt(doubt: Doubt): void {
   if (!noted.includes(doubt)) noted = [...noted, doubt];
+}
+
+export function heeding(cautions: readonly Caution[]): (...values: Value[]) => void {
+  return (...values) => {
+    for (const { doubt, when } of cautions) {
+      if (!when || when(values)) noteDoubt(doubt);
+    }
+  };
 }
 
 /** Those noted since the last call. */

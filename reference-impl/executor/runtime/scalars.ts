@@ -1,4 +1,5 @@
 /** One implementation for each scalar function that is not a control form. */
+import { dividesToInfinity } from "../../../spec/model/operands.js";
 import type { Dialect } from "../../../spec/model/dialect.js";
 import { compareExact } from "../../../spec/model/exact.js";
 import type { Call } from "../../../spec/model/expr.js";
@@ -7,9 +8,10 @@ import { compareValues } from "../../../spec/model/order.js";
 import type { ComparisonFunction, ScalarFunction } from "../../../spec/model/scalar-functions.js";
 import { estimateSketch, sketchPercentile } from "../../../spec/program/sketches/index.js";
 import { MS_PER_DAY, NAN, type Value } from "../../../spec/model/values.js";
-import { BAD_ARGUMENT, DIVISION_BY_ZERO, FAILED_ASSERTION } from "../../../spec/program/aborts.js";
+import { BAD_ARGUMENT, DIVISION_BY_ZERO, FAILED_ASSERTION, TOO_MANY_DIGITS } from "../../../spec/program/aborts.js";
 import { clearOf } from "../../../spec/program/tolerance.js";
 import { addMonths, FIELDS, inCalendar, truncateInstant, UNIT_MS, wholeMilliseconds } from "./datetime.js";
+import { leadingNumber, SPELLINGS } from "./lenient-text.js";
 import { DECIMALS, roundDecimal, type Rounding } from "./decimals.js";
 import { realFunction, roundDouble, settling } from "./floats.js";
 import { fitInteger, type Integer } from "./integers.js";
@@ -49,8 +51,10 @@ function dividing(operation: "divide" | "mod"): Factory {
     return (a: Numeric, b: Numeric) => {
       if (typeof b === "string" ? Number(b) !== 0 || /[1-9]/.test(b) : b !== 0) return divide(a, b);
       if (a === NAN) return a;
-      if (dialect.divisionByZero === "error") throw DIVISION_BY_ZERO;
-      return null;
+      if (dialect.divisionByZero === "null") return null;
+      if (operation === "mod" || !dividesToInfinity(call.type, dialect)) throw DIVISION_BY_ZERO;
+      if (a === 0) throw TOO_MANY_DIGITS;
+      return Number(a) / 0;
     };
   };
 }
@@ -187,6 +191,8 @@ export const SCALARS: Readonly<Record<Exclude<ScalarFunction, ControlForm>, Fact
   },
   timestamp_diff: () => (unit: string, from: Numeric, to: Numeric) =>
     Math.trunc(Number(roundDecimal(DECIMALS.subtract(to, from), 0, "truncate")) / UNIT_MS[unit]) + 0,
+  readable: () => (text: string, kind: string) => ((SPELLINGS[kind] ?? /\d/).test(text.trim()) ? text : null),
+  leading_number: ({ type }) => (text: string) => leadingNumber(text, type),
   throw_unless: () => (condition: Value) => {
     if (condition === false) throw FAILED_ASSERTION;
     return true;

@@ -1,6 +1,7 @@
 /** Engines that are reached through a built-in adapter, with none of their optional rules. */
-import { builtInCommand } from "../../../harness/optimizers/commands.js";
+import { calciteCommand } from "../../../harness/optimizers/calcite-build.js";
 import { Connection } from "../../../harness/optimizers/connection.js";
+import { pinotCommand } from "../../../harness/optimizers/pinot-build.js";
 import type { DialectName } from "../../../spec/model/dialect.js";
 import type { EdgeSet } from "../edges.js";
 import { COLUMN_NAMES, tableOf, type Cell } from "../probe.js";
@@ -9,13 +10,17 @@ import { without, type ProbeTable, type RealEngine, type Reply } from "./engine.
 const cellOf = (json: unknown): Cell => (json === null ? null : Object.is(json, -0) ? "-0" : String(json));
 
 interface Setting {
-  readonly adapter: string;
+  readonly command: readonly string[];
   readonly dialect: DialectName;
   readonly hold: RealEngine["hold"];
+  /** What the probes read in place of the table. */
+  readonly source?: string;
+  /** The engine's names of types that the standard spells otherwise. */
+  readonly typeNames?: Readonly<Record<string, string>>;
 }
 
-async function openAdapter({ adapter, dialect, hold }: Setting): Promise<RealEngine> {
-  const connection = new Connection(await builtInCommand(adapter));
+async function openAdapter({ command, dialect, hold, source = "t", typeNames = {} }: Setting): Promise<RealEngine> {
+  const connection = new Connection({ label: `the ${dialect} adapter`, run: [...command, "--execute"] });
   const { hello } = await connection.start();
 
   async function ask(sql: string, { types, rows }: ProbeTable): Promise<Reply> {
@@ -30,7 +35,7 @@ async function openAdapter({ adapter, dialect, hold }: Setting): Promise<RealEng
     const sent = (cell: Cell, index: number): Cell | boolean =>
       cell !== null && types[index] === "BOOLEAN" ? cell === "true" : cell;
     const response = await connection.ask({
-      ...{ dialect, sql, options: {}, rules: [], skipRules: [], steps: false },
+      ...{ dialect, sql: sql.replace(/t$/, source), options: {}, rules: [], skipRules: [], steps: false },
       schema: tableOf(types),
       tables: [{ name: "t", columns, keys: [], foreignKeys: [] }],
       data: [rows.map((row, id) => [id, ...row.map(sent)])],
@@ -38,7 +43,7 @@ async function openAdapter({ adapter, dialect, hold }: Setting): Promise<RealEng
     if (response.dataError !== undefined) return "error";
     if (!response.rows) return "refused";
     const [type] = (response as { types?: string[] }).types ?? [""];
-    return { type, rows: response.rows.map((row) => row.map(cellOf)) };
+    return { type: typeNames[type] ?? type, rows: response.rows.map((row) => row.map(cellOf)) };
   }
 
   return { name: hello.name, hold, ask, close: () => connection.close() };
@@ -50,5 +55,21 @@ function holdInCalcite(set: EdgeSet): EdgeSet | undefined {
   return /REAL|DOUBLE/.test(set.type) ? without(set, /^-0$/) : set;
 }
 
-export const openCalcite = (): Promise<RealEngine> =>
-  openAdapter({ adapter: "calcite-engine", dialect: "calcite", hold: holdInCalcite });
+export async function openCalcite(): Promise<RealEngine> {
+  return openAdapter({ command: await calciteCommand(), dialect: "calcite", hold: holdInCalcite });
+}
+
+/** Pinot has no DATE, TIME, SMALLINT or CHAR, and a segment stores neither NaN nor -0. */
+function holdInPinot(set: EdgeSet): EdgeSet | undefined {
+  if (/^(DATE|TIME\(|TIMESTAMP\(6|SMALLINT|CHAR)/.test(set.type)) return undefined;
+  return /REAL|DOUBLE/.test(set.type) ? without(set, /NaN|Infinity|^-0$/) : set;
+}
+
+const PINOT_TYPES = { INT: "INTEGER", LONG: "BIGINT", FLOAT: "REAL", BIG_DECIMAL: "DECIMAL", STRING: "VARCHAR" };
+
+/** A leaf stage and a later one each have their own implementation of every function. */
+export async function openPinot(stage: "leaf" | "later"): Promise<RealEngine> {
+  const source = stage === "leaf" ? "t" : "(SELECT * FROM t ORDER BY id LIMIT 10000) AS t";
+  const command = await pinotCommand();
+  return openAdapter({ command, dialect: "pinot", hold: holdInPinot, source, typeNames: PINOT_TYPES });
+}

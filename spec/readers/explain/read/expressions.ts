@@ -132,7 +132,7 @@ export class Scope {
       const [to, from] = difference.ends.map((end) => this.expr(end));
       return call("timestamp_diff", [literal(difference.unit, TEXT), from, to], dialect);
     }
-    const build = scalarBuilder(name, term.type);
+    const build = scalarBuilder(name, term.type, dialect);
     if (term.distinct || term.filter || term.withinDistinct || term.ignoreNulls) {
       throw new UnsupportedError(`${name} with the clauses of an aggregate`);
     }

@@ -9,6 +9,7 @@ import {
 import type { Dialect } from "../../../model/dialect.js";
 import { UnsupportedError } from "../../../model/errors.js";
 import { anyOf, literal, type Expr } from "../../../model/expr.js";
+import { pinotFunction } from "../../../model/pinot-functions.js";
 import type { ScalarFunction } from "../../../model/scalar-functions.js";
 import { INTEGER, isDatetime, isNumeric, TEXT, type SqlType } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
@@ -49,7 +50,6 @@ function additive(fn: "add" | "subtract"): Builder {
 
 const floor: Builder = (args, dialect) => {
   if (args.length !== 2) return call("floor", args, dialect);
-  if (wordOf(args[1]) === "WEEK") throw new UnsupportedError("FLOOR to a week, which starts on Sunday");
   return call("date_trunc", [args[1], args[0]], dialect);
 };
 
@@ -111,7 +111,7 @@ const BUILDERS: ReadonlyMap<string, Builder> = new Map<string, Builder>([
 ]);
 
 /** How to build a call of this name. `type` is the call's suffix, which only a cast has. */
-export function scalarBuilder(written: string, type: SqlType | undefined): Builder {
+export function scalarBuilder(written: string, type: SqlType | undefined, dialect: Dialect): Builder {
   const name = written.toUpperCase();
   if (name === "CAST" && type) {
     return (args, dialect) => {
@@ -126,8 +126,10 @@ export function scalarBuilder(written: string, type: SqlType | undefined): Build
     };
   }
   const fn = ALIASES.get(name) ?? spelledAs(SCALAR_NAMES, name);
+  const own = pinotFunction(name, dialect);
   const derive = DERIVED_FUNCTIONS.get(name.toLowerCase());
   const builder: Builder | undefined =
+    (own && ((args, dialect) => own(args, dialect, name))) ??
     BUILDERS.get(name) ??
     (fn && ((args, dialect) => call(fn, args, dialect))) ??
     (derive && ((args, dialect) => derive(args, dialect, name.toLowerCase())));

@@ -91,9 +91,12 @@ export function aggregate(
   above: readonly Expr[],
   scope: Scope,
 ): Aggregation {
+  const onlyPicks = groupBy.keys.length === 0 && scope.aggregates?.every(({ fn }) => fn === "any_value");
+  if (onlyPicks && scope.aggregates?.length && scope.context.conventions.mysqlText)
+    throw new UnsupportedError("ANY_VALUE without GROUP BY, which MySQL does not take for an aggregate");
   const written = new Set(groupBy.keys.map(shapeOf));
   const reads = new Set(above.flatMap((expr) => ungroupedReads(expr, written)));
-  const constant = scope.context.conventions.mysqlText
+  const constant = scope.context.conventions.groupsByDependence
     ? determinedColumns(input, groupBy, reads)
     : dependentColumns(groupBy, reads, scope);
   // A further key would cost a grand total its row over no input.

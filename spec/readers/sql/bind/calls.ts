@@ -12,9 +12,11 @@ import {
 import { coerce } from "../../../model/casts.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { literal, ref, type Expr } from "../../../model/expr.js";
+import { pinotFunction } from "../../../model/pinot-functions.js";
 import { newColumn, type AggregateCall, type WindowCall } from "../../../model/plan.js";
 import { columnsOf } from "../../../model/traverse.js";
 import { BIGINT, DOUBLE, INTEGER, isInterval, isNumeric, typeName } from "../../../model/types.js";
+import { uncalibratedName } from "../../../program/departures/signatures.js";
 import { WITHIN_DISTINCT_MARKER } from "../text/expression-syntax.js";
 import { bindAll, bindCondition, bindExpr, locationOf } from "./expression.js";
 import { SCALAR_FUNCTIONS } from "./functions.js";
@@ -109,6 +111,8 @@ function checkedArguments(
 }
 
 function bindArguments(fn: AggregateFunction | WindowFunction, node: FuncCall, scope: Scope): Expr[] {
+  if (fn.startsWith("bit_") && scope.context.conventions.mysqlText)
+    throw new UnsupportedError(`${fn.toUpperCase()}, which is unsigned and never NULL in this dialect`);
   if (fn === "count" && !node.agg_star && !node.args) throw new InputError("COUNT needs * or an argument");
   const args = checkedArguments(fn, bindAll(node.args, scope), scope.context);
   // COUNT(1) counts rows.
@@ -259,5 +263,8 @@ export function bindCall(node: FuncCall, scope: Scope): Expr {
   if (node.agg_star || node.agg_distinct || node.agg_filter || node.agg_order) {
     throw new InputError(`${shown} is not an aggregate, so it takes no *, DISTINCT, FILTER or ORDER BY`);
   }
-  return bind(bindAll(node.args, scope), context, name);
+  const args = bindAll(node.args, scope);
+  const doubt = !context.dialect.isBeingCalibrated && uncalibratedName(name, context.dialect.name);
+  if (doubt) context.doubts.add(doubt);
+  return pinotFunction(name, context.dialect)?.(args, context.dialect, name) ?? bind(args, context, name);
 }

@@ -5,6 +5,7 @@ import type { Dialect } from "../../../model/dialect.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { literal, type Expr } from "../../../model/expr.js";
 import { parseTimestamp } from "../../../model/instants.js";
+import { EPOCH_FUNCTIONS } from "../../../model/pinot-functions.js";
 import type { ScalarFunction } from "../../../model/scalar-functions.js";
 import {
   BIGINT,
@@ -17,7 +18,6 @@ import {
   type SqlType,
 } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
-import { MS_PER_DAY } from "../../../model/values.js";
 import { INTERVAL_MARKER } from "../text/expression-syntax.js";
 import { intervalOf } from "./intervals.js";
 import { integerLiteral, sessionLiteral, stringLiteral } from "./literals.js";
@@ -50,6 +50,19 @@ function only(count: number, bind: FunctionBinder): FunctionBinder {
 
 const plain = (fn: ScalarFunction): FunctionBinder => {
   return (args, { dialect }) => call(fn, args, dialect);
+};
+
+/** The most whole digits that every BIGINT can have. */
+const BIGINT_DIGITS = 18;
+
+const wholeNumber = (fn: "sign" | "floor" | "ceil"): FunctionBinder => {
+  return (args, { dialect }) => {
+    const result = call(fn, args, dialect);
+    const { kind, precision = Infinity, scale = 0 } = result.args[0].type;
+    const fits = fn === "sign" || (kind === "decimal" && precision - scale <= BIGINT_DIGITS);
+    const converts = dialect.typing.wholeNumbersAreIntegers && fits && result.type.kind !== "integer";
+    return converts ? cast(result, BIGINT, dialect) : result;
+  };
 };
 
 const swapped = (fn: ScalarFunction): FunctionBinder =>
@@ -94,8 +107,6 @@ const substring: FunctionBinder = (args, { dialect, conventions }, name) => {
   const start = args[1];
   if (conventions.postgresRules && start?.type.kind === "text")
     throw new UnsupportedError("SUBSTRING by a pattern");
-  const fromEnd = start?.kind === "literal" && start.value !== null && Number(start.value) < 1;
-  if (conventions.mysqlText && fromEnd) throw new UnsupportedError("SUBSTRING from a position below 1");
   return call("substring", args, dialect);
 };
 
@@ -117,12 +128,6 @@ const concat: FunctionBinder = (args, { dialect, conventions }) => {
 const log: FunctionBinder = only(1, (args, { dialect, conventions }) =>
   call(conventions.postgresRules ? "log10" : "ln", args, dialect),
 );
-
-const strpos: FunctionBinder = (args, context, name) => {
-  const position = swapped("position")(args, context, name);
-  const fromZero = name === "strpos" && context.conventions.pinotFunctions;
-  return fromZero ? call("subtract", [position, integerLiteral(1)], context.dialect) : position;
-};
 
 const nvl2: FunctionBinder = taking(3, 3, ([value, ...results], { dialect }) =>
   choiceAmong("case", [call("is_not_null", [value], dialect), ...results], dialect),
@@ -176,30 +181,19 @@ const fromDateTime: FunctionBinder = only(2, ([value, pattern]) => {
   return literal(instant, BIGINT);
 });
 
-const toEpoch = (milliseconds: number): FunctionBinder =>
-  only(1, ([value], { dialect }) => {
-    const whole = value.type.kind === "integer" ? value : cast(value, BIGINT, dialect);
-    return { kind: "call", fn: "divide", args: [whole, literal(milliseconds, BIGINT)], type: BIGINT };
-  });
-
-const fromEpoch = (milliseconds: number): FunctionBinder =>
-  only(1, ([value], { dialect }) => call("multiply", [value, literal(milliseconds, BIGINT)], dialect));
-
-const EPOCH_UNITS = Object.entries({ seconds: 1000, minutes: 60_000, hours: 3_600_000, days: MS_PER_DAY });
-
 const OWN_NAME: readonly ScalarFunction[] = [
-  ...(["abs", "sign", "floor", "ceil", "round", "power", "sqrt", "ln", "log10", "exp", "mod"] as const),
+  ...(["abs", "round", "power", "sqrt", "ln", "log10", "exp", "mod"] as const),
   ...(["upper", "lower", "reverse", "trim", "ltrim", "rtrim", "lpad", "rpad"] as const),
   ...(["replace", "repeat"] as const),
 ];
 
 const SPELLINGS: readonly (readonly [names: string, bind: FunctionBinder])[] = [
   ...OWN_NAME.map((fn) => [fn, plain(fn)] as const),
-  ...EPOCH_UNITS.map(([unit, size]) => [`toepoch${unit}`, toEpoch(size)] as const),
-  ...EPOCH_UNITS.map(([unit, size]) => [`fromepoch${unit}`, fromEpoch(size)] as const),
-  ...[...DERIVED_FUNCTIONS].map(([name, derive]) => [name, derived(derive)] as const),
+  ...[...DERIVED_FUNCTIONS, ...EPOCH_FUNCTIONS].map(([name, derive]) => [name, derived(derive)] as const),
   ["concat", concat],
-  ["ceiling", plain("ceil")],
+  ["sign", wholeNumber("sign")],
+  ["floor", wholeNumber("floor")],
+  ["ceil|ceiling", wholeNumber("ceil")],
   ["pow", plain("power")],
   ["log", log],
   ["pi", taking(0, 0, () => literal(Math.PI, DOUBLE))],
@@ -209,7 +203,7 @@ const SPELLINGS: readonly (readonly [names: string, bind: FunctionBinder])[] = [
   ["length|char_length|character_length", length],
   ["substring|substr", substring],
   // The grammar has already put the operands of POSITION(a IN b) in the order of STRPOS.
-  ["position|strpos|instr", strpos],
+  ["position|strpos|instr", swapped("position")],
   ["locate", only(2, plain("position"))],
   [
     "space",

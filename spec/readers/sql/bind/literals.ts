@@ -82,7 +82,14 @@ function bindType(name: string, type: TypeName, context: Context): SqlType {
   const implied = (type.typmods ?? []).every((node) => "A_Const" in node && (node.A_Const.location ?? 0) < 0);
   if (name === "bpchar" && modifiers.length === 0 && context.dialect.values.blankPadded) return ANY_CHAR;
   if (name === "bpchar" && implied && (context.conventions.mysqlText || modifiers.length === 0)) return TEXT;
-  return namedType(name, modifiers, context.conventions);
+  // The grammar has renamed these as PostgreSQL would have them.
+  const written = context.source.tokenAt(type.location).text.toLowerCase();
+  const isBareFloat = written === "real" || (written === "float" && name === "float8");
+  const named = namedType(isBareFloat ? written : name, modifiers, context.conventions);
+  // Here TIMESTAMP is how a literal begins, and it keeps the digits that it is written with.
+  const { values, timestampDigits } = context.dialect;
+  const rounds = values.timeCast === "round" && timestampDigits === 0 && /^(datetime|time$)/.test(name);
+  return rounds ? { precision: 0, ...named } : named;
 }
 
 export function bindCast(operand: Expr, target: TypeName, context: Context): Expr {

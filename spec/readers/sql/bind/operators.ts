@@ -1,12 +1,12 @@
 /** Binds infix and prefix operators, IN lists, BETWEEN and LIKE. */
 import type { A_Expr, Node } from "libpg-query";
 import type { Dialect } from "../../../model/dialect.js";
-import { likeIgnoringCase } from "../../../model/derived-functions.js";
+import { integerQuotient, likeIgnoringCase } from "../../../model/derived-functions.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { allOf, anyOf, predicate, type Expr } from "../../../model/expr.js";
 import { compareValues } from "../../../model/order.js";
 import type { ComparisonFunction, ScalarFunction } from "../../../model/scalar-functions.js";
-import { BOOLEAN, isNumeric, isReal } from "../../../model/types.js";
+import { BOOLEAN, isReal } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { bindAll, bindExpr } from "./expression.js";
 import { bindCast } from "./literals.js";
@@ -144,10 +144,7 @@ function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
   const fn = operator === "^" && conventions.postgresRules ? "power" : ARITHMETIC.get(operator);
   if (fn === undefined) throw new UnsupportedError(`the operator ${operator}`);
   const args = [bindExpr(lexpr, scope), bindExpr(rexpr, scope)];
-  const logical = (arg: Expr): boolean => arg.type.kind === "boolean" || isNumeric(arg.type);
-  if (fn === "concat_operator" && conventions.mysqlText && args.every(logical)) {
-    throw new UnsupportedError("|| between values that are not text", {}, "Write OR or CONCAT");
-  }
+  if (scope.context.source.tokenAt(node.location).mark === "integerDivision") return integerQuotient(args, dialect);
   return call(fn, args, dialect);
 }
 

@@ -18,6 +18,7 @@ export interface Context {
   readonly conventions: Conventions;
   readonly defaultSchema?: string;
   readonly sessionValues: Set<Doubt>;
+  readonly doubts: Set<Doubt>;
   /** The `tableKey` of the table that each hinted token names. */
   readonly hintedTables: Map<Token, string>;
   /** The name that each column reference was written as, for messages. */
@@ -88,6 +89,7 @@ export function rootScope(source: Source, catalog: Catalog, dialect: Dialect, de
     conventions: dialect.conventions,
     defaultSchema,
     sessionValues: new Set(),
+    doubts: new Set(),
     hintedTables: new Map(),
     references: new WeakMap(),
     sharesChoices: false,

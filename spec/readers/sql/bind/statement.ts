@@ -6,7 +6,7 @@ import { MAX_STATEMENT_CHARACTERS } from "../../../model/limits.js";
 import type { Query, Statement } from "../../../model/query.js";
 import { bindQuery } from "./query.js";
 import { rootScope } from "./scope.js";
-import { separateRepeatedSubqueries } from "./subqueries.js";
+import { separateRepeatedSubqueries } from "../../../model/traverse.js";
 import { hintsAfter } from "../text/hints.js";
 import { tokenize } from "../text/lexer.js";
 import { Source, type Name } from "../text/parser.js";
@@ -56,7 +56,7 @@ export function bindSubstatement(
   const source = new Source(text, items, dialect.conventions);
   const scope = rootScope(source, catalog, dialect, defaultSchema);
   const { plan, names } = bindQuery(source.root, scope);
-  const { sessionValues, sharesChoices } = scope.context;
+  const { sessionValues, doubts, sharesChoices } = scope.context;
   return { query: { plan, source: "sql", sharesChoices, sessionValues: [...sessionValues] }, names };
 }
 
@@ -71,7 +71,7 @@ export function bindStatement(
   const source = new Source(text, items, dialect.conventions);
   const scope = rootScope(source, catalog, dialect, defaultSchema);
   const { plan } = bindQuery(source.root, scope, true);
-  const { sessionValues, sharesChoices, hintedTables } = scope.context;
+  const { sessionValues, doubts, sharesChoices, hintedTables } = scope.context;
   const hints = source.tokens.flatMap((token) => {
     const [written, table] = [hintsAfter(token, text), hintedTables.get(token)];
     return written ? [{ hints: written, ...(table !== undefined && { table }) }] : [];
@@ -82,6 +82,7 @@ export function bindStatement(
     ordered: "SelectStmt" in source.root && source.root.SelectStmt.sortClause !== undefined,
     ...(sharesChoices && { sharesChoices }),
     ...(sessionValues.size > 0 && { sessionValues: [...sessionValues] }),
+    ...(doubts.size > 0 && { doubts: [...doubts] }),
     options: {},
     hints,
   };

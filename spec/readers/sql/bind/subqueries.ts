@@ -62,21 +62,3 @@ export function bindSubquery(link: SubLink, scope: Scope): Expr {
   rememberText(subquery.plan, scope.context.source.fingerprint({ SubLink: link }));
   return link.subLinkType === "ALL_SUBLINK" ? predicate("not", subquery) : subquery;
 }
-
-function firstLeaf(plan: Plan): Plan {
-  const [input] = inputsOf(plan);
-  return input ? firstLeaf(input) : plan;
-}
-
-/** An alias, BETWEEN or an IN list may repeat a subquery, but each column must be defined only once. */
-export function separateRepeatedSubqueries(root: Plan): Plan {
-  const seen = new Set<number>();
-  return transformUp(root, (node) =>
-    mapSubplans(node, (subplan) => {
-      const { id } = outputOf(firstLeaf(subplan))[0];
-      if (seen.has(id)) return withFreshColumns(subplan);
-      seen.add(id);
-      return subplan;
-    }),
-  );
-}

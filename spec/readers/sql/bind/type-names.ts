@@ -73,9 +73,10 @@ export function opaqueType(name: string): SqlType {
 export function namedType(
   name: string,
   modifiers: readonly number[],
-  { decimalPrecision }: Conventions,
+  { bareDecimal, floatIsReal, mysqlText }: Conventions,
 ): SqlType {
   const type = TYPES.get(name) ?? opaqueType(name);
-  const isBareDecimal = type === decimal && modifiers.length === 0 && decimalPrecision !== undefined;
-  return typeof type === "function" ? type(isBareDecimal ? [decimalPrecision] : modifiers) : type;
+  if (typeof type !== "function") return name === "real" && mysqlText ? DOUBLE : type;
+  if (modifiers.length > 0) return type(modifiers);
+  return name === "float" && floatIsReal ? REAL : type(type === decimal ? (bareDecimal ?? []) : []);
 }

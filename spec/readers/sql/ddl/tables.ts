@@ -6,7 +6,7 @@ import { newColumn } from "../../../model/plan.js";
 import { typeName } from "../../../model/types.js";
 import type { Name } from "../text/parser.js";
 import { checksOf } from "./checks.js";
-import { collationOf } from "./collations.js";
+import { collationOf, defaultCollationOf } from "./collations.js";
 import {
   columnIndex,
   ddlError,
@@ -30,7 +30,9 @@ function columnsOf(table: DraftTable, draft: Draft): TableColumn[] {
   const required = [...(primaryKeyOf(table, draft) ?? []), ...declared].map((name) =>
     columnIndex(draft, table, name),
   );
-  return table.columns.map(({ name, type, notNull, labels, collation: named = table.collation }, index) => {
+  const { defaultCharacterSet } = draft.dialect.conventions;
+  const inherited = table.collation ?? (defaultCharacterSet && defaultCollationOf(defaultCharacterSet));
+  return table.columns.map(({ name, type, notNull, labels, collation: named = inherited }, index) => {
     const subject = `${keyOf(table)}.${name.text}`;
     const collation = type.kind === "text" && named !== undefined && collationOf(named, subject, draft);
     return {

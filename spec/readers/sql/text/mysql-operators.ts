@@ -16,6 +16,8 @@ export function rewriteMysqlOperators(items: readonly Item[], text: string): Ite
   return items.map((item, index) => {
     if (!endsOperand(items[index - 1]) || index === items.length - 1) return item;
     switch (spelling(item)) {
+      case "div":
+        return { ...raw("/", item), mark: "integerDivision" };
       case "mod":
         return raw("%", item);
       case "&&":

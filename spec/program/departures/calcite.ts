@@ -1,0 +1,144 @@
+/** Calcite's enumerable engine, with the default type system. */
+import { doubtThat } from "../../model/doubt.js";
+import { literal, type Expr } from "../../model/expr.js";
+import { DAY_INTERVAL, isReal } from "../../model/types.js";
+import { MS_PER_DAY, type Value } from "../../model/values.js";
+import { caller, constantOf } from "./build.js";
+import {
+  casts,
+  COMPARING,
+  PADDING,
+  STATISTICS,
+  takes,
+  TRIMMING,
+  type Departures,
+  type Restatement,
+  type Site,
+} from "./departure.js";
+import { JVM_HAZARDS, JVM_UNRAISED } from "./jvm.js";
+import { decimalLimit, isShortInBinary } from "./numbers.js";
+
+const DECIMAL_DIGITS = 19;
+const ONE_DAY = literal(MS_PER_DAY, DAY_INTERVAL);
+const PLAIN_MOMENT = /^(\d{4}-\d\d-\d\d|(\d{4}-\d\d-\d\d )?\d\d:\d\d:\d\d(\.\d{1,3})?|[^\d]*)$/;
+
+const unitOf = ({ args: [unit] }: Site): Value | undefined => (unit.kind === "literal" ? unit.value : undefined);
+
+const weeksFromSunday: Restatement = {
+  of: ["date_trunc"],
+  as(_, site, surroundings) {
+    const [f, [unit, value]] = [caller(surroundings), site.args];
+    if (unitOf(site) !== "week" || value.type.kind === "integer") return undefined;
+    return f("subtract", f("date_trunc", unit, f("add", value, ONE_DAY)), ONE_DAY);
+  },
+};
+
+/** A DATE drops the hours of an interval, where the model goes back to the day that they reach. */
+const wholeDaysOnly: Restatement = {
+  of: ["datetime_add"],
+  as(_, { args: [date, step], type }, surroundings) {
+    const length = type.kind === "date" && step.type.kind === "dayInterval" ? constantOf(step) : undefined;
+    if (length === undefined || length % MS_PER_DAY === 0) return undefined;
+    return caller(surroundings)("add", date, literal(length - (length % MS_PER_DAY), DAY_INTERVAL));
+  },
+};
+
+/** The spaces that bring the alternatives of a CASE or a UNION to one CHAR length take no part in a comparison. */
+const paddingIgnored: Restatement = {
+  of: COMPARING.filter((name) => name !== "nullif"),
+  as(expr, { args }, surroundings) {
+    const endsInSpace = (arg: Expr): boolean => arg.kind === "literal" && String(arg.value).endsWith(" ");
+    const mayBePadded = (arg: Expr): boolean => arg.kind !== "literal" && !surroundings.isStored(arg);
+    const ragged = args.every(({ type }) => type.fixed) && args[0].type.length !== args[1].type.length;
+    if (expr.kind !== "call" || !ragged || args.some(endsInSpace) || !args.some(mayBePadded)) return undefined;
+    return { ...expr, args: args.map((arg) => (mayBePadded(arg) ? caller(surroundings)("rtrim", arg) : arg)) };
+  },
+};
+
+/** The engine sums values, or their squares, in their own type. This leaves room for the rows of a witness. */
+const HEADROOM = 16;
+
+function mayOverflowSum([value]: readonly Value[], { name, args: [{ type }] }: Site): boolean {
+  const { precision = DECIMAL_DIGITS, scale = 0 } = type;
+  const limit = type.kind === "integer" ? 2 ** ((type.bits ?? 32) - 1) : 10 ** (precision - scale);
+  return Math.abs(Number(value)) ** (name === "avg" ? 1 : 2) * (type.kind === "integer" ? HEADROOM : 2) >= limit;
+}
+
+export const CALCITE: Departures = {
+  restatements: [weeksFromSunday, wholeDaysOnly, paddingIgnored],
+  unraised: new Map(JVM_UNRAISED),
+  hazards: [
+    ...JVM_HAZARDS,
+    decimalLimit(DECIMAL_DIGITS),
+    {
+      of: ["cast"],
+      doubt: doubtThat("a text may have a fraction that its type lacks", "the engine may refuse it or cut it"),
+      where: casts(["text"], ["integer"]),
+      when: ([value]) => String(value).includes("."),
+    },
+    {
+      of: ["avg", "sum", "sum0"],
+      doubt: doubtThat("REAL values are added up as doubles"),
+      where: ({ args }) => isReal(args[0].type),
+      when: ([value]) => !isShortInBinary(value),
+    },
+    {
+      of: ["avg", ...STATISTICS],
+      doubt: doubtThat("the sums behind an average or a variance do not overflow"),
+      where: (site) => !takes("double")(site),
+      when: mayOverflowSum,
+    },
+    {
+      of: ["mod"],
+      doubt: doubtThat("MOD of a float is a float", "the engine casts its operands to DECIMAL"),
+      where: ({ type }) => type.kind === "double",
+    },
+    {
+      of: ["cast"],
+      doubt: doubtThat("a decimal below 1 is written with a leading 0", "the engine writes .5"),
+      where: casts(["decimal"], ["text"]),
+      when: ([value], { args }) => Math.abs(Number(value)) < 1 && args[0].type.scale !== 0,
+    },
+    {
+      of: ["cast"],
+      doubt: doubtThat("the text of a time has its fraction of a second"),
+      where: casts(["time", "timestamp"], ["text"]),
+      when: ([value]) => Number(value) % 1000 !== 0,
+    },
+    {
+      of: ["cast"],
+      doubt: doubtThat("a cast from CHAR to CHAR pads a shorter value"),
+      where: ({ args, type }) => Boolean(args[0].type.fixed && type.fixed && args[0].kind !== "literal"),
+      when: ([value], { args, type }) => String(value).length < Math.min(args[0].type.length ?? 0, type.length ?? 0),
+    },
+    {
+      of: ["cast"],
+      doubt: doubtThat("a cast reads a date or a time in any ISO form"),
+      where: casts(["text"], ["date", "time", "timestamp"]),
+      when: ([value], { type }) =>
+        !PLAIN_MOMENT.test(String(value).trim()) || (type.kind === "date" && String(value).includes(":")),
+    },
+    {
+      of: ["cast", "extract", "date_trunc"],
+      doubt: doubtThat("a fraction of a second before 1970 is cut toward the past"),
+      where: takes("timestamp"),
+      when: (values) => Number(values.at(-1)) < 0 && Number(values.at(-1)) % 1000 !== 0,
+    },
+    {
+      of: ["datetime_add"],
+      doubt: doubtThat("hours taken from a DATE reach the day before"),
+      where: ({ type, args }) => type.kind === "date" && args[1].type.kind === "dayInterval",
+      when: ([, step]) => Number(step) % MS_PER_DAY < 0,
+    },
+    {
+      of: TRIMMING,
+      doubt: doubtThat("TRIM takes any number of characters", "the engine may refuse all but one"),
+      when: ([, characters]) => String(characters).length !== 1,
+    },
+    {
+      of: PADDING,
+      doubt: doubtThat("an empty fill pads nothing", "the engine refuses it"),
+      when: ([, , fill]) => fill === "",
+    },
+  ],
+};

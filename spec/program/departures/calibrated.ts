@@ -1,0 +1,1 @@
+export const CALIBRATED = { standard: "", calcite: "", pinot: "", mysql: "", doris: "" };

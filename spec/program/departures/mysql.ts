@@ -1,0 +1,39 @@
+/** MySQL, with its default sql_mode. */
+import { doubtThat } from "../../model/doubt.js";
+import { BIGINT, DOUBLE } from "../../model/types.js";
+import { BAD_CAST } from "../aborts.js";
+import { castTo } from "./build.js";
+import { casts, type Departures, type Restatement } from "./departure.js";
+import { boundOf, FAMILY_HAZARDS, FAMILY_RESTATEMENTS } from "./mysql-family.js";
+import { decimalLimit } from "./numbers.js";
+
+/** A text is the number that it begins with, or 0. */
+const leadingNumber: Restatement = {
+  of: ["cast"],
+  as(_, site) {
+    if (!casts(["text"], ["integer", "double"])(site)) return undefined;
+    const type = site.type.kind === "integer" ? BIGINT : DOUBLE;
+    return castTo({ kind: "call", fn: "leading_number", args: site.args, type }, site.type);
+  },
+};
+
+export const MYSQL: Departures = {
+  restatements: [...FAMILY_RESTATEMENTS, leadingNumber],
+  unraised: new Map([[BAD_CAST, doubtThat("a cast that fails is an error", "the engine warns, and gives 0 or NULL")]]),
+  hazards: [
+    ...FAMILY_HAZARDS,
+    decimalLimit(65),
+    {
+      of: ["any_value"],
+      doubt: doubtThat("ANY_VALUE skips NULL"),
+      evenWithNull: true,
+      when: ([value]) => value === null,
+    },
+    {
+      of: ["cast"],
+      doubt: doubtThat("a cast out of range is an error", "the engine gives the nearest value in range"),
+      where: (site) => boundOf(site.type) !== undefined,
+      when: ([value], { type }) => Math.abs(Number(value)) + 0.5 >= Number(boundOf(type)),
+    },
+  ],
+};

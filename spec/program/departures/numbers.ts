@@ -1,0 +1,33 @@
+/** Hazards of arithmetic that several engines share. */
+import { doubtThat } from "../../model/doubt.js";
+import { asDecimal } from "../../model/types.js";
+import type { Value } from "../../model/values.js";
+import { ARITHMETIC, COMPARING, takes, type Hazard } from "./departure.js";
+
+/** A number with so few bits that a double holds it, and its sums and products, exactly. */
+export function isShortInBinary(value: Value): boolean {
+  return typeof value === "number" && Number.isInteger(value * 1024) && Math.abs(value) < 2 ** 16;
+}
+
+export const INEXACT_REMAINDER: Hazard = {
+  of: ["mod"],
+  doubt: doubtThat("the remainder of floats is free of rounding error"),
+  where: takes("double"),
+  when: (values) => !values.every(isShortInBinary),
+};
+
+/** The engine brings operands to one scale, and has only so many digits for them and for a product. */
+export function decimalLimit(digits: number): Hazard {
+  return {
+    of: [...COMPARING, ...ARITHMETIC],
+    doubt: doubtThat(`a DECIMAL may have more than ${digits} digits`),
+    where: (site) => takes("decimal")(site) && !takes("double")(site),
+    evenWithNull: true,
+    when([a, b], { name, args }) {
+      const [scale, otherScale] = args.map(({ type }) => asDecimal(type).scale ?? 0);
+      const [x, y] = [Math.abs(Number(a)), Math.abs(Number(b))];
+      if (name === "multiply" && x * y >= 10 ** (digits - scale - otherScale)) return true;
+      return Math.max(x, y) >= 10 ** (digits - Math.max(scale, otherScale));
+    },
+  };
+}
