@@ -110,7 +110,8 @@ function readUuid(sql: string, { bind }: Tools): string {
 function isNumeral(sql: string, points: 0 | 1, bind: Bind): string {
   const text = bind(sql);
   const digits = bind(`substr(${text}, 1 + (${text} GLOB '[+-]*'))`);
-  const stray = points === 0 ? `${digits} GLOB '*[^0-9]*'` : `${digits} GLOB '*[^0-9.]*' OR ${digits} GLOB '*.*.*'`;
+  const stray =
+    points === 0 ? `${digits} GLOB '*[^0-9]*'` : `${digits} GLOB '*[^0-9.]*' OR ${digits} GLOB '*.*.*'`;
   return `(${digits} GLOB '*[0-9]*' AND NOT (${stray}))`;
 }
 

@@ -179,7 +179,8 @@ const LOWERINGS: Readonly<Record<ScalarFunction, Lowering>> = {
   timestamp_diff: (_, invocation) =>
     difference(unitOf(invocation), invocation.operands[1], invocation.operands[2]),
   readable: ([text], invocation) => readable(text, String(literalArgument(invocation, 1)), invocation.bind),
-  leading_number: ([text], { type }) => `(CAST(${text} AS ${type.kind === "integer" ? "INTEGER" : "REAL"}) + 0)`,
+  leading_number: ([text], { type }) =>
+    `(CAST(${text} AS ${type.kind === "integer" ? "INTEGER" : "REAL"}) + 0)`,
   throw_unless: () => "1",
   sketch_estimate: ([state], { bind, callHost }) =>
     `CAST(${callHost("estimate_sketch", bind(state))} AS INTEGER)`,

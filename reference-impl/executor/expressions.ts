@@ -1,7 +1,14 @@
 /** Compiles an expression of the model to a JavaScript expression. NULL is `null`. */
 import type { Caution } from "../../spec/model/doubt.js";
 import { UnsupportedError } from "../../spec/model/errors.js";
-import { argsOf, type Bound, type Call, type Expr, type Search, type Subquery } from "../../spec/model/expr.js";
+import {
+  argsOf,
+  type Bound,
+  type Call,
+  type Expr,
+  type Search,
+  type Subquery,
+} from "../../spec/model/expr.js";
 import { compared, convertedTo, operandsOf } from "../../spec/model/operands.js";
 import { compareValues, wideOrderOf } from "../../spec/model/order.js";
 import type { Plan } from "../../spec/model/plan.js";
@@ -90,7 +97,10 @@ export class ExprCompiler {
   }
 
   value(expr: Expr): string {
-    return this.evaluated.get(expr) ?? ("cautions" in expr && expr.cautions?.length ? this.watched(expr, expr.cautions) : this.formula(expr));
+    return (
+      this.evaluated.get(expr) ??
+      ("cautions" in expr && expr.cautions?.length ? this.watched(expr, expr.cautions) : this.formula(expr))
+    );
   }
 
   /** Evaluates the arguments first, for the cautions to see. */

@@ -49,7 +49,9 @@ export function cast(operand: Expr, type: SqlType, dialect: Dialect): Expr {
   if (!known || (type.kind === "text" && !hasKnownText(from, dialect)))
     throw new UnsupportedError(`CAST from ${typeName(from)} to ${typeName(type)}`);
   // With no scale to round to, a double stays approximate.
-  const unrounded = type.kind === "decimal" && (type.scale === undefined || (dialect.decimalCast === "keep" && type.scale > 0));
+  const unrounded =
+    type.kind === "decimal" &&
+    (type.scale === undefined || (dialect.decimalCast === "keep" && type.scale > 0));
   if (unrounded && from.kind === "double")
     return { kind: "cast", operand, type: from.forDecimal ? from : NEAR_DECIMAL };
   const keepsScale = type.kind === "decimal" && type.scale === undefined && dialect.values.scalePerValue;

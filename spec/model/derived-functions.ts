@@ -4,7 +4,7 @@ import type { Dialect } from "./dialect.js";
 import { UnsupportedError } from "./errors.js";
 import { literal, type Call, type Expr } from "./expr.js";
 import { DATE, DAY_INTERVAL, DECIMAL, INTEGER, isDatetime, MONTH_INTERVAL, TEXT } from "./types.js";
-import { call } from "./typing.js";
+import { call, withPadding } from "./typing.js";
 import { MS_PER_DAY } from "./values.js";
 
 export type Derivation = (args: readonly Expr[], dialect: Dialect, name: string) => Expr;
@@ -60,7 +60,7 @@ const concatWithSeparator: Derivation = ([separator, ...parts], dialect) => {
   }
   const join = (a: Expr, b: Expr): Call => call("concat_operator", [a, b], dialect);
   const whole = parts
-    .map((part) => call("coalesce", [join(separator, part), text("")], dialect))
+    .map((part) => call("coalesce", [join(separator, withPadding(part, dialect)), text("")], dialect))
     .reduce(join);
   const start = call("add", [call("length", [separator], dialect), integer(1)], dialect);
   return call("substring", [whole, start], dialect);

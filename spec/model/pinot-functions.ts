@@ -47,7 +47,12 @@ const PINOT_FUNCTIONS: ReadonlyMap<string, Derivation> = new Map([
   ["concat", concat],
   ["concatws", taking([3], ([separator, a, b], dialect) => joined([a, separator, b], dialect))],
   ["round", taking([2], roundToMultiple)],
-  ["div", taking([2], ([a, b], dialect) => call("divide", [a.type.kind === "integer" ? cast(a, DOUBLE, dialect) : a, b], dialect))],
+  [
+    "div",
+    taking([2], ([a, b], dialect) =>
+      call("divide", [a.type.kind === "integer" ? cast(a, DOUBLE, dialect) : a, b], dialect),
+    ),
+  ],
   [
     "strpos",
     taking([2], (args, dialect) =>

@@ -1,6 +1,14 @@
 /** Generic walks and rewrites of plans. */
 import { mapArgs, subexpressions, type Expr } from "./expr.js";
-import { newColumn, outputIds, outputOf, type Column, type ColumnId, type Plan, type SortKey } from "./plan.js";
+import {
+  newColumn,
+  outputIds,
+  outputOf,
+  type Column,
+  type ColumnId,
+  type Plan,
+  type SortKey,
+} from "./plan.js";
 
 export function inputsOf(plan: Plan): readonly Plan[] {
   switch (plan.kind) {

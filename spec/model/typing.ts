@@ -57,7 +57,9 @@ function fixed(parameters: readonly SqlType[], type: SqlType, least = parameters
 function isWholeDays(step: Expr): boolean {
   if (step.type.kind !== "dayInterval") return step.type.kind === "monthInterval";
   if (step.kind === "literal") return Number(step.value) % MS_PER_DAY === 0;
-  return step.kind === "call" && (step.fn === "negate" || step.fn === "multiply") && step.args.some(isWholeDays);
+  return (
+    step.kind === "call" && (step.fn === "negate" || step.fn === "multiply") && step.args.some(isWholeDays)
+  );
 }
 
 function additive(negated: boolean): Signature {
@@ -126,7 +128,7 @@ function dateTrunc([unit, source]: readonly Expr[], dialect: Dialect): Typed {
 }
 
 /** A CHAR with the spaces that fill it, for the few functions that see them. */
-function withPadding(expr: Expr, dialect: Dialect): Expr {
+export function withPadding(expr: Expr, dialect: Dialect): Expr {
   const { fixed, length } = expr.type;
   if (!fixed || !dialect.values.blankPadded) return expr;
   if (length !== undefined) return call("rpad", [expr, literal(length, INTEGER)], dialect);

@@ -1,5 +1,4 @@
 /** Runs a recorded probe on the executor and the oracle, and says where they differ from the engine. */
-import { withDepartures } from "../../spec/program/departures/index.js";
 import { executor } from "../../reference-impl/executor/index.js";
 import { tableKey, type Catalog } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
@@ -110,7 +109,7 @@ export function compare(recorded: Recorded, setting: Setting): Comparison {
   try {
     const statement = parseStatement(queryOf(probe), catalog, dialect);
     if (statement.doubts?.length) return { ...nothing, unclaimed: answers.length };
-    program = prepare({ ...statement, plan: withDepartures(statement.plan, dialect) }, dialect);
+    program = prepare(statement, dialect);
   } catch (error) {
     if (error instanceof LocatedError) return nothing;
     throw error;
@@ -127,8 +126,7 @@ export function compare(recorded: Recorded, setting: Setting): Comparison {
     const same =
       ours === "error" || theirs === "error"
         ? ours === theirs
-        : ours.length === theirs.length &&
-          ours.every((value, i) => sameCell(value, theirs[i], typing));
+        : ours.length === theirs.length && ours.every((value, i) => sameCell(value, theirs[i], typing));
     if (same) return true;
     const texts =
       ours === "error" ? ours : ours.map((value) => (value === null ? null : valueText(value, type)));

@@ -123,7 +123,10 @@ export function dorisRecording(): Recording {
   const shared = mysql.probes.filter(({ probe }) => !DIFFERS.some((pattern) => pattern.test(keyOf(probe))));
   const stated = Object.values(MANUAL)
     .flat()
-    .map(([expression, result]): Recorded => ({ probe: { form: "scalar", expression, columns: [] }, answers: [[result]] }));
+    .map(([expression, result]): Recorded => ({
+      probe: { form: "scalar", expression, columns: [] },
+      answers: [[result]],
+    }));
   // The manual promises MySQL's values, and not its types.
   const probes = [...shared.map((recorded) => ({ ...recorded, type: undefined })), ...stated];
   return { engine: `Doris's manual, and ${mysql.engine}`, edges: mysql.edges, probes };

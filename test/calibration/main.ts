@@ -20,7 +20,9 @@ export const CALIBRATED: Readonly<Record<DialectName, string>> = {`;
 const program = new Command("npm run calibrate --");
 
 function sourceNamed(name: string): string {
-  return Object.hasOwn(SOURCES, name) ? name : program.error(`Name one of ${Object.keys(SOURCES).join(", ")}.`);
+  return Object.hasOwn(SOURCES, name)
+    ? name
+    : program.error(`Name one of ${Object.keys(SOURCES).join(", ")}.`);
 }
 
 async function recordAnswers(name: string, { again }: { again?: boolean }): Promise<void> {

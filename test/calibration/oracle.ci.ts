@@ -6,6 +6,8 @@ describe("the oracle", () => {
   before(loadSqlParser);
 
   for (const { name } of Object.values(DIALECTS)) {
-    it(`gives the engine's answer to every probe of ${name}`, () => assertAgreement(name, 1)).timeout(600_000);
+    it(`gives the engine's answer to every probe of ${name}`, () => assertAgreement(name, 1)).timeout(
+      600_000,
+    );
   }
 });

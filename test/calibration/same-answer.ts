@@ -31,7 +31,9 @@ export function sameCell(ours: Value, theirs: Cell, typing: Typing): boolean {
     return text === (type.fixed && typing.dialect.values.blankPadded ? theirs.replace(/ +$/, "") : theirs);
   if (typing.isPartial && type.kind === "decimal") type = DOUBLE;
   if (type.kind !== "double") return withoutZeroFraction(text) === withoutZeroFraction(theirs);
-  const [a, b] = [text, theirs].map((each) => (typing.theirs === "REAL" ? Math.fround(Number(each)) : Number(each)));
+  const [a, b] = [text, theirs].map((each) =>
+    typing.theirs === "REAL" ? Math.fround(Number(each)) : Number(each),
+  );
   return Object.is(a, b) || Math.abs(a - b) <= DOUBLE_TOLERANCE * Math.min(Math.abs(a), Math.abs(b));
 }
 

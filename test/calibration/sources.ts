@@ -28,7 +28,8 @@ const PINOT_FAULTS: Source["faults"] = [
 const pinot = (stage: "leaf" | "later"): Source => ({
   dialect: "pinot",
   open: async () => (await import("./engines/adapter.js")).openPinot(stage),
-  faults: stage === "leaf" ? PINOT_FAULTS : [...PINOT_FAULTS, [/^a IN \(2, 7\) over \(dec/, "2.00 is not in it"]],
+  faults:
+    stage === "leaf" ? PINOT_FAULTS : [...PINOT_FAULTS, [/^a IN \(2, 7\) over \(dec/, "2.00 is not in it"]],
   isPartial: true,
 });
 
@@ -63,4 +64,5 @@ export const SOURCES: Readonly<Record<string, Source>> = {
   doris: { dialect: "doris", faults: [] },
 };
 
-export const recordingOf = (name: string): Recording => (name === "doris" ? dorisRecording() : readRecording(name));
+export const recordingOf = (name: string): Recording =>
+  name === "doris" ? dorisRecording() : readRecording(name);

@@ -21,6 +21,7 @@ const SURE_DIGITS = 15;
 export function leadingNumber(text: string, { kind }: SqlType): number {
   const digits = (kind === "integer" ? LEADING_INTEGER : LEADING_NUMBER).exec(text)?.[0] ?? "";
   const number = Number(digits) + 0;
-  if (digits.length > SURE_DIGITS || !Number.isFinite(number) || /^[ \t]*[^\S \t]/.test(text)) throw TOO_MANY_DIGITS;
+  if (digits.length > SURE_DIGITS || !Number.isFinite(number) || /^[ \t]*[^\S \t]/.test(text))
+    throw TOO_MANY_DIGITS;
   return number;
 }

@@ -8,7 +8,12 @@ import { compareValues } from "../../../spec/model/order.js";
 import type { ComparisonFunction, ScalarFunction } from "../../../spec/model/scalar-functions.js";
 import { estimateSketch, sketchPercentile } from "../../../spec/program/sketches/index.js";
 import { MS_PER_DAY, NAN, type Value } from "../../../spec/model/values.js";
-import { BAD_ARGUMENT, DIVISION_BY_ZERO, FAILED_ASSERTION, TOO_MANY_DIGITS } from "../../../spec/program/aborts.js";
+import {
+  BAD_ARGUMENT,
+  DIVISION_BY_ZERO,
+  FAILED_ASSERTION,
+  TOO_MANY_DIGITS,
+} from "../../../spec/program/aborts.js";
 import { clearOf } from "../../../spec/program/tolerance.js";
 import { addMonths, FIELDS, inCalendar, truncateInstant, UNIT_MS, wholeMilliseconds } from "./datetime.js";
 import { leadingNumber, SPELLINGS } from "./lenient-text.js";
@@ -192,7 +197,10 @@ export const SCALARS: Readonly<Record<Exclude<ScalarFunction, ControlForm>, Fact
   timestamp_diff: () => (unit: string, from: Numeric, to: Numeric) =>
     Math.trunc(Number(roundDecimal(DECIMALS.subtract(to, from), 0, "truncate")) / UNIT_MS[unit]) + 0,
   readable: () => (text: string, kind: string) => ((SPELLINGS[kind] ?? /\d/).test(text.trim()) ? text : null),
-  leading_number: ({ type }) => (text: string) => leadingNumber(text, type),
+  leading_number:
+    ({ type }) =>
+    (text: string) =>
+      leadingNumber(text, type),
   throw_unless: () => (condition: Value) => {
     if (condition === false) throw FAILED_ASSERTION;
     return true;

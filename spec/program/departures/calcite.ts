@@ -22,7 +22,8 @@ const DECIMAL_DIGITS = 19;
 const ONE_DAY = literal(MS_PER_DAY, DAY_INTERVAL);
 const PLAIN_MOMENT = /^(\d{4}-\d\d-\d\d|(\d{4}-\d\d-\d\d )?\d\d:\d\d:\d\d(\.\d{1,3})?|[^\d]*)$/;
 
-const unitOf = ({ args: [unit] }: Site): Value | undefined => (unit.kind === "literal" ? unit.value : undefined);
+const unitOf = ({ args: [unit] }: Site): Value | undefined =>
+  unit.kind === "literal" ? unit.value : undefined;
 
 const weeksFromSunday: Restatement = {
   of: ["date_trunc"],
@@ -50,8 +51,12 @@ const paddingIgnored: Restatement = {
     const endsInSpace = (arg: Expr): boolean => arg.kind === "literal" && String(arg.value).endsWith(" ");
     const mayBePadded = (arg: Expr): boolean => arg.kind !== "literal" && !surroundings.isStored(arg);
     const ragged = args.every(({ type }) => type.fixed) && args[0].type.length !== args[1].type.length;
-    if (expr.kind !== "call" || !ragged || args.some(endsInSpace) || !args.some(mayBePadded)) return undefined;
-    return { ...expr, args: args.map((arg) => (mayBePadded(arg) ? caller(surroundings)("rtrim", arg) : arg)) };
+    if (expr.kind !== "call" || !ragged || args.some(endsInSpace) || !args.some(mayBePadded))
+      return undefined;
+    return {
+      ...expr,
+      args: args.map((arg) => (mayBePadded(arg) ? caller(surroundings)("rtrim", arg) : arg)),
+    };
   },
 };
 
@@ -61,7 +66,9 @@ const HEADROOM = 16;
 function mayOverflowSum([value]: readonly Value[], { name, args: [{ type }] }: Site): boolean {
   const { precision = DECIMAL_DIGITS, scale = 0 } = type;
   const limit = type.kind === "integer" ? 2 ** ((type.bits ?? 32) - 1) : 10 ** (precision - scale);
-  return Math.abs(Number(value)) ** (name === "avg" ? 1 : 2) * (type.kind === "integer" ? HEADROOM : 2) >= limit;
+  return (
+    Math.abs(Number(value)) ** (name === "avg" ? 1 : 2) * (type.kind === "integer" ? HEADROOM : 2) >= limit
+  );
 }
 
 export const CALCITE: Departures = {
@@ -72,7 +79,10 @@ export const CALCITE: Departures = {
     decimalLimit(DECIMAL_DIGITS),
     {
       of: ["cast"],
-      doubt: doubtThat("a text may have a fraction that its type lacks", "the engine may refuse it or cut it"),
+      doubt: doubtThat(
+        "a text may have a fraction that its type lacks",
+        "the engine may refuse it or cut it",
+      ),
       where: casts(["text"], ["integer"]),
       when: ([value]) => String(value).includes("."),
     },
@@ -109,7 +119,8 @@ export const CALCITE: Departures = {
       of: ["cast"],
       doubt: doubtThat("a cast from CHAR to CHAR pads a shorter value"),
       where: ({ args, type }) => Boolean(args[0].type.fixed && type.fixed && args[0].kind !== "literal"),
-      when: ([value], { args, type }) => String(value).length < Math.min(args[0].type.length ?? 0, type.length ?? 0),
+      when: ([value], { args, type }) =>
+        String(value).length < Math.min(args[0].type.length ?? 0, type.length ?? 0),
     },
     {
       of: ["cast"],

@@ -20,7 +20,8 @@ function firstOutside(type: SqlType, bound: bigint): string[] {
 function inRange(number: Expr, type: SqlType, surroundings: Surroundings): Expr {
   const [bound, own] = [boundOf(type), boundOf(number.type)];
   const mayRoundUp = type.kind === "decimal" && (number.type.scale ?? 0) > (type.scale ?? 0);
-  if (bound === undefined || (own !== undefined && (own < bound || (own === bound && !mayRoundUp)))) return number;
+  if (bound === undefined || (own !== undefined && (own < bound || (own === bound && !mayRoundUp))))
+    return number;
   const f = caller(surroundings);
   const [low, high] = firstOutside(type, bound).map((digits) => literal(parseExact(digits) ?? null, DECIMAL));
   return f("nullif", f("least", f("nullif", f("greatest", number, low), low), high), high);

@@ -2,7 +2,13 @@
 import type { Dialect, DialectName } from "../../model/dialect.js";
 import type { Caution, Doubt } from "../../model/doubt.js";
 import { argsOf, mapArgs, type Expr } from "../../model/expr.js";
-import { outputIds, type AggregateCall, type ColumnId, type Plan, type WindowCall } from "../../model/plan.js";
+import {
+  outputIds,
+  type AggregateCall,
+  type ColumnId,
+  type Plan,
+  type WindowCall,
+} from "../../model/plan.js";
 import { exprsOf, mapExprs, nodesOf, separateRepeatedSubqueries, transformUp } from "../../model/traverse.js";
 import type { Value } from "../../model/values.js";
 import type { RunAborted } from "../aborts.js";
@@ -23,7 +29,8 @@ const DEPARTURES: Readonly<Record<DialectName, Departures>> = {
 };
 
 function siteOf(expr: Expr, isResult: boolean): Site | undefined {
-  const name = expr.kind === "call" ? expr.fn : expr.kind === "cast" || expr.kind === "search" ? expr.kind : "";
+  const name =
+    expr.kind === "call" ? expr.fn : expr.kind === "cast" || expr.kind === "search" ? expr.kind : "";
   return name === "" ? undefined : { name, args: argsOf(expr), type: expr.type, isResult };
 }
 
@@ -58,7 +65,9 @@ function cautionsAt(site: Site, dialect: Dialect): Caution[] {
     .filter(({ of, where }) => of.includes(site.name) && (!where || where(site)))
     .map(({ doubt, when, evenWithNull }) => ({
       doubt,
-      when: when && ((values: readonly Value[]) => (evenWithNull || !values.includes(null)) && when(values, site)),
+      when:
+        when &&
+        ((values: readonly Value[]) => (evenWithNull || !values.includes(null)) && when(values, site)),
     }));
 }
 
@@ -74,7 +83,10 @@ function cautionedCall<C extends AggregateCall | WindowCall>(call: C, dialect: D
   const [first, ...others] = call.args;
   const cautions = first ? cautionsAt(siteOfCall(call), dialect) : [];
   if (cautions.length === 0) return call;
-  return { ...call, args: [{ kind: "call", fn: "coalesce", args: [first], type: first.type, cautions }, ...others] };
+  return {
+    ...call,
+    args: [{ kind: "call", fn: "coalesce", args: [first], type: first.type, cautions }, ...others],
+  };
 }
 
 /** The columns of the plan's last projection, if only a sort or an exchange follows it. */
@@ -96,8 +108,10 @@ export function withDepartures(plan: Plan, dialect: Dialect): Plan {
       wasRestated ||= meaning !== expr;
       return cautioned(meaning, isResult, dialect);
     });
-    if (node.kind === "aggregate") return { ...node, calls: node.calls.map((call) => cautionedCall(call, dialect)) };
-    if (node.kind === "window") return { ...node, calls: node.calls.map((call) => cautionedCall(call, dialect)) };
+    if (node.kind === "aggregate")
+      return { ...node, calls: node.calls.map((call) => cautionedCall(call, dialect)) };
+    if (node.kind === "window")
+      return { ...node, calls: node.calls.map((call) => cautionedCall(call, dialect)) };
     return node;
   });
   // A restatement may repeat an argument.

@@ -33,7 +33,9 @@ const substringFromEnd: Restatement = {
 const negativePaddingIsNull: Restatement = {
   of: PADDING,
   as: (expr, { args: [, length] }, surroundings) =>
-    (constantOf(length) ?? -1) >= 0 ? undefined : choose(caller(surroundings)("ge", length, integer(0)), expr),
+    (constantOf(length) ?? -1) >= 0
+      ? undefined
+      : choose(caller(surroundings)("ge", length, integer(0)), expr),
 };
 
 /** What is trimmed is a whole text, and not a set of characters. Each copy of it becomes one character first. */
@@ -55,14 +57,19 @@ const weekFromSunday: Restatement = {
   as(_, { args: [unit, value] }, surroundings) {
     if (unit.kind !== "literal" || unit.value !== "week") return undefined;
     const f = caller(surroundings);
-    const saturday = f("subtract", f("add", f("extract", text("doy"), value), integer(6)), f("extract", text("dow"), value));
+    const saturday = f(
+      "subtract",
+      f("add", f("extract", text("doy"), value), integer(6)),
+      f("extract", text("dow"), value),
+    );
     return integerQuotient([saturday, integer(7)], surroundings.dialect);
   },
 };
 
 const booleanAsDigit: Restatement = {
   of: ["cast"],
-  as: (_, site) => (casts(["boolean"], ["text"])(site) ? castTo(castTo(site.args[0], INTEGER), site.type) : undefined),
+  as: (_, site) =>
+    casts(["boolean"], ["text"])(site) ? castTo(castTo(site.args[0], INTEGER), site.type) : undefined,
 };
 
 /** The least whole number above zero that a type cannot hold. */

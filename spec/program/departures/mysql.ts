@@ -19,7 +19,9 @@ const leadingNumber: Restatement = {
 
 export const MYSQL: Departures = {
   restatements: [...FAMILY_RESTATEMENTS, leadingNumber],
-  unraised: new Map([[BAD_CAST, doubtThat("a cast that fails is an error", "the engine warns, and gives 0 or NULL")]]),
+  unraised: new Map([
+    [BAD_CAST, doubtThat("a cast that fails is an error", "the engine warns, and gives 0 or NULL")],
+  ]),
   hazards: [
     ...FAMILY_HAZARDS,
     decimalLimit(65),

@@ -5,7 +5,15 @@ import { BIGINT, INTEGER, isReal, TEXT } from "../../model/types.js";
 import type { Value } from "../../model/values.js";
 import { BAD_ARGUMENT, BAD_CAST, DIVISION_BY_ZERO } from "../aborts.js";
 import { caller, castTo, choose } from "./build.js";
-import { ARITHMETIC, casts, PADDING, takes, type Departures, type Restatement, type Site } from "./departure.js";
+import {
+  ARITHMETIC,
+  casts,
+  PADDING,
+  takes,
+  type Departures,
+  type Restatement,
+  type Site,
+} from "./departure.js";
 import { JVM_HAZARDS, JVM_UNRAISED } from "./jvm.js";
 import { INEXACT_REMAINDER, isShortInBinary } from "./numbers.js";
 
@@ -27,7 +35,8 @@ const castToStorage: Restatement = {
 
 const likeIgnoresCase: Restatement = {
   of: ["like"],
-  as: (_, { args }, { dialect }) => (args[1].kind === "literal" ? likeIgnoringCase(args, dialect) : undefined),
+  as: (_, { args }, { dialect }) =>
+    args[1].kind === "literal" ? likeIgnoringCase(args, dialect) : undefined,
 };
 
 const paddingNeverCuts: Restatement = {
@@ -49,7 +58,10 @@ export const PINOT: Departures = {
   restatements: [castToStorage, likeIgnoresCase, paddingNeverCuts],
   unraised: new Map([
     ...JVM_UNRAISED,
-    [DIVISION_BY_ZERO, doubtThat("an exact number divided by zero is an error", "the engine may give a number")],
+    [
+      DIVISION_BY_ZERO,
+      doubtThat("an exact number divided by zero is an error", "the engine may give a number"),
+    ],
     [BAD_CAST, doubtThat("a text that spells no such value cannot be cast", "the engine reads some")],
     [BAD_ARGUMENT, doubtThat("an argument outside a function's domain is an error")],
   ]),
@@ -61,7 +73,8 @@ export const PINOT: Departures = {
       doubt: IN_DOUBLES,
       where: takesWide,
       when: (values, { name }) =>
-        values.some(isWide) || (name === "multiply" && Math.abs(Number(values[0]) * Number(values[1])) > 2 ** 53),
+        values.some(isWide) ||
+        (name === "multiply" && Math.abs(Number(values[0]) * Number(values[1])) > 2 ** 53),
     },
     {
       of: ARITHMETIC,
@@ -73,7 +86,8 @@ export const PINOT: Departures = {
       of: ["cast"],
       doubt: IN_DOUBLES,
       where: ({ type }) => type.kind === "decimal" && type.precision !== undefined,
-      when: ([value]) => isWide(typeof value === "string" ? Number(value) : value) || String(value).length > DOUBLE_DIGITS,
+      when: ([value]) =>
+        isWide(typeof value === "string" ? Number(value) : value) || String(value).length > DOUBLE_DIGITS,
     },
     {
       of: ["greatest", "least"],
@@ -129,7 +143,8 @@ export const PINOT: Departures = {
     {
       of: ["cast"],
       doubt: doubtThat("a quotient of integers is written as an integer", "a leaf stage writes a double"),
-      where: ({ args: [operand], type }) => type.kind === "text" && operand.kind === "call" && operand.fn === "divide",
+      where: ({ args: [operand], type }) =>
+        type.kind === "text" && operand.kind === "call" && operand.fn === "divide",
     },
     {
       of: ["like"],

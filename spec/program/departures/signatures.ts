@@ -32,7 +32,11 @@ const doubts = new Map<string, Doubt>();
 const known = new Map<DialectName, ReadonlySet<string>>();
 
 /** Undefined if the dialect's engine was compared on this signature. */
-export function uncalibrated(signature: string, dialect: DialectName, spelling = signature): Doubt | undefined {
+export function uncalibrated(
+  signature: string,
+  dialect: DialectName,
+  spelling = signature,
+): Doubt | undefined {
   if (!known.has(dialect)) known.set(dialect, new Set(CALIBRATED[dialect].split(/\s+/)));
   if (known.get(dialect)?.has(signature)) return undefined;
   const shown = spelling.toUpperCase().replace("->", " AS ").replaceAll(",", ", ");

@@ -4,6 +4,7 @@ import { InvalidPlanError, UnsupportedError } from "../../model/errors.js";
 import { subexpressions } from "../../model/expr.js";
 import { hasLimit, outputOf, type Plan, type SortKey } from "../../model/plan.js";
 import { placesTablets } from "../../model/placement.js";
+import { withDepartures } from "../departures/index.js";
 import type { Program } from "../program.js";
 import type { Query } from "../../model/query.js";
 import {
@@ -60,7 +61,7 @@ export function prepare(query: Query, dialect: Dialect, options: PrepareOptions 
   const { plan: ordered, order } = makeOrderExplicit(lowered, query, side);
   const moving = withoutIdleExchanges(ordered, distributed);
   const hashed = distributed && placesTablets(dialect) ? withTypedHashes(moving) : moving;
-  const placed = markZeros(hashed, order, dialect);
+  const placed = markZeros(withDepartures(hashed, dialect), order, dialect);
   const opened = options.openLimit && !distributed ? openLimit(placed, order) : undefined;
   const plan = opened?.plan ?? placed;
 

@@ -19,7 +19,13 @@ interface Setting {
   readonly typeNames?: Readonly<Record<string, string>>;
 }
 
-async function openAdapter({ command, dialect, hold, source = "t", typeNames = {} }: Setting): Promise<RealEngine> {
+async function openAdapter({
+  command,
+  dialect,
+  hold,
+  source = "t",
+  typeNames = {},
+}: Setting): Promise<RealEngine> {
   const connection = new Connection({ label: `the ${dialect} adapter`, run: [...command, "--execute"] });
   const { hello } = await connection.start();
 
@@ -65,7 +71,13 @@ function holdInPinot(set: EdgeSet): EdgeSet | undefined {
   return /REAL|DOUBLE/.test(set.type) ? without(set, /NaN|Infinity|^-0$/) : set;
 }
 
-const PINOT_TYPES = { INT: "INTEGER", LONG: "BIGINT", FLOAT: "REAL", BIG_DECIMAL: "DECIMAL", STRING: "VARCHAR" };
+const PINOT_TYPES = {
+  INT: "INTEGER",
+  LONG: "BIGINT",
+  FLOAT: "REAL",
+  BIG_DECIMAL: "DECIMAL",
+  STRING: "VARCHAR",
+};
 
 /** A leaf stage and a later one each have their own implementation of every function. */
 export async function openPinot(stage: "leaf" | "later"): Promise<RealEngine> {

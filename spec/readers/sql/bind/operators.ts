@@ -144,7 +144,8 @@ function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
   const fn = operator === "^" && conventions.postgresRules ? "power" : ARITHMETIC.get(operator);
   if (fn === undefined) throw new UnsupportedError(`the operator ${operator}`);
   const args = [bindExpr(lexpr, scope), bindExpr(rexpr, scope)];
-  if (scope.context.source.tokenAt(node.location).mark === "integerDivision") return integerQuotient(args, dialect);
+  if (scope.context.source.tokenAt(node.location).mark === "integerDivision")
+    return integerQuotient(args, dialect);
   return call(fn, args, dialect);
 }
 
