@@ -200,7 +200,12 @@ const TRAITS = {
       defaultCharacterSet: undefined,
     },
     values: { ...MYSQL_VALUES, quotient: "approximate", roundsDouble: "halfAway" },
-    typing: { ...MYSQL_TYPING, integerSum: "bigint", wholeNumbersAreIntegers: false },
+    typing: {
+      ...MYSQL_TYPING,
+      integerArithmetic: "wider",
+      integerSum: "bigint",
+      wholeNumbersAreIntegers: false,
+    },
     hasCluster: true,
     integerCast: "truncate",
   },

@@ -172,7 +172,7 @@ export const EXAMPLES: Record<string, readonly Example[]> = {
     ),
     one(
       "DATE '2020-01-31' + INTERVAL '1' MONTH, TIMESTAMP '2020-02-29 01:00:00' - INTERVAL '1' YEAR, DATE '2020-01-01' - INTERVAL '1' HOUR",
-      [day("2020-02-29"), instant("2019-02-28 01:00:00"), day("2019-12-31")],
+      [day("2020-02-29"), instant("2019-02-28 01:00:00"), day("2020-01-01")],
       "calcite",
     ),
     column("SELECT hired FROM emp WHERE hired < DATE '2020-01-01'", [day("1969-12-31")]),

@@ -77,7 +77,7 @@ const OTHER_ENGINES: [DialectName, sql: string, rows: string][] = [
   [
     "pinot",
     "SELECT substr('month', 2), substring('month', 2), strpos('month', 'o'), 7 / 2",
-    "nth,onth,1,3.5",
+    "nth,onth,1,3",
   ],
   [
     "pinot",

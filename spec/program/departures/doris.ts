@@ -2,10 +2,10 @@
 import { doubtThat, UNCHECKED_OVERFLOW } from "../../model/doubt.js";
 import { parseExact } from "../../model/exact.js";
 import { literal, type Expr } from "../../model/expr.js";
-import { DECIMAL, isNumeric, type SqlType } from "../../model/types.js";
+import { BIGINT, DECIMAL, isNumeric, type SqlType } from "../../model/types.js";
 import { BAD_ARGUMENT, BAD_CAST, OVERFLOW } from "../aborts.js";
 import { caller, castTo, text } from "./build.js";
-import { PADDING, type Departures, type Restatement, type Surroundings } from "./departure.js";
+import { ARITHMETIC, PADDING, type Departures, type Restatement, type Surroundings } from "./departure.js";
 import { boundOf, FAMILY_HAZARDS, FAMILY_RESTATEMENTS } from "./mysql-family.js";
 import { decimalLimit } from "./numbers.js";
 
@@ -40,8 +40,15 @@ const failedCastIsNull: Restatement = {
   },
 };
 
+/** The engine widens the result, so that only 64 bits overflow. Plans keep the operands' type, which hashes go by. */
+const widenedArithmetic: Restatement = {
+  of: [...ARITHMETIC, "negate", "abs"],
+  as: (expr, { type }) =>
+    type.kind === "integer" && type.bits !== 64 ? { ...expr, type: BIGINT } : undefined,
+};
+
 export const DORIS: Departures = {
-  restatements: [...FAMILY_RESTATEMENTS, failedCastIsNull],
+  restatements: [...FAMILY_RESTATEMENTS, failedCastIsNull, widenedArithmetic],
   hazards: [
     ...FAMILY_HAZARDS,
     decimalLimit(38),
