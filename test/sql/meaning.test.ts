@@ -74,11 +74,7 @@ const OTHER_ENGINES: [DialectName, sql: string, rows: string][] = [
     "2,2020-01-31 01:00:00",
   ],
   ["calcite", "SELECT nvl(a, 0), space(2) || 'x', log(1), pi() > 3 FROM t WHERE id = 4", "0,  x,0,true"],
-  [
-    "pinot",
-    "SELECT substr('month', 2), substring('month', 2), strpos('month', 'o'), 7 / 2",
-    "nth,onth,1,3",
-  ],
+  ["pinot", "SELECT substr('month', 2), substring('month', 2), strpos('month', 'o'), 7 / 2", "nth,onth,1,3"],
   [
     "pinot",
     "SELECT toEpochDays(fromDateTime('1970-01-15 23:00', 'yyyy-MM-dd HH:mm')), from_epoch_seconds(2)",
