@@ -56,7 +56,7 @@ export function bindSubstatement(
   const source = new Source(text, items, dialect.conventions);
   const scope = rootScope(source, catalog, dialect, defaultSchema);
   const { plan, names } = bindQuery(source.root, scope);
-  const { sessionValues, doubts, sharesChoices } = scope.context;
+  const { sessionValues, sharesChoices } = scope.context;
   return { query: { plan, source: "sql", sharesChoices, sessionValues: [...sessionValues] }, names };
 }
 

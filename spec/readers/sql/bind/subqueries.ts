@@ -4,7 +4,6 @@ import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { predicate, ref, type Expr, type Subquery } from "../../../model/expr.js";
 import { outputOf, type Plan } from "../../../model/plan.js";
 import { NEGATED } from "../../../model/scalar-functions.js";
-import { inputsOf, mapSubplans, transformUp, withFreshColumns } from "../../../model/traverse.js";
 import { BOOLEAN } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { bindRow, COMPARISON_OPERATORS } from "./operators.js";
