@@ -1,19 +1,23 @@
 /** Where DuckDB means something else than PostgreSQL, by design, and no setting changes it. */
-import { subexpressions, type Expr } from "../../spec/model/expr.js";
+import { argsOf, subexpressions, type Expr } from "../../spec/model/expr.js";
 import type { Plan } from "../../spec/model/plan.js";
 import { exprsOf, nodesOf } from "../../spec/model/traverse.js";
 
 const isCall = (expr: Expr, ...names: string[]): boolean => expr.kind === "call" && names.includes(expr.fn);
 const constant = (expr: Expr): unknown => (expr.kind === "literal" ? expr.value : undefined);
+const isUnscaled = ({ type }: Expr): boolean => type.kind === "decimal" && type.scale === undefined;
 
 function castDifference({ type, operand }: Extract<Expr, { kind: "cast" }>): string | undefined {
   const fits = operand.type.kind === "text" && (operand.type.length ?? Infinity) <= (type.length ?? Infinity);
   if (type.kind === "text" && type.length !== undefined && !fits) {
     return "a cast to text of bounded length, which DuckDB does not cut short";
   }
+  const hasOwnDigits = operand.type.kind === "double" || isUnscaled(operand);
+  if (type.kind === "text" && hasOwnDigits) {
+    return "the text of a float or of a decimal without a scale, which DuckDB writes in its own way";
+  }
   const bare = type.kind === "decimal" && type.scale === undefined && operand.type.kind !== "integer";
-  // A double that is cast to a bare DECIMAL keeps its type in relcheck's model.
-  if (bare || (type.kind === "double" && operand.type.kind === "double")) {
+  if (bare || type.forDecimal) {
     return "a cast to DECIMAL without a scale, which DuckDB rounds to three digits";
   }
   return undefined;
@@ -26,6 +30,9 @@ function callDifference({ fn, args }: Extract<Expr, { kind: "call" }>): string |
   }
   if (fn === "substring" && !(typeof second === "number" && second >= 0)) {
     return "SUBSTRING from a position that may be negative, which DuckDB counts from the end";
+  }
+  if (fn === "round" && args[0].type.kind === "double" && !args[0].type.forDecimal) {
+    return "ROUND of a float, whose ties DuckDB rounds away from zero";
   }
   if (fn === "extract" && first === "epoch") return "EXTRACT(EPOCH …), which has a fraction in DuckDB";
   return undefined;
@@ -42,6 +49,23 @@ function holdsRetypedInteger(nodes: readonly Plan[], exprs: readonly Expr[]): bo
     exprs.some((expr) => isCall(expr, "extract", "sign") && expr.type.kind !== "integer") ||
     exprs.some((expr) => expr.kind === "call" && expr.fn === "round" && ofInteger(expr.args))
   );
+}
+
+/** Whether the last digits of a decimal quotient, which DuckDB holds as a double, could decide something. */
+function dependsOnQuotient(nodes: readonly Plan[], exprs: readonly Expr[]): boolean {
+  const averages = nodes.some(
+    (node) =>
+      (node.kind === "aggregate" || node.kind === "window") &&
+      node.calls.some(({ fn, column }) => /^(avg|var_|stddev_)/.test(fn) && column.type.kind === "decimal"),
+  );
+  if (!averages && !exprs.some((expr) => isCall(expr, "divide") && isUnscaled(expr))) return false;
+  const isCombined = (expr: Expr): boolean => isCall(expr, "add", "subtract", "multiply") && isUnscaled(expr);
+  return exprs.some((expr) => {
+    const args = argsOf(expr);
+    if ((expr.kind === "cast" && expr.type.kind !== "double") || isCall(expr, "round", "mod"))
+      return args.some(isUnscaled);
+    return (expr.type.kind === "boolean" || isCall(expr, "floor", "ceil")) && args.some(isCombined);
+  });
 }
 
 /** Why DuckDB's answer to this plan may rightly differ from relcheck's, if it may. */
@@ -64,6 +88,9 @@ export function planDifference(plan: Plan): string | undefined {
     (expr.kind === "cast" && expr.type.kind === "text" && expr.operand.type.kind === "decimal");
   if (exprs.some(showsType) && holdsRetypedInteger(nodes, exprs)) {
     return "division or a cast to text beside SUM of BIGINT, EXTRACT, SIGN or ROUND, which are integers in DuckDB";
+  }
+  if (dependsOnQuotient(nodes, exprs)) {
+    return "rounding a decimal quotient or testing arithmetic on one, which is a double in DuckDB";
   }
   const beyondAscii = (expr: Expr): boolean =>
     expr.kind === "literal" && /\P{ASCII}/u.test(String(expr.value));

@@ -9,7 +9,7 @@ import {
   type Column,
   type Plan,
 } from "../../../spec/model/plan.js";
-import { BIGINT, DOUBLE, INTEGER } from "../../../spec/model/types.js";
+import { BIGINT, INTEGER, isReal } from "../../../spec/model/types.js";
 import { defineRule } from "../driver/rule.js";
 import { restored } from "../support/build.js";
 import { hasEmptyGroupingSet } from "../support/grouping.js";
@@ -42,8 +42,11 @@ function isReducible(original: AggregateCall, aggregate: Aggregate): boolean {
   const { fn, args, column } = original;
   if (original.distinct || original.withinDistinct) return false;
   if (fn === "count") return args.length > 0 && readsNoNull(original, aggregate);
-  // An exact average is rounded as the dialect says, which a division would not repeat.
-  return (fn === "sum" || (fn === "avg" && column.type.kind === "double")) && args[0].type.kind !== "null";
+  if (fn !== "sum" && fn !== "avg") return false;
+  // An average of a declared scale is cut as the dialect says, and one of REALs is not summed as a REAL.
+  const isQuotient =
+    column.type.kind !== "integer" && column.type.scale === undefined && !isReal(args[0].type);
+  return (fn === "sum" || isQuotient) && args[0].type.kind !== "null";
 }
 
 export function reduceCalls(
@@ -79,7 +82,7 @@ export function reduceCalls(
     if (original.fn === "count") return countOf(original, original.column);
     if (original.fn === "sum") return sumOf(original, type);
     const sum = sumOf(original, aggregateType("sum", original.args, dialect));
-    const dividend: Expr = sum.type.kind === "integer" ? { kind: "cast", operand: sum, type: DOUBLE } : sum;
+    const dividend: Expr = sum.type.kind === "integer" ? { kind: "cast", operand: sum, type } : sum;
     return { kind: "call", fn: "divide", args: [dividend, countOf(original)], type };
   };
   const results = new Map(aggregate.calls.map((original) => [original.column.id, reduce(original)]));
