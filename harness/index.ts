@@ -7,6 +7,7 @@ export { InputError } from "../spec/model/errors.js";
 export {
   exitStatus,
   type CaseResult,
+  type Proof,
   type Report,
   type Verdict,
   type Witness,

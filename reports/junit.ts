@@ -32,7 +32,11 @@ function testCaseOf(result: CaseResult): TestCase {
   }
   if (status === 0) {
     const assumed = (result.assumptions ?? []).map((assumption) => `assumed: ${assumption}`);
-    return { name, file, line, ms, output: [message, ...assumed].join("\n") };
+    const proving = [
+      ...(result.proof?.assumptions ?? []).map((assumption) => `proof assumes: ${assumption}`),
+      ...(result.unproved === undefined ? [] : [`not proved: ${result.unproved}`]),
+    ];
+    return { name, file, line, ms, output: [message, ...assumed, ...proving].join("\n") };
   }
   const text = [[verdict, ...remarks].join(", "), ...detailLines(result, { colour: false })].join("\n");
   return {

@@ -6,7 +6,7 @@ import type { CaseResult, WitnessData } from "../../spec/model/verdict.js";
 import { loadSqlParser, parseStatement } from "../../spec/readers/sql/index.js";
 import { checkEngine, checkPair, replayEngine, replayPair } from "../backends/index.js";
 import { readingDeadline } from "../verifier/deadline.js";
-import { failureOutcome, type Checked, type CheckOptions } from "../verifier/index.js";
+import { failureOutcome, type Checked, type ProvingOptions } from "../verifier/index.js";
 import { blameEngine, blameInvalid, blameStep, type Blame, type LeftSide } from "./blame.js";
 import { answerConfirmer } from "./confirmers.js";
 import { dialectDoubts } from "./foreign-dialect.js";
@@ -25,7 +25,7 @@ import {
 /** A plan that is misprinted is wrong on most data. */
 const PRINTED_DATABASES = 100;
 
-export interface OptimizedOptions extends CheckOptions {
+export interface OptimizedOptions extends ProvingOptions {
   /** Also check the plan as read back from its text, since that is what a golden file keeps. */
   readonly checkText?: boolean;
   /** Compare with the optimizer's own plan before any rule, if it gives one, rather than with the SQL. */
@@ -71,12 +71,13 @@ function failed(error: unknown): OptimizedCheck {
 }
 
 async function checkRewrite(side: LeftSide, rewrite: Rewrite, options: OptimizedOptions): Promise<Checked> {
-  const check = async (right: () => Query, databases = options.databases): Promise<Checked> => {
+  const stages = (): Query[] => [rewrite.initial ?? [], rewrite.steps].flat().map((stage) => stage.query());
+  const check = async (right: () => Query, budget: Partial<ProvingOptions> = {}): Promise<Checked> => {
     try {
-      const pair = { ...side, right: right() };
+      const pair = { ...side, right: right(), stages };
       return await (options.replay
         ? replayPair(pair, options.replay, options)
-        : checkPair(pair, { ...options, databases }));
+        : checkPair(pair, { ...options, ...budget }));
     } catch (error) {
       if (options.replay && error instanceof InputError) throw error;
       return failureOutcome(error);
@@ -85,7 +86,7 @@ async function checkRewrite(side: LeftSide, rewrite: Rewrite, options: Optimized
   const checked = await check(rewrite.query);
   if (checked.verdict !== "passed" || !options.checkText || !rewrite.printed) return checked;
 
-  const printed = await check(rewrite.printed, PRINTED_DATABASES);
+  const printed = await check(rewrite.printed, { databases: PRINTED_DATABASES, prove: false });
   if (printed.verdict === "refuted" || printed.verdict === "invalid") {
     return { ...printed, reason: `the plan passed, but not as it is printed: ${printed.reason}` };
   }
@@ -234,7 +235,7 @@ export async function checkOptimized(
     const read = await readCase(optimizer, { ...input, timeoutSeconds: options.timeoutSeconds });
     request = {
       ...read,
-      steps: options.rulesOnly,
+      steps: options.rulesOnly || options.prove,
       expectsError: options.expectsError,
       timeoutSeconds: options.timeoutSeconds,
     };

@@ -1,5 +1,5 @@
 /** The one place where what a check saw becomes a verdict. */
-import type { Outcome, Warning, Witness } from "../../spec/model/verdict.js";
+import type { Outcome, Proof, Warning, Witness } from "../../spec/model/verdict.js";
 import { productiveNode } from "./analysis/emptiness.js";
 import { signatureWarnings } from "./analysis/signature.js";
 import { canReturnNothingElse } from "./idleness.js";
@@ -22,6 +22,12 @@ export interface Counterexample {
 
 export type ErrorWitnesses = Partial<Record<ErrorCause, Counterexample>>;
 
+/** How far the prover got, and what stopped it. */
+export interface Proving {
+  readonly proof?: Proof;
+  readonly obstacle?: string;
+}
+
 /** How a check ended. A `suspect` is a difference under a doubt, which only a real engine can make a refutation. */
 export type Ending =
   | { readonly kind: "counterexample"; readonly found: Counterexample; readonly unshrunk?: boolean }
@@ -29,6 +35,7 @@ export type Ending =
   | {
       readonly kind: "searched";
       readonly wanted?: number;
+      readonly proving?: Proving;
       readonly errors?: ErrorWitnesses;
       readonly suspect?: Counterexample;
     }
@@ -52,7 +59,7 @@ export interface Evidence {
 
 type Decision = Pick<
   Checked,
-  "verdict" | "reason" | "witness" | "script" | "unexercised" | "warnings" | "notes"
+  "verdict" | "reason" | "witness" | "script" | "unexercised" | "warnings" | "notes" | "proof" | "unproved"
 >;
 
 const isEngineError = (skip: Skip): boolean => skip.kind === "raised" && skip.side === "right" && !skip.abort;
@@ -127,7 +134,7 @@ function decision(evidence: Evidence): Decision {
   const extras = { ...(warnings.length > 0 && { warnings }), ...(unexercised.length > 0 && { unexercised }) };
   const shortfall =
     ending.kind === "searched"
-      ? shortfallOf(tally, ending.wanted ?? 1, strict)
+      ? shortfallOf(tally, ending.wanted ?? 1, strict, ending.proving?.proof)
       : skips.length > 0 && errorsOf(ending).length === 0
         ? `on the witness, ${skipText(skips[0])}`
         : undefined;
@@ -140,7 +147,16 @@ function decision(evidence: Evidence): Decision {
     };
   }
   const tried = ending.kind === "searched" ? `${tally.databases} databases` : "the witness's database";
-  return { verdict: "passed", reason: `no difference on ${tried}`, ...extras };
+  return { verdict: "passed", reason: `no difference on ${tried}`, ...extras, ...proofOf(ending) };
+}
+
+function proofOf(ending: Ending): Pick<Outcome, "proof" | "unproved"> {
+  if (ending.kind !== "searched" || !ending.proving) return {};
+  const { proof, obstacle } = ending.proving;
+  // The search may have gone where the prover's account of errors does not.
+  if (ending.errors?.movedError && proof && !proof.assumptions)
+    return { unproved: "the right side raises an error where the left side does not" };
+  return proof ? { proof } : { unproved: obstacle };
 }
 
 function warningsOf({ tally, ending }: Evidence): Warning[] {
@@ -154,7 +170,7 @@ function warningsOf({ tally, ending }: Evidence): Warning[] {
 }
 
 /** Why a search that found no difference showed too little to pass. */
-function shortfallOf(tally: Tally, wanted: number, strict?: boolean): string | undefined {
+function shortfallOf(tally: Tally, wanted: number, strict?: boolean, proof?: Proof): string | undefined {
   const { attempts, databases, contest } = tally;
   const [commonest] = [...skippedByText(tally)].sort((a, b) => b[1] - a[1]);
   const skips =
@@ -167,7 +183,8 @@ function shortfallOf(tally: Tally, wanted: number, strict?: boolean): string | u
   );
   // An engine does not say which kind of error it raised, so under `strict` any of them may be a fault.
   if (2 * raised > attempts || (strict && raised > 0)) return skips;
-  if (tally.productive > 0 || canReturnNothingElse(contest)) return undefined;
+  // Two sides that return nothing agree for a good reason if they agree on every database.
+  if (tally.productive > 0 || canReturnNothingElse(contest) || proof?.rows === "any") return undefined;
   const isTotal = productiveNode(contest.left.plan) !== contest.left.plan;
   return `none of ${databases} databases ${isTotal ? "brought a row to the aggregate" : "produced a row"}${skips ? `; ${skips}` : ""}`;
 }

@@ -11,17 +11,25 @@ import type { CheckOptions } from "./options.js";
 import { failureOutcome } from "./outcomes.js";
 import { searchPair } from "./pair-search.js";
 import type { CaseDoubt, Confirmer, Original, Pair } from "./pair.js";
+import { proveOrRefute } from "./proving.js";
 import { replayWitness } from "./replay.js";
 
 export { failureOutcome };
 export type { CaseDoubt, Checked, CheckOptions, Confirmer, Original, Pair };
 
+export interface ProvingOptions extends CheckOptions {
+  /** After a search that finds nothing, try to prove that there is nothing to find. */
+  readonly prove?: boolean;
+}
+
+const NO_PLAN = { obstacle: "the optimizer answers with rows, and shows no plan" };
+
 export type ReplayOptions = Omit<CheckOptions, "seed" | "databases" | "shrink">;
 
 export interface Verifier {
-  checkPair(pair: Pair, options: CheckOptions): Promise<Checked>;
+  checkPair(pair: Pair, options: ProvingOptions): Promise<Checked>;
   /** Throws only what the engine throws. */
-  checkEngine(original: Original, engine: Engine, options: CheckOptions): Promise<Checked>;
+  checkEngine(original: Original, engine: Engine, options: ProvingOptions): Promise<Checked>;
   /** Runs saved rows again. Throws InputError if they do not fit the schema. */
   replayPair(pair: Pair, data: WitnessData, options?: ReplayOptions): Promise<Checked>;
   replayEngine(
@@ -53,13 +61,15 @@ export function verifierOver(backends: Backends): Verifier {
     });
   return {
     checkPair: (pair, options) =>
-      withCheck(backends, pair, options, (check) =>
-        check.deadline.run(() => searchPair(check, options)),
-      ).catch(failureOutcome),
+      withCheck(backends, pair, options, async (check) => {
+        const ending = check.deadline.run(() => searchPair(check, options));
+        return options.prove ? proveOrRefute(check, await backends.openProver(), ending, options) : ending;
+      }).catch(failureOutcome),
     checkEngine: (original, engine, options) =>
-      withCheck(backends, original, options, (check) => searchEngine(check, engine, options)).catch(
-        ownFailure,
-      ),
+      withCheck(backends, original, options, async (check) => {
+        const ending = await searchEngine(check, engine, options);
+        return options.prove && ending.kind === "searched" ? { ...ending, proving: NO_PLAN } : ending;
+      }).catch(ownFailure),
     replayPair: (pair, data, options) => replay(pair, data, options),
     replayEngine: (original, engine, data, options) => replay(original, data, options, engine),
   };

@@ -13,6 +13,8 @@ export interface Original {
   readonly right?: Query;
   /** What the caller knows to doubt, beyond what the two sides show. */
   readonly doubts?: readonly CaseDoubt[];
+  /** The optimizer's plans on the way from the left side to the right. Throws a located error for one that cannot be read. */
+  readonly stages?: () => readonly Query[];
   /** Starts the real engine on which to try a witness. It is called only once there is one. */
   readonly confirmer?: () => Promise<Confirmer>;
 }

@@ -8,6 +8,7 @@ import {
   type Verdict,
   type Warning,
 } from "../../spec/model/verdict.js";
+import { proofCounts, proofText } from "./proofs.js";
 import { counted, oneLine, shorten } from "./text.js";
 
 const LONGEST_INSERTS = 300;
@@ -33,6 +34,7 @@ export function summaryRemarks({ results, stale = [], interrupted, shard }: Repo
   const updated = count((result) => result.golden?.updated);
   const warnings = results.flatMap((result) => result.warnings ?? []).length;
   return [
+    proofCounts(results) ?? false,
     warnings > 0 && counted(warnings, "warning"),
     expecting > 0 && `${met} of ${expecting} as expected`,
     accepted > 0 && `${accepted} accepted by the baseline`,
@@ -40,7 +42,7 @@ export function summaryRemarks({ results, stale = [], interrupted, shard }: Repo
     updated > 0 && `${counted(updated, "golden")} updated`,
     shard !== undefined && `shard ${shard.index} of ${shard.count}`,
     interrupted === true && "interrupted",
-  ].filter((remark) => remark !== false);
+  ].filter((remark) => typeof remark === "string");
 }
 
 type PaintVerdict = (text: string, verdict: Verdict) => string;
@@ -74,6 +76,7 @@ export function caseRemarks(result: CaseResult): string[] {
     fired !== undefined && `fired ${counted(fired, "time")}`,
     verdict === "passed" && databases > 0 && `no difference on ${counted(databases, "database")}`,
     verdict === "passed" && databases === 0 && result.reason !== undefined && oneLine(result.reason),
+    result.proof !== undefined && proofText(result.proof),
     verdict === "refuted" &&
       result.witness !== undefined &&
       `witness of ${counted(result.witness.rowCount, "row")}`,
@@ -97,6 +100,8 @@ export function caveats(result: CaseResult): { label: string; items: readonly st
   return [
     { label: "warning", items: (result.warnings ?? []).map(warningText) },
     { label: "assumed", items: result.assumptions ?? [] },
+    { label: "proof assumes", items: result.proof?.assumptions ?? [] },
+    { label: "not proved", items: result.unproved === undefined ? [] : [result.unproved] },
     // The search stops at a counterexample, so what it had not yet reached says nothing.
     { label: "not exercised", items: result.witness ? [] : (result.unexercised ?? []) },
     {

@@ -101,6 +101,17 @@ export interface Warning {
   readonly witness?: Witness;
 }
 
+/** That no counterexample exists. It rests on the case's own `assumptions` too. */
+export interface Proof {
+  /** It covers the databases with at most this many rows in each table. */
+  readonly rows: number | "any";
+  /** On a cluster: it covers every placement and hash function on up to this many workers. */
+  readonly workers?: number;
+  /** It was made of this many proofs, from each of the optimizer's plans to the next. */
+  readonly steps?: number;
+  readonly assumptions?: readonly string[];
+}
+
 /** What checking one pair of plans found. */
 export interface Outcome {
   readonly verdict: Verdict;
@@ -115,6 +126,9 @@ export interface Outcome {
   /** Operators, predicate outcomes and limits that no database reached. */
   readonly unexercised?: readonly string[];
   readonly warnings?: readonly Warning[];
+  readonly proof?: Proof;
+  /** Why a case that passed has no proof, though one was asked for. */
+  readonly unproved?: string;
   /** Things worth knowing that change no verdict. */
   readonly notes?: readonly string[];
   /** Rows that the right side's exchanges moved between workers, over all databases. */

@@ -9,6 +9,7 @@ import type { Callback, JsonRow } from "../model/verdict.js";
 import type { Chooser, Trial } from "./choices.js";
 import type { Probes } from "./probes.js";
 import type { Database, Program } from "./program.js";
+import type { Prover } from "./prover.js";
 import type { Rows } from "./rows.js";
 
 export interface CompileOptions {
@@ -84,4 +85,6 @@ export type Engine = (database: Database) => Promise<EngineRows | { readonly err
 export interface Backends {
   readonly executor: Executor;
   openOracle(): Promise<Oracle>;
+  /** Called only when a proof is asked for. */
+  openProver(): Promise<Prover>;
 }

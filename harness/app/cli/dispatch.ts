@@ -100,14 +100,24 @@ async function find(invocation: Invocation, run: Run, read: ReadFile): Promise<F
 async function check(invocation: Configured, read: ReadFile, io: Io): Promise<number> {
   const { command, flags } = invocation;
   const { seed = DEFAULT_SEED, jobs = availableParallelism(), databases, dialect, grep, shard } = flags;
-  const { strict, confirm, operators } = flags;
+  const { strict, prove, confirm, operators } = flags;
   const withBaseline = await openBaseline(flags, read, io);
   // An engine that cannot start must stop the run, and not leave every witness unconfirmed.
   if (confirm !== undefined) await (await import("../../optimizers/index.js")).sharedEngine(confirm);
   const progress = new Progress(io.stderr, io.stderr.isTTY === true && io.env.TERM !== "dumb");
   let signal: AbortSignal | undefined;
   const run: Run = {
-    options: { seed, jobs, databases, dialect, strict, confirm, operators, timeoutSeconds: flags.timeout },
+    options: {
+      seed,
+      jobs,
+      databases,
+      dialect,
+      strict,
+      prove,
+      confirm,
+      operators,
+      timeoutSeconds: flags.timeout,
+    },
     // Ctrl-C keeps its usual meaning for a command that has nothing to save.
     get signal() {
       return (signal ??= io.interruption());

@@ -22,6 +22,7 @@ export interface Flags {
   readonly databases?: number;
   readonly timeout?: number;
   readonly strict?: boolean;
+  readonly prove?: boolean;
   readonly confirm?: string;
   readonly jobs?: number;
   readonly grep?: string;
@@ -124,6 +125,13 @@ function checking(command: Command): Command {
   return withReports(command);
 }
 
+function withProofs(command: Command): Command {
+  return command
+    .optionsGroup("Proving:")
+    .option("--prove", "also try to prove each case that passes, or to refute it with a solver")
+    .option("--no-prove", "do not, whatever the configuration says");
+}
+
 function withAdapter(command: Command): Command {
   return command
     .option("--adapter <name>", "test a real optimizer: calcite, duckdb or sqlglot")
@@ -141,18 +149,18 @@ function addCommands(program: Command): void {
     "plan each fixture query, then check its results and its golden text",
     "DDL, for groups that name none",
   ).option("--update", "rewrite the goldens of plans whose results passed");
-  checking(withAdapter(verify));
+  withProofs(checking(withAdapter(verify)));
 
   const equiv = command(
     "equiv [left] [right]",
     "search for a database on which RIGHT is a wrong rewrite of LEFT",
     "DDL",
   );
-  checking(equiv.option("--pairs <file>", "many pairs, as JSON Lines", path));
+  withProofs(checking(equiv.option("--pairs <file>", "many pairs, as JSON Lines", path)));
 
   const audit = command("audit [file...]", "run Calcite's, Flink's or Pinot's goldens as they stand", "DDL");
   audit.option("--resources <before,after>", "the XML resources to compare (planBefore,planAfter)");
-  checking(audit.option("--sql", "also check each XML test's SQL against its first plan"));
+  withProofs(checking(audit.option("--sql", "also check each XML test's SQL against its first plan")));
 
   const fuzz = command(
     "fuzz",

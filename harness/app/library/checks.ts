@@ -31,7 +31,7 @@ export interface VerifyOptions extends Options {
   readonly rules?: readonly Rule[];
 }
 
-export interface FuzzOptions extends Options {
+export interface FuzzOptions extends Omit<Options, "prove"> {
   /** DDL text to use instead of generated schemas. */
   readonly schema?: string;
   readonly queries?: number;

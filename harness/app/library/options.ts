@@ -13,6 +13,7 @@ export interface Options {
   readonly timeoutSeconds?: number;
   readonly dialect?: DialectName;
   readonly strict?: boolean;
+  readonly prove?: boolean;
   readonly confirm?: string;
   readonly jobs?: number;
   readonly grep?: string;
@@ -33,6 +34,7 @@ export function runOf(options: Options): Run {
     timeoutSeconds,
     dialect,
     strict,
+    prove,
     confirm,
     grep,
   } = options;
@@ -49,7 +51,7 @@ export function runOf(options: Options): Run {
   if (dialect !== undefined && !isDialectName(dialect))
     throw new InputError(`there is no dialect named ${dialect}`);
   return {
-    options: { seed, jobs, databases, timeoutSeconds, dialect, strict, confirm },
+    options: { seed, jobs, databases, timeoutSeconds, dialect, strict, prove, confirm },
     signal: new AbortController().signal,
     select: (items) => select(items, { grep }),
     read: async (path) => readFile(path).text,

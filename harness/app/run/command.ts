@@ -14,6 +14,7 @@ export interface CheckingOptions {
   readonly dialect?: DialectName;
   readonly operators?: OperatorNames;
   readonly strict?: boolean;
+  readonly prove?: boolean;
   /** The adapter on which to try each witness. */
   readonly confirm?: string;
 }

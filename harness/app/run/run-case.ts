@@ -12,13 +12,13 @@ import { columnOrdersOf, ORDER_ASSUMPTIONS } from "../../cases/column-order.js";
 import { caseKey } from "../../cases/key.js";
 import { loadPair, pairDialect, within } from "../../cases/load-pair.js";
 import { readingDeadline } from "../../verifier/deadline.js";
-import { failureOutcome, type CheckOptions, type Pair } from "../../verifier/index.js";
+import { failureOutcome, type Pair, type ProvingOptions } from "../../verifier/index.js";
 import type { AdapterOptions } from "./command.js";
 import type { Optimizer } from "../../optimizers/index.js";
 import { judgeFixture, reported, type Judged } from "./golden.js";
 import type { Task } from "./pool.js";
 
-export interface CaseSettings extends CheckOptions, AdapterOptions {
+export interface CaseSettings extends ProvingOptions, AdapterOptions {
   /** The adapter on which to try each witness. */
   readonly confirm?: string;
   readonly builtIn?: boolean;
@@ -68,7 +68,7 @@ async function judgeInOrder(
 ): Promise<Judged> {
   const read = await pairOf(testCase, settings, order);
   if ("verdict" in read) return read;
-  const { seed, databases, timeoutSeconds, strict, confirm, replay } = settings;
+  const { seed, databases, timeoutSeconds, strict, prove, confirm, replay } = settings;
   const [left, right] = textsOf(testCase);
   const texts = {
     left: read.left.source === "sql" ? left : undefined,
@@ -88,7 +88,7 @@ async function judgeInOrder(
   const pair = { ...read, confirmer };
   const checked = await (replay
     ? replayPair(pair, replay, { timeoutSeconds, strict })
-    : checkPair(pair, { seed, databases, timeoutSeconds, strict }));
+    : checkPair(pair, { seed, databases, timeoutSeconds, strict, prove }));
   return checked.verdict === "passed" ? checked : { ...checked, plans: { left, right } };
 }
 
@@ -121,7 +121,7 @@ async function judgeQuery(
   optimizer: Optimizer,
 ): Promise<Judged> {
   const { checkOptimized } = await import("../../optimizers/index.js");
-  const { seed, databases, timeoutSeconds, strict, confirm, replay, builtIn, update } = settings;
+  const { seed, databases, timeoutSeconds, strict, prove, confirm, replay, builtIn, update } = settings;
   const dialect = fixture.dialect ? DIALECTS[fixture.dialect] : optimizer.dialect;
   const catalog = within("schema", fixture.schema, () => catalogOf(fixture.schema, dialect));
   const input = {
@@ -133,7 +133,17 @@ async function judgeQuery(
     operators: fixture.operators,
   };
   const expectsError = fixture.expectedException !== undefined;
-  const options = { seed, databases, timeoutSeconds, strict, confirm, replay, expectsError, checkText: true };
+  const options = {
+    seed,
+    databases,
+    timeoutSeconds,
+    strict,
+    prove,
+    confirm,
+    replay,
+    expectsError,
+    checkText: true,
+  };
   const check = await checkOptimized(optimizer, input, options);
   return replay ? reported(check) : judgeFixture(fixture, check, { form: optimizer.golden, builtIn, update });
 }

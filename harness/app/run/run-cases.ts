@@ -54,13 +54,13 @@ export async function runCases(
   extra: Partial<CaseSettings> = {},
   optimizer?: Optimizer,
 ): Promise<Finding[]> {
-  const { seed, databases, timeoutSeconds, dialect, strict, confirm, operators } = run.options;
+  const { seed, databases, timeoutSeconds, dialect, strict, prove, confirm, operators } = run.options;
   const cases = run
     .select(all)
     .map((testCase) => withDialect(operators ? { ...testCase, operators } : testCase, dialect));
   await checkSchemaFiles(cases);
 
-  const settings = { seed, databases, timeoutSeconds, strict, confirm, ...extra };
+  const settings = { seed, databases, timeoutSeconds, strict, prove, confirm, ...extra };
   const jobs = Math.min(run.options.jobs, cases.filter(({ kind }) => kind !== "settled").length);
   const here = { ...CASE_TASK, run: (input: CaseInput) => runCase(input, optimizer) };
   if (jobs > 1) await optimizer?.close();

@@ -1,0 +1,115 @@
+/**
+ * The allow-list. The model grows, and a field, function or type that the encoding ignored could make a proof
+ * false. So a program gets none unless everything that it runs is named here.
+ */
+import { subexpressions, type Expr } from "../../spec/model/expr.js";
+import { outputOf, type Plan } from "../../spec/model/plan.js";
+import { isComparison } from "../../spec/model/scalar-functions.js";
+import type { SqlType } from "../../spec/model/types.js";
+import { liveExprs, type Liveness } from "../../spec/program/prepare/liveness.js";
+import { NoProof } from "../smt/formula.js";
+import { sortOf } from "../values/cells.js";
+import { CONTROL_FORMS } from "../values/expressions.js";
+import { BEHAVIOURS } from "../values/uninterpreted.js";
+import { BAG_FUNCTIONS } from "./aggregate-calls.js";
+import { GROUP_FUNCTIONS } from "./aggregates.js";
+import { POSITIONAL_FUNCTIONS } from "./windows.js";
+
+type Fields = Readonly<Partial<Record<string, readonly string[]>>>;
+
+const NODE_FIELDS: Fields = {
+  scan: ["table", "columns"],
+  values: ["columns", "rows"],
+  filter: ["input", "predicate"],
+  project: ["input", "items"],
+  join: ["joinType", "left", "right", "condition", "lateral", "mark"],
+  aggregate: ["input", "keys", "groupingSets", "calls"],
+  window: ["input", "partitionBy", "orderBy", "frame", "calls"],
+  setOp: ["op", "all", "inputs", "columns"],
+  sort: ["input", "keys", "offset", "fetch", "trims"],
+  exchange: ["input", "strategy", "keys", "order", "pipelineBreaker", "bucketsOf"],
+};
+const EXPR_FIELDS: Fields = {
+  column: ["id"],
+  literal: ["value"],
+  call: ["fn", "args"],
+  cast: ["operand"],
+  search: ["operand", "ranges", "nullAs"],
+  subquery: ["form", "plan", "operands", "comparison"],
+};
+const CALL_FIELDS = ["column", "fn", "args", "distinct", "filter", "ignoreNulls"];
+const FRAME_FIELDS = ["unit", "start", "end", "exclude"];
+const TYPE_FIELDS = [
+  "kind",
+  "bits",
+  "precision",
+  "scale",
+  "length",
+  "fixed",
+  "varying",
+  "zoned",
+  "forDecimal",
+  "coarse",
+  "name",
+];
+
+const REASONS: Readonly<Partial<Record<string, string>>> = {
+  zeros: "a result depends on a decimal's trailing zeros or the sign of a zero, which have no encoding",
+  withinDistinct: "WITHIN DISTINCT has no encoding",
+};
+
+function requireFields(what: string, holder: object, allowed: readonly string[]): void {
+  const [field] =
+    Object.entries(holder).find(([name, value]) => value !== undefined && !allowed.includes(name)) ?? [];
+  if (field) throw new NoProof(REASONS[field] ?? `${what} with "${field}" has no encoding`);
+}
+
+function requireKind(holder: Plan | Expr, fields: Fields, common: readonly string[]): void {
+  const own = fields[holder.kind];
+  if (!own) throw new NoProof(`"${holder.kind}" has no encoding`);
+  requireFields(`"${holder.kind}"`, holder, ["kind", ...common, ...own]);
+}
+
+export function admitType(type: SqlType): void {
+  sortOf(type);
+  requireFields("a type", type, TYPE_FIELDS);
+}
+
+export function admitExpr(whole: Expr): void {
+  for (const expr of subexpressions(whole)) {
+    requireKind(expr, EXPR_FIELDS, ["type"]);
+    admitType(expr.type);
+    if (
+      expr.kind === "call" &&
+      !isComparison(expr.fn) &&
+      !CONTROL_FORMS.includes(expr.fn) &&
+      !BEHAVIOURS[expr.fn]
+    )
+      throw new NoProof(`the function ${expr.fn} has no encoding`);
+  }
+}
+
+/** Throws NoProof, with the first thing that is not allowed. */
+export function admit(liveness: Liveness): void {
+  for (const [node, live] of liveness) {
+    requireKind(node, NODE_FIELDS, ["origin", "hints"]);
+    for (const { id, type } of outputOf(node)) if (live.has(id)) admitType(type);
+    liveExprs(node, live).forEach(admitExpr);
+    if (node.kind === "scan") {
+      const collated = node.table.columns.find(
+        ({ collation }, at) => collation && live.has(node.columns[at].id),
+      );
+      if (collated) throw new NoProof(`the collation of ${collated.name} has no encoding`);
+    }
+    if (node.kind === "window") requireFields("a frame", node.frame, FRAME_FIELDS);
+    if (node.kind !== "aggregate" && node.kind !== "window") continue;
+    const functions = [
+      ...BAG_FUNCTIONS,
+      ...(node.kind === "window" ? POSITIONAL_FUNCTIONS : GROUP_FUNCTIONS),
+    ];
+    for (const call of node.calls.filter(({ column }) => live.has(column.id))) {
+      requireFields(call.fn.toUpperCase(), call, CALL_FIELDS);
+      if (!functions.includes(call.fn)) throw new NoProof(`${call.fn.toUpperCase()} has no encoding`);
+    }
+  }
+}
