@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { checkRewrite, type Options } from "../../harness/index.js";
+
+const SCHEMA = `
+CREATE TABLE t (a INT, b INT, s VARCHAR(10), f DOUBLE PRECISION);
+CREATE TABLE d (id INT PRIMARY KEY, n INT NOT NULL CHECK (n > 0));
+CREATE TABLE e (id INT PRIMARY KEY, d INT NOT NULL REFERENCES d (id));`;
+
+const check = (left: string, right: string, options: Options = {}) =>
+  checkRewrite({ schema: SCHEMA, left, right }, { prove: true, databases: 40, jobs: 1, ...options });
+
+type Pairs = Record<string, readonly [string, string]>;
+
+const FOR_EVERY_DATABASE: Pairs = {
+  "a filter through a join": [
+    "SELECT t.a FROM t JOIN d ON t.a = d.id WHERE t.a > 1",
+    "SELECT d.id FROM (SELECT * FROM d WHERE id >= 2) d JOIN t ON t.a = d.id",
+  ],
+  "an outer join under a filter that rejects NULL": [
+    "SELECT a, n FROM t LEFT JOIN d ON a = id WHERE n > 0",
+    "SELECT a, n FROM t JOIN d ON a = id",
+  ],
+  "a filter on a key through an aggregate": [
+    "SELECT a, SUM(b), MIN(b) FROM t GROUP BY a HAVING a > 0",
+    "SELECT a, SUM(b), MIN(b) FROM t WHERE a > 0 GROUP BY a",
+  ],
+  "a join along a foreign key": ["SELECT e.id FROM e JOIN d ON e.d = d.id", "SELECT id FROM e"],
+  "a change below a shared limit": [
+    "SELECT COUNT(a) FROM (SELECT a FROM t WHERE NOT b <= 0 ORDER BY a LIMIT 2) x",
+    "SELECT COUNT(a) FROM (SELECT a FROM t WHERE b > 0 ORDER BY a LIMIT 2) x",
+  ],
+  "two sides that can return nothing": [
+    "SELECT a FROM t WHERE a + b < b + a",
+    "SELECT b FROM t WHERE a + 1 = a",
+  ],
+};
+
+const UP_TO_A_BOUND: Pairs = {
+  "a sum through UNION ALL": [
+    "SELECT SUM(a) FROM (SELECT a FROM t UNION ALL SELECT n FROM d) x",
+    "SELECT SUM(a) FROM (SELECT SUM(a) AS a FROM t UNION ALL SELECT SUM(n) FROM d) x",
+  ],
+  "a rank as a count": [
+    "SELECT id, RANK() OVER (ORDER BY n) FROM d",
+    "SELECT id, 1 + (SELECT COUNT(*) FROM d x WHERE x.n < d.n) FROM d",
+  ],
+};
+
+/** Each differs only on more rows than any bound. */
+const WRONG_ON_MANY_ROWS: Pairs = {
+  "a dropped limit": ["SELECT a FROM t ORDER BY a LIMIT 10000", "SELECT a FROM t ORDER BY a"],
+  "a large group": ["SELECT a FROM t GROUP BY a HAVING COUNT(*) < 5000", "SELECT DISTINCT a FROM t"],
+  "a large count": [
+    "SELECT CASE WHEN COUNT(*) > 5000 THEN 0 ELSE COUNT(*) END FROM t",
+    "SELECT COUNT(*) FROM t",
+  ],
+  "a filter below a large limit": [
+    "SELECT a FROM (SELECT a, b FROM t ORDER BY a LIMIT 9000) x WHERE b > 0",
+    "SELECT a FROM (SELECT a, b FROM t WHERE b > 0 ORDER BY a LIMIT 9000) x",
+  ],
+};
+
+const NEVER_PROVED: Pairs = {
+  "doubles as reals": ["SELECT (f + 1e0) - 1e0 FROM t", "SELECT f FROM t"],
+  "a product with zero, which NaN and infinity survive": [
+    "SELECT f * 0 FROM t WHERE f IS NOT NULL",
+    "SELECT 0e0 FROM t WHERE f IS NOT NULL",
+  ],
+  "a function's own properties": ["SELECT UPPER(UPPER(s)) FROM t", "SELECT UPPER(s) FROM t"],
+};
+
+const REFUTED: Pairs = {
+  "simultaneous equations": [
+    "SELECT a FROM t, d WHERE a + b + n = 1000 AND a - b = 77 AND 3 * n + b = 1234",
+    "SELECT a FROM t WHERE FALSE",
+  ],
+  "a text between two others": [
+    "SELECT s FROM t WHERE s > 'kx' AND s < 'ky' AND a - b = 9173",
+    "SELECT s FROM t WHERE FALSE",
+  ],
+  "an order that ties leave open": ["SELECT a, b FROM t ORDER BY a, b", "SELECT a, b FROM t ORDER BY a"],
+  "a lost guard whose value nothing needs": [
+    "SELECT a FROM t WHERE CASE WHEN a - b <> 7919 THEN 1 / (a - b - 7919) > 0 END",
+    "SELECT a FROM t WHERE 1 / (a - b - 7919) > 0 AND a - b <> 7919",
+  ],
+};
+
+function each(pairs: Pairs, title: string, test: (left: string, right: string) => Promise<void>): void {
+  for (const [name, [left, right]] of Object.entries(pairs))
+    it(title.replace("%", name), () => test(left, right));
+}
+
+describe("proofs", () => {
+  each(FOR_EVERY_DATABASE, "proves % for every database", async (left, right) => {
+    const { verdict, proof } = await check(left, right);
+    assert.deepEqual([verdict, proof?.rows], ["passed", "any"]);
+  });
+
+  each(UP_TO_A_BOUND, "proves % up to a bound", async (left, right) => {
+    const { verdict, proof } = await check(left, right);
+    assert.deepEqual([verdict, proof?.rows], ["passed", 3]);
+  });
+
+  each(WRONG_ON_MANY_ROWS, "claims no more than a bound for %", async (left, right) => {
+    assert.equal((await check(left, right, { databases: 10 })).proof?.rows, 3);
+  });
+
+  each(NEVER_PROVED, "does not prove %", async (left, right) => {
+    const { verdict, proof, unproved } = await check(left, right);
+    assert.equal(proof, undefined);
+    if (verdict === "passed") assert.match(unproved ?? "", /leaves open/);
+  });
+
+  each(REFUTED, "refutes %", async (left, right) => {
+    const { verdict, witness, proof } = await check(left, right, { databases: 1 });
+    assert.deepEqual([verdict, witness?.confirmedBy, proof], ["refuted", "sqlite", undefined]);
+    assert.ok(witness && witness.rowCount <= 2);
+  });
+
+  it("lists an overflow as assumed, and finds it when strict", async () => {
+    const sides = ["SELECT a FROM t WHERE a > b", "SELECT a FROM t WHERE a - b > 0"] as const;
+    assert.deepEqual((await check(...sides)).proof, {
+      rows: "any",
+      assumptions: ["no value overflows its type"],
+    });
+    assert.equal((await check(...sides, { strict: true, databases: 1 })).verdict, "refuted");
+  });
+
+  it("says what has no encoding", async () => {
+    const sql = "SELECT CAST(f AS TEXT) FROM (SELECT -f AS f FROM t) x";
+    assert.match((await check(sql, sql)).unproved ?? "", /sign of a zero/);
+  });
+
+  it("tries nothing unless it is asked", async () => {
+    const { proof, unproved } = await check("SELECT a FROM t", "SELECT a FROM t", { prove: false });
+    assert.deepEqual([proof, unproved], [undefined, undefined]);
+  });
+});
