@@ -154,7 +154,7 @@ function proofOf(ending: Ending): Pick<Outcome, "proof" | "unproved"> {
   if (ending.kind !== "searched" || !ending.proving) return {};
   const { proof, obstacle } = ending.proving;
   // The search may have gone where the prover's account of errors does not.
-  if (ending.errors?.movedError && proof && !proof.assumptions)
+  if (errorsOf(ending).length > 0 && proof && !proof.assumptions)
     return { unproved: "the right side raises an error where the left side does not" };
   return proof ? { proof } : { unproved: obstacle };
 }

@@ -38,6 +38,7 @@ const EXPR_FIELDS: Fields = {
   subquery: ["form", "plan", "operands", "comparison"],
 };
 const CALL_FIELDS = ["column", "fn", "args", "distinct", "filter", "ignoreNulls"];
+const DIVIDING = ["avg", "var_pop", "var_samp", "stddev_pop", "stddev_samp"];
 const FRAME_FIELDS = ["unit", "start", "end", "exclude"];
 const TYPE_FIELDS = [
   "kind",
@@ -70,6 +71,16 @@ function requireKind(holder: Plan | Expr, fields: Fields, common: readonly strin
   requireFields(`"${holder.kind}"`, holder, ["kind", ...common, ...own]);
 }
 
+/** Equal values of these types may be spelled apart, as 2 and 2.0 or 0 and -0. A text or a quotient shows it. */
+const hasOwnScale = ({ kind, scale }: SqlType): boolean => kind === "decimal" && scale === undefined;
+
+function showsZeros(expr: Expr): boolean {
+  if (expr.kind === "call")
+    return expr.fn === "divide" && hasOwnScale(expr.type) && expr.args.some(({ type }) => hasOwnScale(type));
+  if (expr.kind !== "cast" || expr.type.kind !== "text") return false;
+  return hasOwnScale(expr.operand.type) || expr.operand.type.kind === "double";
+}
+
 export function admitType(type: SqlType): void {
   sortOf(type);
   requireFields("a type", type, TYPE_FIELDS);
@@ -79,6 +90,7 @@ export function admitExpr(whole: Expr): void {
   for (const expr of subexpressions(whole)) {
     requireKind(expr, EXPR_FIELDS, ["type"]);
     admitType(expr.type);
+    if (showsZeros(expr)) throw new NoProof(REASONS.zeros);
     if (
       expr.kind === "call" &&
       !isComparison(expr.fn) &&
@@ -109,6 +121,7 @@ export function admit(liveness: Liveness): void {
     ];
     for (const call of node.calls.filter(({ column }) => live.has(column.id))) {
       requireFields(call.fn.toUpperCase(), call, CALL_FIELDS);
+      if (DIVIDING.includes(call.fn) && hasOwnScale(call.args[0].type)) throw new NoProof(REASONS.zeros);
       if (!functions.includes(call.fn)) throw new NoProof(`${call.fn.toUpperCase()} has no encoding`);
     }
   }

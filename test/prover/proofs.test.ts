@@ -131,6 +131,14 @@ describe("proofs", () => {
     assert.match((await check(sql, sql)).unproved ?? "", /sign of a zero/);
   });
 
+  it("does not take equal decimals for the same text", async () => {
+    const [left, right] = ["x, CAST(x AS TEXT)", "x"].map(
+      (keys) => `SELECT COUNT(*) FROM m GROUP BY ${keys}`,
+    );
+    const rewrite = { schema: "CREATE TABLE m (x NUMERIC)", left, right };
+    assert.equal((await checkRewrite(rewrite, { prove: true, databases: 1 })).proof, undefined);
+  });
+
   it("tries nothing unless it is asked", async () => {
     const { proof, unproved } = await check("SELECT a FROM t", "SELECT a FROM t", { prove: false });
     assert.deepEqual([proof, unproved], [undefined, undefined]);
