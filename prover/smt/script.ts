@@ -12,7 +12,7 @@ export interface Script {
   nameOf(term: Term): string;
 }
 
-function reachableFrom(roots: readonly Term[]): Term[] {
+export function reachableFrom(roots: readonly Term[]): Term[] {
   const found = new Set(roots);
   for (const term of found) for (const arg of term.args) found.add(arg);
   return [...found].sort((a, b) => a.id - b.id);

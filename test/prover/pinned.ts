@@ -10,6 +10,7 @@ import { Cluster } from "../../prover/plans/cluster.js";
 import { NO_CELLS } from "../../prover/plans/encoder.js";
 import { countRows } from "../../prover/plans/relation.js";
 import { NoProof, type Term } from "../../prover/smt/formula.js";
+import { reachableFrom } from "../../prover/smt/script.js";
 import { solve } from "../../prover/smt/solve.js";
 import { openZ3, type Z3 } from "../../prover/smt/z3.js";
 import { allSame, constant, same } from "../../prover/values/cells.js";
@@ -34,8 +35,8 @@ export interface Pinning {
 
 const MOST_ROWS = 4;
 const EFFORT = 2_000_000;
-/** Unknowns that pinning settles, or that a fact defines. */
-const SETTLED = /^\w+\(\)(stored|null \d|present)/;
+/** Unknowns that pinning settles. */
+const SETTLED = /^\w+\(\)(stored|null \d|present|worker)/;
 
 const show = (data: unknown): string =>
   JSON.stringify(data, (_, value: unknown) =>
@@ -72,7 +73,6 @@ function compareOn(
     cluster,
   );
   const rows = right.rowsOf(conjecture.right.plan, { view, outer: NO_CELLS, cluster });
-  const isDetermined = !cluster && [...f.declarations.keys()].every((key) => SETTLED.test(key));
   view.constrain();
 
   if (cluster) f.assume(f.equal(cluster.size, f.number(trial.workers)));
@@ -106,7 +106,8 @@ function compareOn(
   );
   if (!isPossible(agrees))
     return { problem: `the formula rules out the executor's answer ${show(expected)}` };
-  if (!isDetermined) return "allowed";
+  const used = new Set(reachableFrom([agrees]).map(({ op }) => op));
+  if ([...f.declarations].some(([key, { name }]) => used.has(name) && !SETTLED.test(key))) return "allowed";
   return isPossible(f.not(agrees)) ? { problem: `the formula allows more than ${show(expected)}` } : "exact";
 }
 
