@@ -70,12 +70,12 @@ function argue(z3: Z3, bags: Conjecture, argument: Argument, isPart: boolean): s
 export function proveForEveryDatabase(z3: Z3, conjecture: Conjecture): Attempt {
   if (conjecture.right.distributed) throw new NoProof("a distributed plan is proved only up to a bound");
   // What is stripped must be on the allow-list too.
-  startEncoding(conjecture);
+  const doubted = startEncoding(conjecture).shared.assumptions;
   const bags = asBags(conjecture);
   const inner = belowSharedTop(bags);
   for (const argument of [bySamples, asSets]) {
     const assumptions = argue(z3, bags, argument, false) ?? (inner && argue(z3, inner, argument, true));
-    if (assumptions) return { kind: "proved", assumptions };
+    if (assumptions) return { kind: "proved", assumptions: [...new Set([...assumptions, ...doubted])] };
   }
   throw new NoProof("no argument for every database applies");
 }

@@ -32,9 +32,9 @@ const NODE_FIELDS: Fields = {
 const EXPR_FIELDS: Fields = {
   column: ["id"],
   literal: ["value"],
-  call: ["fn", "args"],
-  cast: ["operand"],
-  search: ["operand", "ranges", "nullAs"],
+  call: ["fn", "args", "cautions"],
+  cast: ["operand", "cautions"],
+  search: ["operand", "ranges", "nullAs", "cautions"],
   subquery: ["form", "plan", "operands", "comparison"],
 };
 const CALL_FIELDS = ["column", "fn", "args", "distinct", "filter", "ignoreNulls"];
@@ -125,4 +125,13 @@ export function admit(liveness: Liveness): void {
       if (!functions.includes(call.fn)) throw new NoProof(`${call.fn.toUpperCase()} has no encoding`);
     }
   }
+}
+
+/** What the model takes for granted about the engine, at any place that the program runs. */
+export function doubtedIn(liveness: Liveness): string[] {
+  return [...liveness]
+    .flatMap(([node, live]) => liveExprs(node, live))
+    .flatMap((whole) => subexpressions(whole))
+    .flatMap((expr) => ("cautions" in expr ? (expr.cautions ?? []) : []))
+    .map(({ doubt }) => doubt.assumption);
 }

@@ -10,7 +10,7 @@ import { constant, isTrue, type Cell, type Cells } from "../values/cells.js";
 import type { Shared } from "../values/context.js";
 import { Expressions } from "../values/expressions.js";
 import { Hazards, type Hazard } from "../values/hazards.js";
-import { admit } from "./admission.js";
+import { admit, doubtedIn } from "./admission.js";
 import { aggregateRows } from "./aggregates.js";
 import { joinRows } from "./joins.js";
 import { sortRows } from "./ordering.js";
@@ -52,6 +52,7 @@ export class Encoder implements Side {
     this.hazards = new Hazards(this.f);
     this.liveness = livenessOf(program);
     admit(this.liveness);
+    for (const assumption of doubtedIn(this.liveness)) this.assumptions.add(assumption);
   }
 
   variable(): Term {

@@ -1,6 +1,7 @@
 /** Arithmetic. That of integers and decimals is exact, short of an overflow. That of floats is uninterpreted. */
 import { tenTo, toScaled } from "../../spec/model/exact.js";
 import type { Call } from "../../spec/model/expr.js";
+import { dividesToInfinity } from "../../spec/model/operands.js";
 import type { SqlType } from "../../spec/model/types.js";
 import type { Formula, Term } from "../smt/formula.js";
 import { choose, compare, isTrue, known, nullCell, strictly, type Cell } from "./cells.js";
@@ -61,7 +62,7 @@ function division(context: Context, expr: Call, args: readonly Cell[]): Cell {
       )
     : uninterpreted(context, expr, args, OVERFLOWS);
   if (dialect.divisionByZero === "null") return choose(f, byZero, nullCell(f), result);
-  hazards.add("error", byZero);
+  if (expr.fn === "mod" || !dividesToInfinity(expr.type, dialect)) hazards.add("error", byZero);
   return result;
 }
 

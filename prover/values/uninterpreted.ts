@@ -62,6 +62,8 @@ export const BEHAVIOURS: Readonly<Partial<Record<ScalarFunction, Behaviour>>> = 
   date_trunc: TOTAL,
   datetime_add: OVERFLOWS,
   timestamp_diff: OVERFLOWS,
+  readable: { nulls: "adds" },
+  leading_number: OVERFLOWS,
   sketch_estimate: { nulls: "adds" },
   sketch_percentile: { nulls: "adds" },
 };
