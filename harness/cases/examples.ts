@@ -34,19 +34,20 @@ function required(schema: Source | undefined, { file }: FileSource): Source {
   throw new InputError("the examples have no schema", { file }, "Pass --schema FILE");
 }
 
-/** `SET` options go with the query after them. Any other statement that is no query is part of the schema. */
+/** `SET` options go with the query after them. CREATE and ALTER statements add to the schema. */
 function statementsOf(source: FileSource, given: Source | undefined, dialect: Dialect): Written[] {
   const { text, file } = source;
   const tokens = located({ file }, () => tokenize(text, dialect.conventions));
   const [queries, definitions]: string[][] = [[], []];
   let options = "";
-  for (const [first] of splitAt(tokens, ";").filter((part) => part.length > 0)) {
-    const end = tokens.find((token) => token.offset > first.offset && is(token, ";"))?.offset;
-    const statement = text.slice(first.offset, end).trimEnd();
+  const ends = tokens.filter((token) => is(token, ";"));
+  for (const [at, [first]] of splitAt(tokens, ";").entries()) {
+    if (first === undefined) continue;
+    const statement = text.slice(first.offset, ends[at]?.offset);
     if (is(first, "set")) options += `${statement}; `;
     else if (is(first, "create", "alter")) definitions.push(`${statement}\n;`);
     else {
-      queries.push(options + statement);
+      queries.push(options + statement.trimEnd());
       options = "";
     }
   }

@@ -86,8 +86,8 @@ export class Faults {
 
   private countExplained(family: Family, orElseFirst: boolean): void {
     family.waiting = family.waiting.filter(({ failure }) => {
-      const explaining = family.faults.find(({ traits }) =>
-        traits.some((each) => explains(each, failure.traits)),
+      const explaining = family.faults.find(
+        (fault) => stands(fault.failure) && fault.traits.some((each) => explains(each, failure.traits)),
       );
       const fault = explaining ?? (orElseFirst ? family.faults[0] : undefined);
       if (fault) fault.count++;
@@ -96,12 +96,13 @@ export class Faults {
   }
 }
 
-/** One that the real engine reproduced, and then the shorter. */
+/** False once the real engine has run its witness and shown no difference. */
+const stands = ({ checked }: Failure): boolean => checked.verdict !== "inconclusive";
+
+/** One that the real engine reproduced, then one that it did not contradict, and then the shorter. */
 function isBetter(failure: Failure, other: Failure): boolean {
-  const [seen, otherSeen] = [failure, other].map(
-    ({ checked }) => checked.witness?.reproducedOn !== undefined,
-  );
-  if (seen !== otherSeen) return seen;
-  const stands = failure.checked.verdict !== "inconclusive";
-  return stands && failure.generated.sql.length < other.generated.sql.length;
+  const rank = (each: Failure): number =>
+    Number(stands(each)) + Number(each.checked.witness?.reproducedOn !== undefined);
+  const lead = rank(failure) - rank(other);
+  return lead > 0 || (lead === 0 && failure.generated.sql.length < other.generated.sql.length);
 }

@@ -100,7 +100,9 @@ function editedOnce(draw: Draw, query: GeneratedCase): GeneratedCase {
   const text = new SqlText(query.sql, DIALECTS[query.dialect]);
   const tables = tablesRead(query) ?? [];
   for (let tries = 0; tries < TRIES_FOR_EACH_EDIT; tries++) {
-    const [span, replacements] = draw.pick(draw.pick(editsOf(draw, text, tables)));
+    const edits = editsOf(draw, text, tables);
+    if (edits.length === 0) break;
+    const [span, replacements] = draw.pick(draw.pick(edits));
     const replacement = draw.pick(replacements).replaceAll("$&", () => text.at(span));
     const edited = { ...query, sql: text.with(span, replacement) };
     if (edited.sql !== query.sql && binds(edited)) return edited;
