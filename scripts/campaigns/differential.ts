@@ -24,6 +24,8 @@ import { unless, type Outcome, type Setting } from "./campaign.js";
 export interface Differential {
   /** A built-in adapter that executes. Its dialect needs a recording in test/calibration. */
   readonly adapter: string;
+  /** The adapter's rules to apply, in place of its defaults. */
+  readonly rules?: readonly string[];
   /** How many queries must be compared on at least one database. */
   readonly queries: { readonly whole: number; readonly slice: number };
   /** Names the recorded bug of the engine's that explains a disagreement, if one does. */
@@ -74,7 +76,7 @@ const functionsIn = (sql: string): string[] => sql.match(/\b[A-Z][A-Z_\d]+(?=\()
 
 /** Writes each query that did not simply agree to `queries.jsonl` in the campaign's folder. */
 export async function differential(
-  { adapter, queries, knownBug }: Differential,
+  { adapter, rules, queries, knownBug }: Differential,
   setting: Setting,
 ): Promise<Outcome> {
   await loadSqlParser();
