@@ -4,6 +4,7 @@ import { assumeHints } from "../../spec/program/hints/assume.js";
 import { Contest } from "./contest.js";
 import { Deadline, OutOfTime } from "./deadline.js";
 import { decide, witnessToTry, type Checked, type Counterexample, type Ending } from "./decide.js";
+import { assumeNullHandling } from "./null-handling.js";
 import type { CheckOptions } from "./options.js";
 import { failureOutcome } from "./outcomes.js";
 import type { Original } from "./pair.js";
@@ -28,7 +29,7 @@ export async function withCheck(
   options: CheckOptions & { everyColumn?: boolean },
   action: (check: Check) => Ending | Promise<Ending>,
 ): Promise<Checked> {
-  const pair = right ? assumeHints({ ...original, right }) : original;
+  const pair = assumeNullHandling(right ? assumeHints({ ...original, right }) : original);
   const oracle = await backends.openOracle();
   const deadline = new Deadline(options.timeoutSeconds, options.databases);
   let check: Check | undefined;

@@ -58,10 +58,11 @@ async function compare(
   { schema, sql }: GeneratedCase,
   catalog: Catalog,
   seed: number,
+  rules?: readonly string[],
 ): Promise<Checked> {
   const { dialect } = engine;
   const statement = parseStatement(sql, catalog, dialect);
-  const answer = await engine.optimize({ schema, sql, catalog, dialect, statement, rowsOnly: true });
+  const answer = await engine.optimize({ schema, sql, catalog, dialect, statement, rules, rowsOnly: true });
   if (answer.kind !== "engine") throw new Error(`${engine.name} does not execute queries`);
   const options = {
     seed,
@@ -102,7 +103,7 @@ export async function differential(
         seed % 100 < 100 * WHOLE_QUERY_SHARE
           ? generateCase(seed, { portable: true, dialect: dialect.name, schema })
           : drawExpressions(seed, schema, dialect);
-      const result = await compare(engine, generated, catalog, seed).catch(failureOutcome);
+      const result = await compare(engine, generated, catalog, seed, rules).catch(failureOutcome);
       const { verdict, reason, databases, witness, notes } = result;
       if (verdict !== "passed" || notes)
         appendFileSync(

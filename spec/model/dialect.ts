@@ -65,6 +65,8 @@ interface Traits {
   readonly variadicsSkipNulls: boolean;
   /** The fraction digits of a TIMESTAMP that declares none. */
   readonly timestampDigits: 0 | 3 | 6;
+  /** NULL is handled as in SQL only if a query option says so. */
+  readonly nullHandlingIsOptional?: boolean;
   /** A UNIQUE key treats NULL as one more value. */
   readonly uniqueNullsCollide: boolean;
   /** A shuffle can use a table's storage hash, and multi-column hashes ignore key order. */
@@ -185,6 +187,7 @@ const TRAITS = {
     },
     decimalCast: "keep",
     substrBase: 0,
+    nullHandlingIsOptional: true,
     sharedHash: true,
     hasCluster: true,
     colocatesOnKeySubset: false,

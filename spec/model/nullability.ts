@@ -64,7 +64,10 @@ export function mayBeNull(expr: Expr, nullable: Ids): boolean {
     case "literal":
       return expr.value === null;
     case "cast":
-      return mayBeNull(expr.operand, nullable);
+      // Some dialects give NULL for a text that cannot be read.
+      return (
+        (expr.operand.type.kind === "text" && expr.type.kind !== "text") || mayBeNull(expr.operand, nullable)
+      );
     case "search":
       return expr.nullAs === null && mayBeNull(expr.operand, nullable);
     case "call":
@@ -91,6 +94,13 @@ function callMayBeNull({ fn, args }: Call, nullable: Ids): boolean {
     case "mod":
       // Some dialects give NULL for a zero divisor.
       return args[1].kind !== "literal" || args[1].value === 0 || args.some(test);
+    case "lpad":
+    case "rpad":
+      // And for an argument outside a function's domain.
+      return args[1].kind !== "literal" || Number(args[1].value) < 0 || args.some(test);
+    case "sqrt":
+    case "ln":
+    case "log10":
     case "nullif":
     case "sketch_percentile":
     case "volatile":

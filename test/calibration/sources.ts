@@ -56,10 +56,7 @@ export const SOURCES: Readonly<Record<string, Source>> = {
   mysql: {
     dialect: "mysql",
     open: async () => (await import("./engines/mysql.js")).openMysql(),
-    faults: [
-      [/^NULLIF\(a, b\) over \((date|stamp)/, "its type is text, with the same value"],
-      [/^9223372036854775808 /, "its type is an unsigned BIGINT, with the same value"],
-    ],
+    faults: [[/^9223372036854775808 /, "its type is an unsigned BIGINT, with the same value"]],
   },
   doris: { dialect: "doris", faults: [] },
 };

@@ -30,6 +30,16 @@ export const JVM_HAZARDS: readonly Hazard[] = [
     doubt: doubtThat("arithmetic on a REAL and a decimal gives a REAL"),
     where: (site) => isReal(site.type) && takes("decimal")(site),
   },
+  {
+    of: ["cast"],
+    doubt: doubtThat(
+      "a constant time keeps fraction digits beyond its type's",
+      "the planner cuts them as it folds",
+    ),
+    where: ({ args: [{ kind, type: from }], type }) =>
+      kind === "literal" && from.kind === type.kind && (type.kind === "time" || type.kind === "timestamp"),
+    when: ([value], { type }) => Number(value) % 10 ** (3 - Math.min(type.precision ?? 0, 3)) !== 0,
+  },
   { of: ["sqrt"], doubt: NOT_A_NUMBER, when: ([x]) => Number(x) < 0 },
   { of: ["power"], doubt: NOT_A_NUMBER, when: ([x, y]) => !Number.isFinite(Number(x) ** Number(y)) },
   {

@@ -8,7 +8,7 @@ import { casts, PADDING, TRIMMING, type Hazard, type Restatement } from "./depar
 import { INEXACT_REMAINDER } from "./numbers.js";
 
 /** A noncharacter, which no text holds. */
-const MARK = text("\uffff");
+const MARK = text("\ufdd0");
 
 const nullOutsideDomain: Restatement = {
   of: ["sqrt", "ln", "log10"],

@@ -1,6 +1,6 @@
 /** MySQL, with its default sql_mode. */
 import { doubtThat } from "../../model/doubt.js";
-import { BIGINT, DOUBLE } from "../../model/types.js";
+import { BIGINT, DOUBLE, isDatetime } from "../../model/types.js";
 import { BAD_CAST } from "../aborts.js";
 import { castTo } from "./build.js";
 import { casts, type Departures, type Restatement } from "./departure.js";
@@ -25,6 +25,11 @@ export const MYSQL: Departures = {
   hazards: [
     ...FAMILY_HAZARDS,
     decimalLimit(65),
+    {
+      of: ["nullif"],
+      doubt: doubtThat("NULLIF of a date or a timestamp has that type", "the engine gives text"),
+      where: ({ type }) => isDatetime(type),
+    },
     {
       of: ["any_value"],
       doubt: doubtThat("ANY_VALUE skips NULL"),

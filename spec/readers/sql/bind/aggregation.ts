@@ -56,6 +56,13 @@ function ungroupedReads(expr: Expr, keys: ReadonlySet<string>): ColumnId[] {
   return expr.kind === "cast" ? ungroupedReads(expr.operand, keys) : columnsOf(expr);
 }
 
+/** MySQL's ANY_VALUE is no aggregate: it only lets a column stay out of GROUP BY. */
+function refuseLonePick({ keys, sets }: GroupBy, uses: readonly AggregateUse[]): void {
+  const picks = uses.filter(({ fn }) => fn === "any_value").length;
+  if (picks > 0 && (sets.length > 1 || (keys.length === 0 && picks === uses.length)))
+    throw new UnsupportedError("ANY_VALUE with ROLLUP, or with no other aggregate and no GROUP BY");
+}
+
 function regrouper(keys: ReadonlyMap<string, Column>, scope: Scope): (expr: Expr) => Expr {
   const { context } = scope;
   const inPlan = (plan: Plan): Plan =>
@@ -91,9 +98,7 @@ export function aggregate(
   above: readonly Expr[],
   scope: Scope,
 ): Aggregation {
-  const onlyPicks = groupBy.keys.length === 0 && scope.aggregates?.every(({ fn }) => fn === "any_value");
-  if (onlyPicks && scope.aggregates?.length && scope.context.conventions.mysqlText)
-    throw new UnsupportedError("ANY_VALUE without GROUP BY, which MySQL does not take for an aggregate");
+  if (scope.context.conventions.mysqlText) refuseLonePick(groupBy, scope.aggregates ?? []);
   const written = new Set(groupBy.keys.map(shapeOf));
   const reads = new Set(above.flatMap((expr) => ungroupedReads(expr, written)));
   const constant = scope.context.conventions.groupsByDependence

@@ -19,6 +19,7 @@ import {
   type SqlType,
 } from "../../../model/types.js";
 import { exactInteger, parseValue } from "../../../model/values.js";
+import { is } from "../text/tokens.js";
 import { namedType, opaqueType } from "./type-names.js";
 import { intervalFromText } from "./intervals.js";
 import type { Context } from "./scope.js";
@@ -86,10 +87,12 @@ function bindType(name: string, type: TypeName, context: Context): SqlType {
   const written = context.source.tokenAt(type.location).text.toLowerCase();
   const isBareFloat = written === "real" || (written === "float" && name === "float8");
   const named = namedType(isBareFloat ? written : name, modifiers, context.conventions);
-  // Here TIMESTAMP is how a literal begins, and it keeps the digits that it is written with.
-  const { values, timestampDigits } = context.dialect;
-  const rounds = values.timeCast === "round" && timestampDigits === 0 && /^(datetime|time$)/.test(name);
-  return rounds ? { precision: 0, ...named } : named;
+  // A typed literal keeps the digits that it is written with.
+  const { source, dialect } = context;
+  const isCast = is(source.tokens[source.indexAt(type.location) - 1], "as");
+  const isWhole =
+    isCast && dialect.timestampDigits === 0 && (named.kind === "timestamp" || named.kind === "time");
+  return isWhole ? { precision: 0, ...named } : named;
 }
 
 export function bindCast(operand: Expr, target: TypeName, context: Context): Expr {
@@ -117,9 +120,10 @@ export function bindCast(operand: Expr, target: TypeName, context: Context): Exp
       );
     }
     const whole = literal(value, { ...type, precision: undefined });
-    const rounds =
-      context.dialect.values.timeCast !== "keep" && type.precision !== undefined && text.includes(".");
-    return rounds ? cast(whole, type, context.dialect) : literal(value, type);
+    // An engine that keeps a column's digits still holds none beyond the millisecond.
+    const { precision = context.dialect.values.timeCast === "keep" ? 3 : Infinity } = type;
+    const isCut = (/\.(\d*[1-9])/.exec(text)?.[1].length ?? 0) > precision;
+    return isCut ? cast(whole, { ...type, precision }, context.dialect) : literal(value, type);
   }
   if (text !== undefined && isUuid(type)) return coerce(operand, type, context.dialect);
   return cast(operand, type, context.dialect);

@@ -49,12 +49,11 @@ function isForcedName(items: readonly Item[], index: number, inCast: boolean): b
 export function prepass(statement: readonly Item[], text: string, conventions: Conventions): PreparedToken[] {
   const tokens: PreparedToken[] = [];
   const visit = (original: readonly Item[], inCast: boolean): void => {
-    refuseUnreadable(original, text);
-    const listed = rewritePivots(unbracketTables(rewriteLists(original)), text, conventions);
+    const spelled = conventions.mysqlText ? rewriteMysqlOperators(original, text) : original;
+    refuseUnreadable(spelled, text);
+    const listed = rewritePivots(unbracketTables(rewriteLists(spelled)), text, conventions);
     const nested = conventions.postgresRules ? listed : nestOuterClauses(listed);
-    const items = rewriteExpressions(
-      rewriteJoins(rewriteClauses(conventions.mysqlText ? rewriteMysqlOperators(nested, text) : nested)),
-    );
+    const items = rewriteExpressions(rewriteJoins(rewriteClauses(nested)));
     items.forEach((item, index) => {
       if (item.kind !== "group") {
         const forcedName = item.kind === "word" && isForcedName(items, index, inCast);

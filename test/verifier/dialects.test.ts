@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { checkPair } from "../../harness/backends/index.js";
+import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
+import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
+
+const SCHEMA = "CREATE TABLE t (id INT PRIMARY KEY, a INT, d DOUBLE, s VARCHAR(9), day DATE)";
+const NO_NULLS = "SET enableNullHandling=false;";
+
+/** The last is looked for in the reason and the assumptions. */
+const CASES: readonly (readonly [
+  DialectName,
+  left: string,
+  right: string,
+  verdict: string,
+  said?: RegExp,
+])[] = [
+  ["pinot", "SELECT COUNT(a) FROM t", "SELECT COUNT(*) FROM t", "refuted", /null handling is on/],
+  ["pinot", `${NO_NULLS} SELECT COUNT(a) FROM t`, "SELECT COUNT(*) FROM t", "passed", /null handling is off/],
+  ["pinot", `${NO_NULLS} SELECT MIN(a) FROM t`, "SELECT MAX(a) FROM t", "refuted"],
+  [
+    "pinot",
+    `${NO_NULLS} SELECT SUM(a) FROM t`,
+    "SELECT COALESCE(SUM(a), 0) FROM t",
+    "inconclusive",
+    /produces/,
+  ],
+  ["pinot", "SELECT a / 2 FROM t", "SELECT CAST(a AS DOUBLE) / 2 FROM t", "refuted"],
+  ["pinot", "SELECT id FROM t WHERE a / 2 = 1", "SELECT id FROM t WHERE a = 2", "inconclusive", /leaf stage/],
+  ["pinot", "SELECT id FROM t WHERE LOWER(s) LIKE 'a%'", "SELECT id FROM t WHERE s LIKE 'A%'", "passed"],
+  ["calcite", "SELECT id FROM t WHERE d / a > 1", "SELECT id FROM t WHERE a <> 0 AND d / a > 1", "refuted"],
+  ["calcite", "SELECT SUBSTR(s, 1) FROM t", "SELECT '' FROM t", "inconclusive", /SUBSTR .* never compared/],
+  ["mysql", "SELECT CAST(s AS SIGNED) IS NULL FROM t", "SELECT s IS NULL FROM t", "passed"],
+  ["mysql", "SELECT id FROM t WHERE s = 'a'", "SELECT id FROM t WHERE s = 'A'", "inconclusive", /collation/],
+  ["mysql", "SELECT a / 3 * 3 FROM t", "SELECT a FROM t", "refuted"],
+  ["doris", "SELECT CAST(s AS INT) IS NULL FROM t", "SELECT s IS NULL FROM t", "refuted"],
+  ["doris", "SELECT a DIV 2 FROM t", "SELECT CAST(a / 2 AS BIGINT) FROM t", "passed"],
+  ["doris", "SELECT DATE_ADD(day, INTERVAL 1 HOUR) FROM t", "SELECT day FROM t", "refuted"],
+];
+
+describe("verdicts in a dialect", () => {
+  before(loadSqlParser);
+
+  for (const [name, leftSql, rightSql, expected, said] of CASES) {
+    it(`${name}: ${leftSql} against ${rightSql}`, async () => {
+      const dialect = DIALECTS[name];
+      const catalog = parseCatalog(SCHEMA, dialect);
+      const [left, right] = [leftSql, rightSql].map((sql) => parseStatement(sql, catalog, dialect));
+      const {
+        verdict,
+        reason,
+        assumptions = [],
+      } = await checkPair({ catalog, dialect, left, right }, { seed: 1, databases: 400 });
+      assert.equal(verdict, expected, reason);
+      if (said) assert.match([reason, ...assumptions].join("\n"), said);
+    });
+  }
+});
