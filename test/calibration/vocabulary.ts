@@ -68,7 +68,10 @@ export function calibratedSchema(dialect: Dialect): Schema {
     ...(dialect.values.scalePerValue ? ["c_open DECIMAL", "c_short VARCHAR(3)"] : []),
   ].join(", ");
   const ddl = [`t1 (id INTEGER NOT NULL PRIMARY KEY, ${columns})`, `t2 (id INTEGER NOT NULL, ${columns})`]
-    .map((table) => `CREATE TABLE ${table}${dialect.conventions.defaultCharacterSet ? " COLLATE=utf8mb4_0900_bin" : ""};`)
+    .map(
+      (table) =>
+        `CREATE TABLE ${table}${dialect.conventions.defaultCharacterSet ? " COLLATE=utf8mb4_0900_bin" : ""};`,
+    )
     .join("\n");
   return {
     ...schemaOfCatalog(parseCatalog(ddl, dialect), ddl),
