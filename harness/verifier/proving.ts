@@ -94,7 +94,8 @@ async function stepByStep(
   direct?: Proof,
 ): Promise<Proof | undefined> {
   let reach = whole.right.distributed ? MOST_ROWS : Infinity;
-  if (reach <= reachOf(direct)) return undefined;
+  // The step that distributes a plan is about as hard as the whole, so a chain seldom gains the last row.
+  if (reachOf(direct) >= (whole.right.distributed ? MOST_ROWS - 1 : reach)) return undefined;
   let links: Conjecture[];
   try {
     const steps = check.contest.pair.stages?.() ?? [];
