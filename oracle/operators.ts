@@ -1,4 +1,5 @@
 /** Each operator as a step or a few. Joins, aggregates, windows and set operations have files of their own. */
+import { dropsStoredZeros } from "../spec/model/operands.js";
 import { bucketingOf } from "../spec/program/layouts.js";
 import { InvalidPlanError } from "../spec/model/errors.js";
 import {
@@ -53,7 +54,8 @@ function printScan(printer: Printer, node: Scan, scope: Scope): PrintedRows {
   const stored = printer.tables.of(node.table);
   const read = (position: number): string => {
     stored.read.add(position);
-    return stored.columns[position];
+    const column = stored.columns[position];
+    return dropsStoredZeros(node.columns[position].type) ? `rtrim(${column})` : column;
   };
   stored.placed ||= scope.worker !== undefined;
   return printLeaf(printer, node, scope, read, { worker: stored.worker, from: `FROM ${stored.name}` });

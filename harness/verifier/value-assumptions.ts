@@ -7,6 +7,7 @@ import type { ValueRules } from "../../spec/model/value-rules.js";
 import { livenessOf } from "../../spec/program/prepare/liveness.js";
 import type { Program } from "../../spec/program/program.js";
 import { LONGEST_TEXT } from "./search/edge-values.js";
+import { storedZerosOf } from "./search/stored-zeros.js";
 
 /** A function, cast, aggregate or operator, applied to values. */
 interface Use {
@@ -20,6 +21,7 @@ interface Touched {
   readonly stored: readonly SqlType[];
   readonly uses: readonly Use[];
   readonly rules: ValueRules;
+  readonly missesZeros: boolean;
 }
 
 const ORDERING = /^(lt|le|gt|ge|greatest|least|min|max|sort)$/;
@@ -37,7 +39,7 @@ function useOf(expr: Expr): Use[] {
   return [{ name: isRange ? "lt" : name, operands, result: expr.type }];
 }
 
-function touchedBy(program: Program): Omit<Touched, "rules"> {
+function touchedBy(program: Program): Pick<Touched, "stored" | "uses"> {
   const liveness = livenessOf(program);
   const nodes = nodesOf(program.plan).filter((node) => liveness.has(node));
   const types = new Map(nodes.flatMap(outputOf).map(({ id, type }) => [id, type]));
@@ -99,8 +101,7 @@ const ASSUMPTIONS: readonly (readonly [assumption: string, isTouched: (touched: 
   ],
   [
     "a DECIMAL column of no declared scale holds no trailing zeros",
-    (touched) =>
-      touched.rules.scalePerValue && looksAt(touched, isLoose, /^(cast|divide|avg|var_.*|stddev_.*)$/),
+    (touched) => touched.missesZeros && looksAt(touched, isLoose, /^(cast|divide|avg|var_.*|stddev_.*)$/),
   ],
   [
     "floats that differ by less than a billionth count as equal",
@@ -141,6 +142,7 @@ export function valueAssumptions(programs: readonly Program[]): string[] {
     stored: parts.flatMap(({ stored }) => stored),
     uses: parts.flatMap(({ uses }) => uses),
     rules: programs[0].dialect.values,
+    missesZeros: storedZerosOf(programs).areMissed,
   };
   return ASSUMPTIONS.flatMap(([assumption, isTouched]) => (isTouched(touched) ? [assumption] : []));
 }

@@ -1,8 +1,9 @@
 /** A witness's literal rows: out of a workspace, and back into one. */
 import { positionsIn, tableKey, type Table } from "../../spec/model/catalog.js";
 import { InputError } from "../../spec/model/errors.js";
+import type { SqlType } from "../../spec/model/types.js";
 import type { StoredRow } from "../../spec/program/program.js";
-import { fromJson, sqlLiteral, toJson, type Value } from "../../spec/model/values.js";
+import { fromJson, sqlLiteral, toJson, type JsonValue, type Value } from "../../spec/model/values.js";
 import type { JsonRow, WitnessData, WitnessTable } from "../../spec/model/verdict.js";
 import { isMendable } from "./search/constraints.js";
 import type { Field, TableData, Workspace } from "./search/workspace.js";
@@ -58,6 +59,12 @@ export function tablesOf(contest: Contest, relevant: ReadonlySet<Field>): Witnes
   });
 }
 
+/** A decimal of no declared scale is stored with the zeros that it is written with. */
+function withWrittenZeros(json: JsonValue, value: Value, { kind, scale }: SqlType): Value {
+  const hasZeros = typeof json === "string" && /^-?(0|[1-9]\d*)\.\d*0$/.test(json) && !/^-[0.]+$/.test(json);
+  return kind === "decimal" && scale === undefined && hasZeros ? json : value;
+}
+
 const MISFIT_REMEDY = "The witness no longer fits the schema: search again for a new one";
 
 function storedRows(data: TableData, saved: WitnessTable): StoredRow[] {
@@ -75,7 +82,8 @@ function storedRows(data: TableData, saved: WitnessTable): StoredRow[] {
   return saved.rows.map((row, index) => {
     const values = inOrder(row).map((json, position): Value => {
       const value = fromJson(json, columns[position].type);
-      if (value === null || (value !== undefined && data.spaces[position].holds(value))) return value;
+      if (value === null || (value !== undefined && data.spaces[position].holds(value)))
+        return withWrittenZeros(json, value, columns[position].type);
       throw new InputError(
         `${JSON.stringify(json)} in row ${index + 1} of ${saved.name} is no value of column ${columns[position].name}`,
         {},

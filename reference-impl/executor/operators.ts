@@ -2,6 +2,8 @@
  * Each operator writes a loop that pushes its rows into its consumer's code, so a pipeline of scans,
  * filters, projections and probes becomes one nest of loops over local variables.
  */
+import { withoutZeros } from "../../spec/model/exact.js";
+import { dropsStoredZeros } from "../../spec/model/operands.js";
 import type { Plan, Scan, Values } from "../../spec/model/plan.js";
 import { produceAggregate } from "./aggregation.js";
 import { produceExchange } from "./cluster.js";
@@ -74,7 +76,10 @@ function produceStored(context: Context, plan: Scan | Values, place: Place, cons
     plan.kind === "scan" ? stored.cell(at, columns.length) : homeOf(context, plan);
   stored.forEach((at) =>
     code.block(place.worker ? `if (${workerAt(at)} === ${place.worker})` : "", () => {
-      const values = live.map((column) => code.local(stored.cell(at, columns.indexOf(column))));
+      const values = live.map((column) => {
+        const cell = code.local(stored.cell(at, columns.indexOf(column)));
+        return dropsStoredZeros(column.type) ? code.local(`${code.constant(withoutZeros)}(${cell})`) : cell;
+      });
       consume(
         bind(
           place.outer,

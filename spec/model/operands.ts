@@ -132,3 +132,8 @@ export function constantOf(expr: Expr, column: SqlType, dialect: Dialect): Value
   const isLoose = column.kind === "decimal" && column.scale === undefined && dialect.values.scalePerValue;
   return isLoose && toScaled(value as Exact).scale < (type.scale ?? 0) ? undefined : value;
 }
+
+/** Whether a scan must drop the trailing zeros that a column of this type may hold. */
+export function dropsStoredZeros({ kind, scale, zeros }: SqlType): boolean {
+  return kind === "decimal" && scale === undefined && zeros !== "kept";
+}

@@ -1,5 +1,12 @@
 /** Queries over the rows of support.ts, with the answers that PostgreSQL gives. */
 export const POSTGRES_ANSWERS: Record<string, [sql: string, rows: string][]> = {
+  values: [
+    [
+      "SELECT r IN (0.1, 0.2), r IN (0.1), r = 0.1 FROM (SELECT CAST(0.1 AS REAL) AS r) x",
+      "true,false,false",
+    ],
+    ["SELECT CAST(avg(c) AS TEXT), CAST(coalesce(min(c), 0) AS TEXT) FROM u", "1.8750000000000000,1.50"],
+  ],
   joins: [
     ["SELECT * FROM (SELECT id, a FROM t) x JOIN u USING (a)", "1,1,1.5 | 1,2,1.5"],
     [

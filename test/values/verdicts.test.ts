@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { check } from "../verifier/pairs.js";
+import { checkPair, replayPair } from "../../harness/backends/index.js";
+import { check, pairOf } from "../verifier/pairs.js";
 
 const SCHEMA = `CREATE TABLE t (a INT, b INT, n BIGINT, m BIGINT, p DECIMAL(19, 4), q DECIMAL(19, 4), w DECIMAL(38, 18),
   u NUMERIC, x DOUBLE PRECISION, y DOUBLE PRECISION, r REAL, c CHAR(4), v VARCHAR(5), s TEXT, id UUID, f BOOLEAN,
@@ -30,6 +31,8 @@ const WRONG = [
   ["ROUND(x) = 2", "x >= 1.5 AND x < 2.5"],
   ["n", "CAST(n AS DOUBLE PRECISION)"],
   ["c", "RTRIM(c)"],
+  ["r IN (0.1, 0.2)", "r = 0.1 OR r = 0.2"],
+  ["SELECT CAST(u AS TEXT) FROM t WHERE u = 2", "SELECT '2' FROM t WHERE u = 2"],
   ["c LIKE 'ab'", "c = 'ab'"],
   ["CONCAT(c, 'x')", "COALESCE(c || 'x', 'x')"],
   ["c = v", "c = CAST(v AS TEXT)"],
@@ -58,6 +61,12 @@ const SOUND = [
   ["AVG(x)", "SUM(x) / COUNT(x)"],
   ["c LIKE '____'", "CASE WHEN c IS NOT NULL THEN TRUE END"],
   ["c", "RPAD(c, 4)"],
+  ["CAST(AVG(u) AS TEXT)", "CAST(SUM(u) / COUNT(u) AS TEXT)"],
+  ["SELECT u, u / 3 FROM t WHERE u = p", "SELECT p, u / 3 FROM t WHERE p = u"],
+  [
+    "SELECT CAST(u AS TEXT) FROM t GROUP BY u",
+    "SELECT CAST(k AS TEXT) FROM (SELECT DISTINCT u AS k FROM t) z",
+  ],
   ["c = v", "RTRIM(c) = RTRIM(v)"],
   ["LENGTH(UPPER(s))", "LENGTH(s)"],
   ["id = 'A0EEBC999C0B4EF8BB6D6BB9BD380A11'", "id = 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'"],
@@ -88,6 +97,17 @@ describe("rewrites that turn on values", () => {
     assert.match(reason ?? "", /trailing zeros/);
   });
 
+  it("replays a witness with its trailing zeros", async () => {
+    const pair = await pairOf(
+      SCHEMA,
+      "SELECT CAST(u AS TEXT) FROM t WHERE u = 2",
+      "SELECT '2' FROM t WHERE u = 2",
+    );
+    const { witness } = await checkPair(pair, { seed: 2 });
+    assert.match(witness?.inserts ?? "", /2\.0/);
+    assert.equal((await replayPair(pair, JSON.parse(JSON.stringify(witness)))).verdict, "refuted");
+  });
+
   it("says when JavaScript took part in confirming a witness", async () => {
     assert.deepEqual((await run("p + 1", "p + 2")).witness?.callbacks, ["decimals"]);
     const { witness } = await run("a + 1", "a + 2");
@@ -101,7 +121,8 @@ describe("rewrites that turn on values", () => {
     ["standard", "x > 1", []],
     ["standard", "x * 2", [/billionth/]],
     ["standard", "p * 2", [/DECIMAL column holds NaN/]],
-    ["standard", "u / 2", [/DECIMAL column holds NaN/, /trailing zeros/]],
+    ["standard", "u / 2", [/DECIMAL column holds NaN/]],
+    ["standard", "CAST(MAX(u) AS TEXT)", [/DECIMAL column holds NaN/, /trailing zeros/]],
     ["standard", "MAX(s)", [/code point/]],
     ["standard", "CAST(tz AS DATE)", [/years 1001/, /UTC/]],
     ["standard", "CAST(s AS VARCHAR(100000))", [/longer than/]],

@@ -91,6 +91,37 @@ export function tieKeys(program: Program): CellKey[] {
 /** Beyond this many rows, sorting first is quicker than searching for each. */
 const SORT_FIRST_ROWS = 48;
 
+/**
+ * With a tolerance, a row may have taken another's only match. Rows before `taken` hold the candidates at
+ * their positions. This finds one for row `taken` by moving others along a chain that ends at a free one.
+ */
+function rematch(
+  candidates: number[],
+  count: number,
+  taken: number,
+  matches: (candidate: number, row: number) => boolean,
+): boolean {
+  const wantedBy = new Map<number, number>();
+  const rows = [taken];
+  for (const row of rows) {
+    for (let at = 0; at < count; at++) {
+      if (wantedBy.has(at) || !matches(candidates[at], row)) continue;
+      wantedBy.set(at, row);
+      if (at < taken) {
+        rows.push(at);
+        continue;
+      }
+      let moved = candidates[at];
+      candidates[at] = candidates[taken];
+      for (let next = row; next !== taken; next = wantedBy.get(next) as number)
+        [moved, candidates[next]] = [candidates[next], moved];
+      candidates[taken] = moved;
+      return true;
+    }
+  }
+  return false;
+}
+
 export class BagMatcher {
   private readonly exact: boolean;
   private readonly byValue: readonly CellKey[];
@@ -124,11 +155,8 @@ export class BagMatcher {
   ): boolean {
     const { unmatched } = this;
     for (let row = from; row < to; row++) unmatched[row - from] = row;
-    if (to - from <= SORT_FIRST_ROWS) {
-      if (this.matchEach(left, unmatched, to - from, right, order, start, end)) return true;
-      // With a tolerance, a row may have taken another's only match. In sorted order it takes its own.
-      if (this.exact) return false;
-    }
+    if (to - from <= SORT_FIRST_ROWS)
+      return this.matchEach(left, unmatched, to - from, right, order, start, end);
     const sorted = (rows: Rows, positions: number[]): number[] =>
       positions.sort((i, j) => compareRows(rows, this.byValue, i, j));
     return this.matchEach(
@@ -154,7 +182,13 @@ export class BagMatcher {
     for (let taken = 0; taken < end - start; taken++) {
       let at = taken;
       while (at < count && !this.sameRow(left, candidates[at], right, order[start + taken])) at++;
-      if (at === count) return false;
+      if (at === count) {
+        if (this.exact) return false;
+        const matches = (candidate: number, row: number): boolean =>
+          this.sameRow(left, candidate, right, order[start + row]);
+        if (rematch(candidates, count, taken, matches)) continue;
+        return false;
+      }
       const match = candidates[at];
       candidates[at] = candidates[taken];
       candidates[taken] = match;

@@ -1,6 +1,7 @@
 /** The edges of each type, in clusters of neighbours that differ only where some conversion cannot see. */
 import {
   exactInteger,
+  exactText,
   fromScaled,
   parseExact,
   tenTo,
@@ -222,4 +223,12 @@ export function edgesOf(space: ValueSpace, usage: Usage): Cluster[] {
   return allEdges(space, usage)
     .map((cluster) => cluster.filter((value) => space.holds(value)))
     .filter((cluster) => cluster.length > 0);
+}
+
+/** Decimals beside themselves with trailing zeros: one, and more than a quotient has digits. */
+export function paddedEdges(usage: Usage): Cluster[] {
+  return [0, 1, 1.5, ...numericConstants(usage)].map((value) => {
+    const { scale } = toScaled(value);
+    return [value, exactText(value, scale + 1), exactText(value, scale + 2 * OPEN_DIGITS)];
+  });
 }

@@ -1,9 +1,10 @@
 /** Moves some cells of a database to the edges of their types. Most databases have none, and so stay fast. */
 import type { Clues } from "./clues.js";
 import type { Draws } from "./draws.js";
-import { edgesOf, type Cluster } from "./edge-values.js";
+import { edgesOf, paddedEdges, type Cluster } from "./edge-values.js";
 import { rename } from "./mutations.js";
 import type { Random } from "./random.js";
+import type { StoredZeros } from "./stored-zeros.js";
 import { cellOf, setCell, type Field } from "./workspace.js";
 
 const MOST_CLUSTERS = 3;
@@ -24,6 +25,7 @@ export class Edges {
   constructor(
     private readonly clues: Clues,
     private readonly draws: Draws,
+    private readonly zeros: StoredZeros,
     /** Not that of the draws, so that the other databases are the same with edges and without. */
     readonly random: Random,
   ) {
@@ -37,7 +39,10 @@ export class Edges {
   private clustersOf(field: Field): readonly Cluster[] {
     let clusters = this.clusters.get(field);
     if (!clusters) {
-      clusters = edgesOf(field.space, this.clues.usageOf(this.draws.classOf(field).fields));
+      const usage = this.clues.usageOf(this.draws.classOf(field).fields);
+      clusters = edgesOf(field.space, usage);
+      if (this.zeros.isDrawn(field.data.table, field.position))
+        clusters = [...clusters, ...paddedEdges(usage)];
       this.clusters.set(field, clusters);
     }
     return clusters;

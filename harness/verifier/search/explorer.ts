@@ -12,6 +12,7 @@ import { mutate } from "./mutations.js";
 import { placer } from "./placement.js";
 import { Random } from "./random.js";
 import { Steering } from "./steering.js";
+import { storedZerosOf } from "./stored-zeros.js";
 import type { Snapshot, Workspace } from "./workspace.js";
 
 const MOST_ROWS_PER_TABLE = [1, 2, 2, 3, 3, 3, 4, 4, 6];
@@ -95,7 +96,7 @@ export class Explorer {
     const clues = new Clues(workspace, programs);
     this.random = new Random(seed);
     this.draws = new Draws(clues, this.random);
-    this.edges = new Edges(clues, this.draws, new Random(~seed));
+    this.edges = new Edges(clues, this.draws, storedZerosOf(programs), new Random(~seed));
     this.constraints = new Constraints(workspace);
     this.coverage = new Coverage(probes);
     this.steering = new Steering(probes, this.coverage, clues, this.draws);

@@ -51,10 +51,12 @@ function needsZerosOf(expr: Expr, operand: Expr, index: number, wanted: boolean)
 class Scales {
   /** Some text or quotient depends on zeros. */
   isNeeded = false;
+  /** Some decimal has lost zeros that are wanted. */
+  losesZeros = false;
   /** Columns whose values are told apart by an operator, which keeps any one of those that are equal. */
   private readonly keyed = new Set<ColumnId>();
   private readonly wanted = new Set<ColumnId>();
-  /** Columns of tables and of Values, whose decimals have no trailing zeros to lose. */
+  /** Columns of Values, and perhaps of tables, whose decimals have no trailing zeros to lose. */
   private readonly stored = new Set<ColumnId>();
   private readonly marks = new Map<ColumnId, Zeros>();
 
@@ -62,6 +64,8 @@ class Scales {
     root: Plan,
     order: readonly SortKey[],
     private readonly dialect: Dialect,
+    /** Whether a table's own decimals may have trailing zeros. */
+    private readonly storesZeros: boolean,
   ) {
     for (const { column } of order) this.keyed.add(column);
     const nodes = nodesOf(root);
@@ -122,6 +126,7 @@ class Scales {
   private read(id: ColumnId, type: SqlType, wanted: boolean): SqlType {
     const mark = this.marks.get(id);
     const lost = wanted && !mark && !this.stored.has(id) && hidesZeros(type);
+    this.losesZeros ||= lost && isLoose(type);
     return marked(type, lost ? "lost" : mark);
   }
 
@@ -166,8 +171,19 @@ class Scales {
       column.type.kind === "double" ||
       args.some(({ type }) => type.zeros === "lost") ||
       (picks && call.args.some((arg) => isLoose(arg.type) && (call.distinct || !this.isStored(arg))));
+    this.losesZeros ||=
+      (lost && this.keeps(column.id) && isLoose(column.type)) ||
+      args.some(({ type }) => isLoose(type) && type.zeros === "lost");
     const zeros = this.keeps(column.id) ? (lost ? "lost" : "kept") : undefined;
     return { ...call, args, ...filter, column: this.define(column, zeros) };
+  }
+
+  /** A scan's mark tells the search whether to draw zeros, and the backends whether to keep them. */
+  private scanned(column: Column): Column {
+    if (!isLoose(column.type) || !this.dialect.values.scalePerValue) return column;
+    if (!this.storesZeros) return { ...column, type: marked(column.type, "lost") };
+    this.stored.delete(column.id);
+    return this.define(column, this.keeps(column.id) ? "kept" : undefined);
   }
 
   private isStored(expr: Expr): boolean {
@@ -181,7 +197,9 @@ class Scales {
       case "values":
         for (const { id, type } of node.columns)
           if (isLoose(type) || !this.keyed.has(id)) this.stored.add(id);
-        return node;
+        return node.kind === "scan"
+          ? { ...node, columns: node.columns.map((column) => this.scanned(column)) }
+          : node;
       case "project":
         return {
           ...node,
@@ -229,6 +247,9 @@ function marked(type: SqlType, zeros: Zeros): SqlType {
 
 /** `order` is that of the plan's answer. */
 export function markZeros(plan: Plan, order: readonly SortKey[], dialect: Dialect): Plan {
-  const scales = new Scales(plan, order, dialect);
-  return scales.isNeeded ? scales.plan(plan) : plan;
+  const scales = new Scales(plan, order, dialect, true);
+  if (!scales.isNeeded) return plan;
+  const result = scales.plan(plan);
+  // Rather than doubt every database, do without the zeros of stored values.
+  return scales.losesZeros ? new Scales(plan, order, dialect, false).plan(plan) : result;
 }

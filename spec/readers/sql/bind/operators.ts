@@ -4,9 +4,11 @@ import type { Dialect } from "../../../model/dialect.js";
 import { integerQuotient, likeIgnoringCase } from "../../../model/derived-functions.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { allOf, anyOf, predicate, type Expr } from "../../../model/expr.js";
+import { convertedTo } from "../../../model/operands.js";
 import { compareValues } from "../../../model/order.js";
 import type { ComparisonFunction, ScalarFunction } from "../../../model/scalar-functions.js";
-import { BOOLEAN, isReal } from "../../../model/types.js";
+import { columnsOf } from "../../../model/traverse.js";
+import { BOOLEAN, isReal, REAL } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { bindAll, bindExpr } from "./expression.js";
 import { bindCast } from "./literals.js";
@@ -85,10 +87,22 @@ function asSearch(operand: Expr, tests: readonly Expr[]): Expr | undefined {
   return { kind: "search", operand, ranges, nullAs: null, type: BOOLEAN };
 }
 
+/** PostgreSQL brings two or more constants to one type with the operand, so beside a REAL they are rounded. */
+function asListOf(operand: Expr, rows: readonly Expr[][], dialect: Dialect): readonly Expr[][] {
+  const constants = rows.flatMap(([item]) => (columnsOf(item).length === 0 ? [item] : []));
+  const rounds =
+    isReal(operand.type) && constants.every(({ type }) => type.kind !== "double" || isReal(type));
+  if (!dialect.conventions.postgresRules || constants.length < 2 || !rounds) return rows;
+  return rows.map((row) =>
+    row.map((item) => (constants.includes(item) ? convertedTo(item, REAL, dialect) : item)),
+  );
+}
+
 function bindInList({ lexpr, rexpr }: A_Expr, negated: boolean, scope: Scope): Expr {
   const { dialect } = scope.context;
   const left = bindRow(lexpr, scope);
-  const rows = listOf(rexpr).map((item) => bindRow(item, scope));
+  const written = listOf(rexpr).map((item) => bindRow(item, scope));
+  const rows = left.length === 1 ? asListOf(left[0], written, dialect) : written;
   const tests = (fn: "eq" | "ne"): Expr[] => rows.map((row) => compareRows(fn, left, row, dialect));
   const search =
     rows.length > LONGEST_OR_LIST && left.length === 1 ? asSearch(left[0], tests("eq")) : undefined;
