@@ -8,7 +8,7 @@ import type { Value } from "../spec/model/values.js";
 import { abs, arithmetic, negate, realFunction, rounded, sign } from "./arithmetic.js";
 import { convert, readable } from "./casts.js";
 import { addInterval, difference, extract, truncate } from "./dates.js";
-import type { Operand, Tools } from "./operands.js";
+import { literalSql, type Operand, type Tools } from "./operands.js";
 import { chunks, combine, conjunction, disjunction } from "./sql-text.js";
 import { pad, repeat, replace, reverse, slice } from "./texts.js";
 
@@ -28,6 +28,17 @@ export const COMPARISON_OPERATORS: Readonly<Record<ComparisonFunction, string>> 
   le: "<=",
   gt: ">",
   ge: ">=",
+};
+
+/** See Draw in spec/model/expr.ts. */
+const drawn: Lowering = (_, { call, operands, type, bind, callHost }) => {
+  const { salt = 0, results } = call.draw ?? {};
+  const hash = operands
+    .slice(1)
+    .reduce((soFar, { sql, type }) => bind(callHost("extend_hash", soFar, { sql: bind(sql), type })), "0");
+  const rank = `CAST(${callHost("tie_rank", String(salt), hash, "0")} AS INTEGER)`;
+  if (!results) return rank;
+  return `CASE ${rank} % ${results.length} ${results.map((value, at) => `WHEN ${at} THEN ${literalSql(value, type)}`).join(" ")} END`;
 };
 
 function infix(operator: string): Lowering {
@@ -185,9 +196,9 @@ const LOWERINGS: Readonly<Record<ScalarFunction, Lowering>> = {
   sketch_estimate: ([state], { bind, callHost }) =>
     `CAST(${callHost("estimate_sketch", bind(state))} AS INTEGER)`,
   sketch_percentile: (args, { bind, callHost }) => callHost("sketch_percentile", ...args.map(bind)),
-  volatile: () => {
-    throw new UnsupportedError("a volatile function, whose result differs from one evaluation to the next");
-  },
+  within_budget: () => "1",
+  unknown: drawn,
+  volatile: drawn,
 };
 
 export function scalarCall(invocation: Invocation): string {

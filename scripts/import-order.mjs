@@ -20,7 +20,7 @@ const ORDER = {
     "scripts",
   ],
   spec: ["model", "program", "readers"],
-  "spec/program": [".", "sketches", "hints", "departures", "prepare"],
+  "spec/program": [".", "functions", "sketches", "hints", "departures", "prepare"],
   "spec/readers": ["sql", "explain", "doris", "."],
   "spec/readers/sql": ["text", "bind", "views", "ddl", "."],
   "spec/readers/explain": ["spelling", "print", "read", "."],

@@ -89,7 +89,7 @@ export const SUPPORTING_MUTANTS: readonly Mutant[] = [
   },
 ];
 
-const VOLATILE = "it concerns volatile functions, whose results cannot be compared";
+const VOLATILE = "it concerns volatile functions, which no generated query calls";
 
 export const SUPPORTING_UNTESTABLE: UntestableGuards = {
   "FilterProjectTranspose/isRepeatable": VOLATILE,

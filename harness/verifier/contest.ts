@@ -4,12 +4,14 @@ import { outputOf, type Plan } from "../../spec/model/plan.js";
 import type { JsonRow } from "../../spec/model/verdict.js";
 import { RunAborted } from "../../spec/program/aborts.js";
 import type { Compiled, Executor } from "../../spec/program/backend.js";
+import type { Trial } from "../../spec/program/choices.js";
 import { prepare, type Prepared } from "../../spec/program/prepare/index.js";
 import { Probes } from "../../spec/program/probes.js";
 import { Rows } from "../../spec/program/rows.js";
 import { productiveNode } from "./analysis/emptiness.js";
 import { caveatsOf, type Caveats } from "./doubts.js";
 import { engineRows } from "./engine-rows.js";
+import { underEveryInterpretation } from "./interpretations.js";
 import { Judge } from "./judging/judge.js";
 import { DIFFERENT, SAME, skipsBy, UNSETTLED, type Judgement, type Skip } from "./judging/judgement.js";
 import type { CaseDoubt, Original } from "./pair.js";
@@ -151,10 +153,16 @@ export class Contest {
       const other =
         this.readings.get(reading) ?? new Contest(this.executor, reading, { seed: 0, isReading: true });
       this.readings.set(reading, other);
-      other.workspace.load(database, this.workspace.trial);
-      const judgement = other.run(answer);
-      this.work += other.work + DETOUR_WORK;
-      return judgement.kind !== kind || (judgement.kind === "raised" && judgement.side === "left");
+      const blanked = reading.anyFunctions?.blanked ?? [];
+      const rows = answer?.map((row) => row.map((value, at) => (blanked.includes(at) ? null : value)));
+      const failsAlike = (trial: Trial): boolean => {
+        other.workspace.load(database, trial);
+        const judgement = other.run(rows);
+        this.work += other.work + DETOUR_WORK;
+        return judgement.kind === kind && !(judgement.kind === "raised" && judgement.side === "left");
+      };
+      const { trial } = this.workspace;
+      return !(reading.anyFunctions ? underEveryInterpretation(trial, failsAlike) : failsAlike(trial));
     });
   }
 

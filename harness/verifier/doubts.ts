@@ -2,6 +2,7 @@
 import type { Doubt } from "../../spec/model/doubt.js";
 import type { Query } from "../../spec/model/query.js";
 import type { Program } from "../../spec/program/program.js";
+import { functionCaveats } from "./foreign-functions.js";
 import { withoutPaddedLiterals } from "./padded-literals.js";
 import type { CaseDoubt, Original } from "./pair.js";
 import { valueAssumptions } from "./value-assumptions.js";
@@ -44,8 +45,10 @@ function assumptionsOf({ assumptions = [], sessionValues = [] }: Query): string[
 }
 
 export function caveatsOf(pair: Original, programs: readonly Program[], drawsEdges: boolean): Caveats {
+  const functions = functionCaveats(pair);
   return {
     doubts: [
+      ...functions.doubts,
       ...sessionDoubts(pair),
       ...paddingDoubts(pair),
       ...textDoubts(pair, "left"),
@@ -53,6 +56,7 @@ export function caveatsOf(pair: Original, programs: readonly Program[], drawsEdg
       ...(pair.doubts ?? []),
     ],
     assumptions: [
+      ...functions.assumptions,
       ...[pair.left, pair.right ?? []].flat().flatMap(assumptionsOf),
       ...valueAssumptions(programs),
       ...(drawsEdges ? [] : [NO_EDGES]),

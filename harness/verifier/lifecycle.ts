@@ -5,6 +5,7 @@ import { Contest } from "./contest.js";
 import { Deadline, OutOfTime } from "./deadline.js";
 import { decide, witnessToTry, type Checked, type Counterexample, type Ending } from "./decide.js";
 import { assumeNullHandling } from "./null-handling.js";
+import { withFunctionResults } from "./foreign-functions.js";
 import type { CheckOptions } from "./options.js";
 import { failureOutcome } from "./outcomes.js";
 import type { Original } from "./pair.js";
@@ -29,7 +30,9 @@ export async function withCheck(
   options: CheckOptions & { everyColumn?: boolean },
   action: (check: Check) => Ending | Promise<Ending>,
 ): Promise<Checked> {
-  const pair = assumeNullHandling(right ? assumeHints({ ...original, right }) : original);
+  const pair = withFunctionResults(
+    assumeNullHandling(right ? assumeHints({ ...original, right }) : original),
+  );
   const oracle = await backends.openOracle();
   const deadline = new Deadline(options.timeoutSeconds, options.databases);
   let check: Check | undefined;

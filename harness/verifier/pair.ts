@@ -15,6 +15,8 @@ export interface Original {
   readonly doubts?: readonly CaseDoubt[];
   /** The optimizer's plans on the way from the left side to the right. Throws a located error for one that cannot be read. */
   readonly stages?: () => readonly Query[];
+  /** In a reading: its unknown functions are to be tried with all their results, and these output columns are NULL. */
+  readonly anyFunctions?: { readonly blanked: readonly number[] };
   /** Starts the real engine on which to try a witness. It is called only once there is one. */
   readonly confirmer?: () => Promise<Confirmer>;
 }

@@ -8,6 +8,7 @@ import { toJson, type Row, type Value } from "../../spec/model/values.js";
 import type { JsonRow, Witness } from "../../spec/model/verdict.js";
 import { typeDifference } from "./analysis/signature.js";
 import type { Counterexample } from "./decide.js";
+import { functionValues } from "./function-values.js";
 import type { Check } from "./lifecycle.js";
 import type { Field } from "./search/workspace.js";
 import { confirmDifference, confirmLeftAnswer, type Confirmed } from "./cross-check.js";
@@ -86,6 +87,8 @@ export function counterexampleOf(
     contest.judge.matcher.permitsAsBag(confirmed.left, confirmed.right, confirmed.sequence);
   const types = rightError === undefined && !orderOnly && typesOnly(contest, rows);
 
+  const functions = functionValues(contest);
+
   const witness: Witness = {
     inserts: insertsOf(workspace),
     rowCount: workspace.rowCount,
@@ -96,6 +99,7 @@ export function counterexampleOf(
     tables: [...tablesOf(contest, relevant), ...views.values()],
     trial,
     ...(rightError !== undefined && { rightError }),
+    ...(functions && { functions }),
     ...(types && { typesOnly: types }),
     ...(orderOnly && { orderOnly }),
     ...((confirmed.leftAnswers > 1 || cutsTie(contest, confirmed)) && { severalAnswers: true }),

@@ -29,6 +29,8 @@ export interface ExprContext {
   readonly code: Code;
   readonly dialect: Dialect;
   readonly probes?: Probes;
+  /** Absent outside a query. */
+  readonly run?: string;
 }
 
 export interface Context extends ExprContext {

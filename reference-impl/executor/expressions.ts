@@ -19,6 +19,7 @@ import { variableOf, type Env, type ExprContext } from "./context.js";
 import { SAW_EQUAL, SAW_FALSE, SAW_NULL, SAW_TRUE } from "../../spec/program/probes.js";
 import { conversion } from "./runtime/conversions.js";
 import { heeding } from "./runtime/doubts.js";
+import { unknownValue, volatileValue } from "./runtime/draws.js";
 import { type Numeric } from "./runtime/numbers.js";
 import { SCALARS, SEES_NULLS } from "./runtime/scalars.js";
 
@@ -173,8 +174,13 @@ export class ExprCompiler {
         return `(${args.map((arg) => this.value(arg)).join(" ?? ")})`;
       case "case":
         return `(${args.map((arg, i) => (i === args.length - 1 ? this.value(arg) : i % 2 === 0 ? `${this.isTrue(arg)} ? ` : `${this.value(arg)} : `)).join("")})`;
-      case "volatile":
-        throw new UnsupportedError("a volatile function");
+      case "unknown":
+      case "volatile": {
+        if (!this.context.run) throw new UnsupportedError(`an ${fn} function outside a query`);
+        const draw = code.constant(fn === "unknown" ? unknownValue : volatileValue);
+        const values = args.slice(1).map((arg) => this.value(arg));
+        return `${draw}(${this.context.run}, ${code.constant(expr)}, [${values.join(", ")}])`;
+      }
       default: {
         const implementation = code.constant(SCALARS[fn]({ ...expr, args }, dialect));
         const invoke = (values: readonly string[]): string => `${implementation}(${values.join(", ")})`;

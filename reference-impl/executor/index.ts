@@ -2,6 +2,7 @@
 import { RunAborted } from "../../spec/program/aborts.js";
 import { doubtAboutError } from "../../spec/program/departures/index.js";
 import type { Table } from "../../spec/model/catalog.js";
+import type { Value } from "../../spec/model/values.js";
 import type { Compiled, CompileOptions, Executor, RowTest, RowValue } from "../../spec/program/backend.js";
 import type { Chooser, Trial } from "../../spec/program/choices.js";
 import type { Dialect } from "../../spec/model/dialect.js";
@@ -28,6 +29,7 @@ class Executable implements Compiled, Run {
   trial: Trial = { seed: 0, workers: 1 };
   chooser: Chooser | undefined = undefined;
   chose = false;
+  readonly drawn = new Map<Value, string>();
   workLeft = 0;
   rowsShuffled = 0;
   doubts = NO_DOUBTS;
@@ -51,6 +53,7 @@ class Executable implements Compiled, Run {
     this.trial = trial;
     this.chooser = chooser;
     this.chose = false;
+    if (this.drawn.size > 0) this.drawn.clear();
     this.workLeft = this.workLimit;
     this.rowsShuffled = 0;
     this.serial++;

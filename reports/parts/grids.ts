@@ -73,9 +73,25 @@ function tableGrid(table: WitnessTable, showWorkers: boolean): Grid {
   };
 }
 
-/** The tables that hold rows, without the columns that play no part. */
-export function tableGrids({ tables, trial }: Witness): Grid[] {
-  return tables.filter((table) => table.rows.length > 0).map((table) => tableGrid(table, trial.workers > 1));
+/** The tables that hold rows, without the columns that play no part, and then what declared functions returned. */
+export function tableGrids({ tables, trial, functions = [] }: Witness): Grid[] {
+  const returned = [...new Set(functions.map(({ name }) => name))].map((name): Grid => {
+    const calls = functions.filter((call) => call.name === name);
+    const width = Math.max(...calls.map(({ args }) => args.length));
+    const positions = [...Array(width).keys()];
+    return {
+      title: oneLine(name),
+      remark: width === 0 ? "its value" : "what it returns",
+      columns: [...positions.map((at) => `argument ${at + 1}`), "result"],
+      rows: calls.map(({ args, result }) => ({
+        values: [...positions.map((at) => args[at] ?? null), result],
+      })),
+    };
+  });
+  const stored = tables
+    .filter((table) => table.rows.length > 0)
+    .map((table) => tableGrid(table, trial.workers > 1));
+  return [...stored, ...returned];
 }
 
 /** Says which tables `tableGrids` leaves out. */

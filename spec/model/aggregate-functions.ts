@@ -18,6 +18,7 @@ import {
   type SqlType,
 } from "./types.js";
 import { sharedType } from "./unify.js";
+import { GUESSED } from "./unknown-functions.js";
 
 /** The aggregates that the executor and the oracle implement. */
 export type CoreAggregate =
@@ -58,6 +59,8 @@ export type CoreAggregate =
 
 /** Aggregates that `prepare` rewrites into core ones. Those of sketches merge an argument that is itself a sketch. */
 export type DerivedAggregate =
+  /** (name, …): some value that depends only on the bag of its arguments. */
+  | "unknown"
   /** COUNT(DISTINCT x), whose state is an exact set. */
   | "distinct_count"
   /** (x, percent): the sorted element at floor(n * percent / 100), or the last. */
@@ -162,6 +165,7 @@ const SIGNATURES: Readonly<Record<AnyFunction, Signature>> = {
   grouping: [1, 31, "any", () => BIGINT],
   sketch: [3, 3, "any", () => SKETCH],
   sketch_merge: PICK,
+  unknown: [1, Infinity, "any", () => GUESSED],
   distinct_count: [1, 1, "any", () => BIGINT],
   percentile: [2, 2, "any", () => DOUBLE],
   hll: [1, 2, "any", () => BIGINT],

@@ -23,6 +23,7 @@ import {
   type SqlType,
   type TypeKind,
 } from "./types.js";
+import { guessedAs } from "./unknown-functions.js";
 import { MS_PER_DAY } from "./values.js";
 
 const TARGETS: Readonly<Partial<Record<TypeKind, readonly TypeKind[]>>> = {
@@ -42,7 +43,8 @@ function hasKnownText({ kind, scale, forDecimal }: SqlType, { values }: Dialect)
 }
 
 /** An explicit CAST. */
-export function cast(operand: Expr, type: SqlType, dialect: Dialect): Expr {
+export function cast(written: Expr, type: SqlType, dialect: Dialect): Expr {
+  const operand = guessedAs(written, type);
   const from = operand.type;
   const known = from.kind === "null" || from.kind === type.kind || TARGETS[from.kind]?.includes(type.kind);
   if (operand.kind === "literal" && operand.value === null) return literal(null, type);
@@ -72,7 +74,8 @@ function literalType(text: Expr, type: SqlType): SqlType {
 }
 
 /** An implicit conversion to the kind of `type`. It loses nothing, and leaves numbers as they are. */
-export function coerce(expr: Expr, type: SqlType, dialect: Dialect): Expr {
+export function coerce(written: Expr, type: SqlType, dialect: Dialect): Expr {
+  const expr = guessedAs(written, type);
   const from = expr.type;
   const readsUuid = isUuid(type) && !isUuid(from) && expr.kind === "literal" && from.kind === "text";
   if ((from.kind === type.kind && !readsUuid) || type.kind === "null" || (isNumeric(from) && isNumeric(type)))

@@ -2,6 +2,7 @@ import type { Doubt } from "./doubt.js";
 import { subexpressions, type Expr } from "./expr.js";
 import type { Column, Scan, SortKey } from "./plan.js";
 import type { Query } from "./query.js";
+import type { SqlType } from "./types.js";
 import type { MaterializedView } from "./view.js";
 
 /** Its id is the one that the table's CHECK expressions use. A scan makes columns of its own. */
@@ -117,9 +118,23 @@ export interface View extends Pick<Table, "schema" | "name"> {
   expand(): Query;
 }
 
+/** A function that the schema declares. relcheck never reads its body. */
+export interface DeclaredFunction {
+  /** In lower case, without its schema. */
+  readonly name: string;
+  /** Absent where its overloads differ, or relcheck does not know the type. */
+  readonly returns?: SqlType;
+  readonly kind: "deterministic" | "volatile" | "aggregate" | "table";
+  /** It has no body, so it may be any function. */
+  readonly arbitrary: boolean;
+  /** It gives NULL where an argument is NULL. */
+  readonly strict: boolean;
+}
+
 export interface Catalog {
   readonly tables: readonly Table[];
   readonly views?: readonly View[];
+  readonly functions?: ReadonlyMap<string, DeclaredFunction>;
   /** All that relcheck does not follow in the DDL, in words. A verdict goes by the tables' `gaps`. */
   readonly warnings: readonly string[];
 }

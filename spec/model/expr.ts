@@ -30,6 +30,24 @@ export interface Call extends Operation {
   readonly fn: ScalarFunction;
   readonly args: readonly Expr[];
   readonly type: SqlType;
+  /** An unknown function that may be any function, since a schema declares it or it is a parameter. */
+  readonly arbitrary?: boolean;
+  /** An unknown function that only gives another one's result a type. */
+  readonly converts?: boolean;
+  /** How an unknown or a volatile function gets its value. */
+  readonly draw?: Draw;
+}
+
+/** The value is one of `results`, picked by `tieRank` of the salt and the hash of the arguments. */
+export interface Draw {
+  /** Without them, the value is the rank itself. */
+  readonly results?: readonly Value[];
+  /** Volatile calls with one salt are copies of one evaluation, as in a CTE that is computed once. */
+  readonly salt?: number;
+  /** Its values are compared with each other, and two real ones are never equal. */
+  readonly distinct?: boolean;
+  /** It may be evaluated twice with equal arguments, and need not then give equal values. */
+  readonly repeats?: boolean;
 }
 
 /** Build one with `cast` of casts.ts, which lists the conversions and their meaning. */

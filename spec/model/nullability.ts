@@ -103,6 +103,7 @@ function callMayBeNull({ fn, args }: Call, nullable: Ids): boolean {
     case "log10":
     case "nullif":
     case "sketch_percentile":
+    case "unknown":
     case "volatile":
       return true;
     default:

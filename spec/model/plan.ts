@@ -5,7 +5,7 @@
  */
 import type { AggregateFunction, WindowFunction } from "./aggregate-functions.js";
 import type { Table } from "./catalog.js";
-import { ref, type Expr } from "./expr.js";
+import { ref, type Draw, type Expr } from "./expr.js";
 import type { SqlType } from "./types.js";
 import type { Row } from "./values.js";
 
@@ -88,6 +88,8 @@ export interface AggregateCall {
   readonly filter?: Expr;
   /** Counts one row for each value of these. It is an error if such rows differ in their arguments. */
   readonly withinDistinct?: readonly Expr[];
+  /** How an unknown aggregate gets its value. */
+  readonly draw?: Draw;
 }
 
 /** `leaf` turns rows into states, `intermediate` merges states, `final` finishes them, `direct` does it all. */

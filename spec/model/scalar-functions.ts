@@ -100,7 +100,11 @@ export type ScalarFunction =
   /** (sketch) and (sketch, percent). See spec/program/sketches. */
   | "sketch_estimate"
   | "sketch_percentile"
-  /** (name, …): differs from one evaluation to the next. It can be planned and printed, but not run. */
+  /** (condition): TRUE. Unless the condition is, relcheck gives up on the database. */
+  | "within_budget"
+  /** (name, …): some value that depends only on its arguments. See unknown-functions.ts. */
+  | "unknown"
+  /** (name, …): an arbitrary choice at each evaluation. */
   | "volatile";
 
 /** Units are lower-case text literals. `dow` is 0 on Sunday, and `week` is the ISO week. `microseconds` counts from the minute. */

@@ -43,6 +43,8 @@ export interface SqlType {
    * quotient depends on those. They are "lost" where an operator on the way may have dropped some.
    */
   readonly zeros?: "kept" | "lost";
+  /** An integer that stands for whatever an unknown function returns (unknown-functions.ts). */
+  readonly guessed?: boolean;
   /** How an opaque type was spelled, or UUID for a text that is one. */
   readonly name?: string;
 }

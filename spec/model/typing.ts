@@ -34,6 +34,7 @@ import {
   type SqlType,
 } from "./types.js";
 import { unify, type Typed } from "./unify.js";
+import { GUESSED } from "./unknown-functions.js";
 import { MS_PER_DAY } from "./values.js";
 
 type Signature = readonly [
@@ -285,6 +286,8 @@ const SIGNATURES: Readonly<Record<ScalarFunction, Signature>> = {
   throw_unless: fixed([BOOLEAN, TEXT], BOOLEAN),
   sketch_estimate: fixed([SKETCH], BIGINT),
   sketch_percentile: fixed([SKETCH, DOUBLE], DOUBLE),
+  within_budget: TRUTH_TEST,
+  unknown: [1, Infinity, (args) => ({ args, type: GUESSED })],
   volatile: [1, Infinity, (args) => ({ args, type: DOUBLE })],
 };
 

@@ -20,6 +20,7 @@ import {
   type SqlType,
 } from "./types.js";
 import { parseValue } from "./values.js";
+import { guessedAs } from "./unknown-functions.js";
 
 export interface Typed {
   readonly args: readonly Expr[];
@@ -62,7 +63,10 @@ function typeWithText(type: SqlType, exprs: readonly Expr[], dialect: Dialect): 
 }
 
 /** As the branches of CASE or UNION need. Text gives way to other types, and a literal to other text. */
-export function unify(exprs: readonly Expr[], dialect: Dialect): Typed {
+export function unify(written: readonly Expr[], dialect: Dialect): Typed {
+  const known = written.filter(({ type }) => !type.guessed && type.kind !== "null");
+  const guess = known.length > 0 && written.some(({ type }) => type.guessed) && unify(known, dialect).type;
+  const exprs = guess ? written.map((expr) => guessedAs(expr, guess)) : written;
   const typed = exprs.filter(({ type }) => isUuid(type) || (type.kind !== "text" && type.kind !== "null"));
   const typeOf = (some: readonly Expr[]): SqlType =>
     some.reduce((soFar, { type }) => meet(soFar, type, dialect), NULL_TYPE);

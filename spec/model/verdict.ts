@@ -74,6 +74,12 @@ export interface Witness extends WitnessData {
   readonly reproducedOn?: string;
   /** The error that the right side raises in place of an answer. `right` is then empty. */
   readonly rightError?: string;
+  /** What the declared functions and the parameters returned. */
+  readonly functions?: readonly {
+    readonly name: string;
+    readonly args: JsonRow;
+    readonly result: JsonValue;
+  }[];
   /** The rows read the same, and differ as this says of their types. */
   readonly typesOnly?: string;
   /** What SQLite asked JavaScript to compute, while confirming. Absent when it needed nothing. */

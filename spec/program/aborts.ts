@@ -20,3 +20,5 @@ export const TOO_MANY_DIGITS = new RunAborted("a value beyond the exact range", 
 export const UNSURE_ERROR = new RunAborted("a text that the engine may or may not refuse", false);
 export const TOO_CLOSE = new RunAborted("floats too close to compare", false);
 export const TOO_MUCH_WORK = new RunAborted("too many intermediate rows", false);
+export const TOO_DEEP = new RunAborted("a recursion deeper than its budget of steps", false);
+export const EQUAL_DRAWS = new RunAborted("two random values that fell together", false);

@@ -2,6 +2,7 @@
  * Every arbitrary choice, as a pure function of the trial, the operator and the row.
  * The executor and the oracle share this file, so that each can repeat what the other chose.
  */
+import type { Call } from "../model/expr.js";
 import type { Value } from "../model/values.js";
 
 /** The arbitrary part of one run. */
@@ -11,6 +12,8 @@ export interface Trial {
   readonly workers: number;
   /** Dictates some ranks, by `rankKey`, to reach one particular answer among several. */
   readonly ranks?: ReadonlyMap<string, number>;
+  /** Sees each evaluation of an unknown function, and gives the position of its result. Only the executor asks. */
+  readonly interpret?: (call: Call, args: readonly Value[], drawn: number) => number;
 }
 
 /** Combines two 32-bit numbers into an unsigned one. */

@@ -8,6 +8,7 @@ import type { ValueRules } from "../../spec/model/value-rules.js";
 import { parseValue, valueText, type Row, type Value } from "../../spec/model/values.js";
 import { RunAborted } from "../../spec/program/aborts.js";
 import type { Oracle, OracleSession } from "../../spec/program/backend.js";
+import { foreignCallsOf } from "../../spec/program/functions/calls.js";
 import { prepare } from "../../spec/program/prepare/index.js";
 import type { Program } from "../../spec/program/program.js";
 import { Rows } from "../../spec/program/rows.js";
@@ -108,6 +109,7 @@ export function compare(recorded: Recorded, setting: Setting): Comparison {
   let program: Program;
   try {
     const statement = parseStatement(queryOf(probe), catalog, dialect);
+    if (foreignCallsOf(statement.plan).length > 0) return nothing;
     if (statement.doubts?.length) return { ...nothing, unclaimed: answers.length };
     program = prepare(statement, dialect);
   } catch (error) {

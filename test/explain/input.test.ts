@@ -93,7 +93,7 @@ describe("plans that cannot be run", () => {
     [over("LogicalFilter", EMP), /^Unsupported.*without the attribute condition/],
     [over("LogicalFilter(condition=[$0])", EMP), /^Unsupported.*condition of type INTEGER/],
     ["LogicalTableScan(table=[[sales, nope]])", /^UnsupportedError line 1, column 25: the table sales.nope/],
-    [project("ABS(SOUNDEX($1))"), /^UnsupportedError line 1, column 23: the function SOUNDEX/],
+    [project("ABS(EXPLODE($1))"), /^UnsupportedError line 1, column 23: the function EXPLODE/],
     [project("+($4, 86400000)"), /^Unsupported.*unit the text does not show/],
     [project("+($4, true)"), /^Unsupported.*DATE \+ BOOLEAN/],
     [project("=($0, true)"), /^Unsupported.*cannot type/],
@@ -101,13 +101,12 @@ describe("plans that cannot be run", () => {
     [project("ABS((X) -> 1)"), /^Unsupported.*lambda/],
     [project("1E-2000:DECIMAL(19, 18)"), /^Unsupported.*the DECIMAL.* literal/],
     [project("SEARCH($0, Sarg[2, 1])"), /^Unsupported.*not ascending/],
-    [over("LogicalSort(fetch=[?0])", EMP), /^Unsupported.*parameter \?0/],
+    [over("LogicalSort(fetch=[?0])", EMP), /^Unsupported.*fetch is not a constant/],
     [over("LogicalSort(fetch=[RAND_INTEGER(2)])", EMP), /^Unsupported.*not a constant/],
     [
       over("LogicalAggregate(group=[{}], C=[COUNT(APPROXIMATE DISTINCT $0)])", EMP),
       /^Unsupported.*approximate COUNT/,
     ],
-    [over("LogicalAggregate(group=[{}], C=[MYAGG($0)])", EMP), /^Unsupported.*aggregate function MYAGG/],
     [window("rows between $5 PRECEDING and CURRENT ROW aggs [COUNT()]"), /^Unsupported.*window constant/],
     [
       window("order by [4] range between 1 PRECEDING and CURRENT ROW aggs [COUNT()]"),

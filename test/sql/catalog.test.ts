@@ -135,7 +135,7 @@ describe("parseCatalog", () => {
   const WARNED: [ddl: string, warning: RegExp][] = [
     [
       "CREATE TABLE p (a TEXT CHECK (a @@ 'x'))",
-      /^the CHECK of p at line 1 is not honoured \(the operator @\)/,
+      /^the CHECK of p at line 1 is not honoured \(the function @@\)/,
     ],
     ["CREATE TABLE p (a INT CHECK (a > (SELECT 1)))", /CHECK .*subquery/],
     ["CREATE TABLE p (a INT CHECK (a > random()))", /CHECK .*volatile/],

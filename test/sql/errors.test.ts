@@ -79,16 +79,11 @@ const WRONG: Case[] = [
 ];
 
 const UNSUPPORTED: Case[] = [
-  ["SELECT ^frob(a) FROM t", /the function FROB/],
   ["SELECT ^listagg(s) OVER () FROM t", /the window function LISTAGG/],
   ["SELECT ^try_cast(s AS INT) FROM t", /TRY_CAST/],
   ["SELECT ^TOP 3 a FROM t", /SELECT TOP/],
   ["SELECT ^trunc(c, -1) FROM u", /TRUNC with these arguments/],
-  ["SELECT a ^& b FROM t", /the operator &/],
-  ["SELECT s ^SIMILAR TO 'a' FROM t", /SIMILAR TO/],
   ["SELECT s ^RLIKE 'a' FROM t", /RLIKE/],
-  ["SELECT 1 FROM t WHERE a = ^?", /parameter/],
-  ["SELECT 1 FROM t WHERE a = ^$1", /parameter/],
   ["SELECT ^ARRAY[1]", /ARRAY/],
   ["SELECT ^MAP['a', 1]", /MAP/],
   ["SELECT ^X'00'", /binary string/],
@@ -97,7 +92,6 @@ const UNSUPPORTED: Case[] = [
   ["SELECT sum(a) AS ^MEASURE m FROM t", /MEASURE/],
   ["SELECT 1 FROM ^unnest(1)", /table function/],
   ["SELECT 1 FROM t TABLESAMPLE ^bernoulli(1)", /TABLESAMPLE/],
-  ["WITH RECURSIVE w AS (SELECT 1 UNION SELECT * FROM ^w) SELECT 1", /recursive CTE w/],
   ["SELECT ^1e-2000", /too many digits/],
   ["SELECT INTERVAL ^'1 month 1 day'", /mixes months and days/],
   ["SELECT ^CAST(s AS JSON) FROM t", /CAST to JSON/],

@@ -69,7 +69,7 @@ describe("the shape of a bound plan", () => {
     assert.ok(shares("SELECT any_value(a) FROM t"));
     assert.ok(shares("SELECT row_number() OVER () FROM t"));
     assert.ok(shares("SELECT sum(a) OVER (ORDER BY b ROWS 1 PRECEDING) FROM t"));
-    assert.ok(shares("SELECT random()"));
+    assert.ok(!shares("SELECT random()"), "PostgreSQL draws once for both readers");
     assert.ok(!shares("SELECT a FROM t LIMIT 1", "w"));
     assert.ok(!shares("SELECT rank() OVER (ORDER BY a) FROM t ORDER BY a"));
   });

@@ -135,12 +135,6 @@ describe("what is not a pass", () => {
       dialect: "calcite",
     }));
 
-  it("names a volatile function", async () => {
-    const outcome = await check(T, "SELECT a FROM t WHERE random() < 0.5", "SELECT a FROM t");
-    assert.equal(outcome.verdict, "unsupported");
-    assert.match(outcome.reason, /volatile function RAND/);
-  });
-
   it("calls another number of columns invalid", () =>
     expectVerdicts("invalid", [["SELECT a FROM t", "SELECT a, b FROM t"]]));
 

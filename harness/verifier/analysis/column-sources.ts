@@ -1,5 +1,5 @@
 /** Where each column of a plan gets its values from, and which columns an optimizer may take for each other. */
-import { mapArgs, ref, subexpressions, type Expr } from "../../../spec/model/expr.js";
+import { literal, mapArgs, ref, subexpressions, type Expr } from "../../../spec/model/expr.js";
 import {
   newColumn,
   outputOf,
@@ -10,6 +10,7 @@ import {
 } from "../../../spec/model/plan.js";
 import { exprsOf, nodesOf } from "../../../spec/model/traverse.js";
 import { isNumeric, type SqlType } from "../../../spec/model/types.js";
+import { isForeign } from "../../../spec/program/functions/calls.js";
 
 export type ColumnSource =
   | { readonly kind: "stored"; readonly scan: Scan; readonly position: number }
@@ -22,7 +23,7 @@ const uncast = (expr: Expr): Expr => (expr.kind === "cast" ? uncast(expr.operand
 
 export class ColumnSources {
   readonly sources = new Map<ColumnId, ColumnSource>();
-  /** The plan's expressions, with a column in place of each subquery. */
+  /** The plan's expressions, with a column in place of each subquery and each function that is only drawn. */
   readonly exprs: Expr[] = [];
   private readonly equals = new Map<ColumnId, Set<Expr>>();
 
@@ -92,6 +93,15 @@ export class ColumnSources {
 
   private withoutSubqueries(original: Expr): Expr {
     const expr = mapArgs(original, (arg) => this.withoutSubqueries(arg));
+    if (isForeign(expr)) {
+      const result = newColumn("", expr.type);
+      this.summarise(
+        result,
+        (expr.draw?.results ?? []).map((value) => literal(value, expr.type)),
+      );
+      this.exprs.push(...expr.args);
+      return ref(result);
+    }
     if (expr.kind !== "subquery") return expr;
     const [result, output] = [newColumn("", expr.type), outputOf(expr.plan).map(ref)];
     this.summarise(result, expr.form === "scalar" ? output : []);

@@ -76,7 +76,7 @@ export function signatureWarnings(left: Query, right: Query, dialect: Dialect): 
     const spell = certainties.includes("derived") ? bareName : typeName;
     const certain =
       !certainties.includes(undefined) &&
-      [a, b].every(({ type }) => type.kind !== "null" && !type.forDecimal);
+      [a, b].every(({ type }) => type.kind !== "null" && !type.forDecimal && !type.guessed);
     const renamed =
       namesColumn(left, at, right) &&
       namesColumn(right, at, left) &&

@@ -12,6 +12,7 @@ import {
   BAD_ARGUMENT,
   DIVISION_BY_ZERO,
   FAILED_ASSERTION,
+  TOO_DEEP,
   TOO_MANY_DIGITS,
 } from "../../../spec/program/aborts.js";
 import { clearOf } from "../../../spec/program/tolerance.js";
@@ -33,6 +34,7 @@ export type ControlForm =
   | "case"
   | "coalesce"
   | "nullif"
+  | "unknown"
   | "volatile";
 
 /** Typing has already checked the arguments, so each implementation declares the ones that it gets. */
@@ -201,6 +203,10 @@ export const SCALARS: Readonly<Record<Exclude<ScalarFunction, ControlForm>, Fact
     ({ type }) =>
     (text: string) =>
       leadingNumber(text, type),
+  within_budget: () => (holds: boolean) => {
+    if (!holds) throw TOO_DEEP;
+    return true;
+  },
   throw_unless: () => (condition: Value) => {
     if (condition === false) throw FAILED_ASSERTION;
     return true;

@@ -10,6 +10,8 @@ export interface Run {
   chooser: Chooser | undefined;
   /** Some choice had options that differ. */
   chose: boolean;
+  /** The evaluation that drew each volatile value that may not repeat. */
+  readonly drawn: Map<Value, string>;
 }
 
 /** A row's hash covers its first `columns` cells, then the worker, unless that is -1. */

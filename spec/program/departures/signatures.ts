@@ -9,7 +9,7 @@ import { COMPARING, type Site, type SiteName } from "./departure.js";
  * a stand-in for any engine's, and those that only a restatement builds are calibrated through it.
  */
 const STRUCTURAL =
-  /^(and|or|not|is_(not_)?(null|true|false)|case|coalesce|throw_unless|volatile|sketch.*|(raw_)?(hll|hll_plus|theta)|distinct_count|percentile|count|any_value|single_value|literal_agg|grouping|row_number|(dense_|percent_)?rank|cume_dist|ntile|lag|lead|(first|last|nth)_value|readable|leading_number)$/;
+  /^(and|or|not|is_(not_)?(null|true|false)|case|coalesce|throw_unless|within_budget|unknown|volatile|sketch.*|(raw_)?(hll|hll_plus|theta)|distinct_count|percentile|count|any_value|single_value|literal_agg|grouping|row_number|(dense_|percent_)?rank|cume_dist|ntile|lag|lead|(first|last|nth)_value|readable|leading_number)$/;
 
 const ALIKE: Partial<Record<SiteName, string>> = {
   ...Object.fromEntries([...COMPARING, "search"].map((name) => [name, "compare"])),

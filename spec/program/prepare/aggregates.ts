@@ -9,6 +9,7 @@ import {
   type Aggregate,
   type AggregateCall,
   type Plan,
+  type ProjectItem,
 } from "../../model/plan.js";
 import { rollUpOf } from "../../model/reaggregation.js";
 import { sketchOf } from "../sketches/index.js";
@@ -29,10 +30,14 @@ const DERIVED: readonly AggregateFunction[] = [
   "raw_theta",
 ];
 
+type Sketched = Exclude<DerivedAggregate, "unknown">;
+
 interface Lowered {
   readonly call: AggregateCall;
   /** Computes the original column from the call's, where they differ. */
   readonly finish?: Expr;
+  /** An argument to compute for it. */
+  readonly argument?: ProjectItem;
 }
 
 export function lowerAggregate(node: Aggregate): Plan {
@@ -40,12 +45,16 @@ export function lowerAggregate(node: Aggregate): Plan {
   const mergesStates = phase === "intermediate" || phase === "final";
   const emitsStates = (phase === "leaf" || phase === "intermediate") && !leafReturnsFinal;
   const lowered = node.calls.map((call): Lowered => {
+    if (call.fn === "unknown") return throughSum(call, mergesStates, emitsStates);
     if (!isDerived(call.fn)) return { call: mergesStates ? mergingCall(call) : call };
     if (mergesStates && leafReturnsFinal) return { call: mergingCall({ ...call, fn: finishedAs(call) }) };
     return throughSketch(call, call.fn, mergesStates, emitsStates);
   });
 
-  let plan: Plan = { ...plain, calls: lowered.map(({ call }) => call) };
+  const computed = lowered.flatMap(({ argument }) => argument ?? []);
+  const items = [...outputOf(node.input).map(passThrough), ...computed];
+  const input: Plan = computed.length === 0 ? node.input : { kind: "project", input: node.input, items };
+  let plan: Plan = { ...plain, input, calls: lowered.map(({ call }) => call) };
   if (lowered.some(({ finish }) => finish)) {
     const finished = lowered.map(({ call, finish }, index) => ({
       column: node.calls[index].column,
@@ -63,7 +72,7 @@ export function lowerAggregate(node: Aggregate): Plan {
   return { ...plan, origin };
 }
 
-function isDerived(fn: AggregateFunction): fn is DerivedAggregate {
+function isDerived(fn: AggregateFunction): fn is Sketched {
   return DERIVED.includes(fn);
 }
 
@@ -81,9 +90,36 @@ function mergingCall(call: AggregateCall): AggregateCall {
   return { ...call, fn: merge, args: call.args.slice(0, 1) };
 }
 
+/** The sum of the rows' hashes stands for their bag, and an unknown function of that for the result. */
+function throughSum(call: AggregateCall, mergesStates: boolean, emitsStates: boolean): Lowered {
+  const [name, state] = call.args;
+  const hash: Expr = {
+    kind: "call",
+    fn: "unknown",
+    args: call.args,
+    type: BIGINT,
+    draw: { results: undefined },
+  };
+  const column = emitsStates ? call.column : newColumn(call.column.name, BIGINT);
+  const argument = { column: newColumn("hash", BIGINT), expr: mergesStates ? state : hash };
+  const sum: AggregateCall = { ...call, column, fn: "sum0", args: [ref(argument.column)] };
+  if (emitsStates) return { call: sum, argument };
+  return {
+    call: sum,
+    argument,
+    finish: {
+      kind: "call",
+      fn: "unknown",
+      args: [name, ref(column)],
+      type: call.column.type,
+      draw: call.draw,
+    },
+  };
+}
+
 function throughSketch(
   call: AggregateCall,
-  fn: DerivedAggregate,
+  fn: Sketched,
   mergesStates: boolean,
   emitsStates: boolean,
 ): Lowered {

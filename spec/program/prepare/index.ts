@@ -1,20 +1,13 @@
 /** Turns a query into a program, by making explicit all that its plan leaves implicit. */
 import type { Dialect } from "../../model/dialect.js";
-import { InvalidPlanError, UnsupportedError } from "../../model/errors.js";
-import { subexpressions } from "../../model/expr.js";
+import { InvalidPlanError } from "../../model/errors.js";
 import { hasLimit, outputOf, type Plan, type SortKey } from "../../model/plan.js";
 import { placesTablets } from "../../model/placement.js";
 import { withDepartures } from "../departures/index.js";
+import { withDraws } from "../functions/draws.js";
 import type { Program } from "../program.js";
 import type { Query } from "../../model/query.js";
-import {
-  exprsOf,
-  freeColumnsOf,
-  mapInputs,
-  mapSubplans,
-  nodesOf,
-  transformUp,
-} from "../../model/traverse.js";
+import { freeColumnsOf, mapInputs, mapSubplans, nodesOf, transformUp } from "../../model/traverse.js";
 import { lowerAggregate } from "./aggregates.js";
 import { choicePoints } from "./choice-points.js";
 import { computeGeneratedColumns } from "./generated-columns.js";
@@ -59,7 +52,7 @@ export function prepare(query: Query, dialect: Dialect, options: PrepareOptions 
   rejectUnrunnable(expanded);
   const lowered = transformUp(expanded, (node) => (node.kind === "aggregate" ? lowerAggregate(node) : node));
   const { plan: ordered, order } = makeOrderExplicit(lowered, query, side);
-  const moving = withoutIdleExchanges(ordered, distributed);
+  const moving = withoutIdleExchanges(withDraws(ordered), distributed);
   const hashed = distributed && placesTablets(dialect) ? withTypedHashes(moving) : moving;
   const placed = markZeros(withDepartures(hashed, dialect), order, dialect);
   const opened = options.openLimit && !distributed ? openLimit(placed, order) : undefined;
@@ -106,11 +99,6 @@ function rejectUnrunnable(plan: Plan): void {
       node.inputs.some((input) => outputOf(input).length !== node.columns.length)
     ) {
       throw new InvalidPlanError(`the inputs of ${node.op.toUpperCase()} differ in their number of columns`);
-    }
-    for (const expr of exprsOf(node).flatMap((whole) => subexpressions(whole))) {
-      if (expr.kind !== "call" || expr.fn !== "volatile") continue;
-      const name = expr.args[0].kind === "literal" ? String(expr.args[0].value).toUpperCase() : "";
-      throw new UnsupportedError(`volatile function ${name} has no single result to compare`);
     }
   }
 }

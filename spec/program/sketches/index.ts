@@ -70,7 +70,7 @@ function inRange(name: string, value: unknown, least: number, most: number): num
 }
 
 /** The state that a derived aggregate keeps, from its precision arguments or their defaults. */
-export function sketchOf(fn: DerivedAggregate, args: readonly Expr[]): SketchShape {
+export function sketchOf(fn: Exclude<DerivedAggregate, "unknown">, args: readonly Expr[]): SketchShape {
   const parameter = (index: number, fallback: Value): Value => {
     const arg = args.at(index);
     if (arg === undefined) return fallback;

@@ -74,6 +74,9 @@ function callText(expr: Call, scope: PrintScope): string {
   const apply = (name: string, parts: readonly string[]): string => `${name}(${parts.join(", ")})`;
 
   switch (expr.fn) {
+    case "unknown":
+      if (expr.converts) return args[1];
+      return word.startsWith("?") && args.length === 1 ? word : apply(word, args.slice(1));
     case "volatile":
       return apply(word, args.slice(1));
     case "length":

@@ -16,6 +16,7 @@ import {
 } from "../../../model/plan.js";
 import { freeColumnsOf } from "../../../model/traverse.js";
 import { isNumeric } from "../../../model/types.js";
+import { nameOfCall } from "../../../model/unknown-functions.js";
 import { MS_PER_DAY } from "../../../model/values.js";
 import {
   AGGREGATE_NAMES,
@@ -125,7 +126,9 @@ function joinText(join: Join, scope: PrintScope, lateral: string | undefined, va
 
 function callText(call: AggregateCall | WindowCall, scope: PrintScope): string {
   const list = (exprs: readonly Expr[]): string => exprs.map((expr) => argumentText(expr, scope)).join(", ");
-  let text = `${FUNCTION_NAMES[call.fn]}(${call.distinct ? "DISTINCT " : ""}${list(call.args)})`;
+  const [name, args] =
+    call.fn === "unknown" ? [nameOfCall(call), call.args.slice(1)] : [FUNCTION_NAMES[call.fn], call.args];
+  let text = `${name}(${call.distinct ? "DISTINCT " : ""}${list(args)})`;
   if ("ignoreNulls" in call && call.ignoreNulls) text += " IGNORE NULLS";
   if ("withinDistinct" in call && call.withinDistinct)
     text += ` WITHIN DISTINCT (${list(call.withinDistinct)})`;

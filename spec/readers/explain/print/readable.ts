@@ -31,13 +31,16 @@ function operandText(expr: Expr, name: Namer): string {
     expr.kind === "search" ||
     (expr.kind === "call" &&
       expr.fn !== "volatile" &&
+      expr.fn !== "unknown" &&
       /^(\W+|AND|OR|NOT|LIKE|IS .*)$/.test(SCALAR_NAMES[expr.fn]));
   return compound ? `(${exprText(expr, name)})` : exprText(expr, name);
 }
 
-function callText({ fn, args }: Call, name: Namer): string {
+function callText({ fn, args, converts }: Call, name: Namer): string {
   const parts = args.map((arg) => exprText(arg, name));
-  if (fn === "volatile") return `${parts[0].replaceAll("'", "").toUpperCase()}(${parts.slice(1).join(", ")})`;
+  if (fn === "unknown" && converts) return parts[1];
+  if (fn === "volatile" || fn === "unknown")
+    return `${parts[0].replaceAll("'", "").toUpperCase()}(${parts.slice(1).join(", ")})`;
   if (fn === "case") {
     const keyword = (index: number): string =>
       index % 2 ? "THEN" : index < args.length - 1 ? "WHEN" : "ELSE";

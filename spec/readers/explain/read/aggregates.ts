@@ -2,6 +2,7 @@
 import { aggregateType, stateType, type AggregateFunction } from "../../../model/aggregate-functions.js";
 import { InvalidPlanError, UnsupportedError } from "../../../model/errors.js";
 import { literal, predicate, ref, type Expr } from "../../../model/expr.js";
+import { canonicalName } from "../../../model/function-calls.js";
 import {
   groupingSetsOf,
   newColumn,
@@ -12,7 +13,7 @@ import {
   type Column,
   type ColumnId,
 } from "../../../model/plan.js";
-import { BIGINT, INTEGER } from "../../../model/types.js";
+import { BIGINT, INTEGER, TEXT } from "../../../model/types.js";
 import { AGGREGATE_NAMES, spelledAs } from "../spelling/vocabulary.js";
 import { Scope } from "./expressions.js";
 import { aTerm, listOf, oneOf, type Operator } from "./operator.js";
@@ -59,9 +60,9 @@ function bindCall(
 ): AggregateCall {
   if (term.kind !== "call" || term.over || term.type)
     throw new UnsupportedError(`the aggregate call ${name}`);
-  const fn = aggregateFunction(term.name);
-  if (!fn) throw new UnsupportedError(`the aggregate function ${term.name}`);
-  const args = term.args.map((arg) => simple(scope.expr(arg)));
+  const fn = aggregateFunction(term.name) ?? "unknown";
+  const named = fn === "unknown" ? [literal(canonicalName(term.name, scope.reading.dialect), TEXT)] : [];
+  const args = [...named, ...term.args.map((arg) => simple(scope.expr(arg)))];
   if (
     fn === "grouping" &&
     !args.every((arg) => arg.kind === "column" && keys.some(({ id }) => id === arg.id))

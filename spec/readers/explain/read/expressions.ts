@@ -7,6 +7,7 @@ import { COMPARISONS, NEGATED, type ComparisonFunction } from "../../../model/sc
 import { sessionValue } from "../../../model/session.js";
 import { BOOLEAN, NULL_TYPE, TEXT, typeName } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
+import { guessedAs } from "../../../model/unknown-functions.js";
 import { SCALAR_NAMES } from "../spelling/vocabulary.js";
 import { scalarBuilder } from "./functions.js";
 import type { Operator, Reading } from "./operator.js";
@@ -97,7 +98,7 @@ export class Scope {
   }
 
   condition(term: Term): Expr {
-    const expr = this.expr(term);
+    const expr = guessedAs(this.expr(term), BOOLEAN);
     if (expr.type.kind === "boolean") return expr;
     return this.at(term, () => {
       if (expr.type.kind === "null") return literal(null, BOOLEAN);
@@ -132,7 +133,7 @@ export class Scope {
       const [to, from] = difference.ends.map((end) => this.expr(end));
       return call("timestamp_diff", [literal(difference.unit, TEXT), from, to], dialect);
     }
-    const build = scalarBuilder(name, term.type, dialect);
+    const build = scalarBuilder(name, term.type, dialect, this.reading.catalog);
     if (term.distinct || term.filter || term.withinDistinct || term.ignoreNulls) {
       throw new UnsupportedError(`${name} with the clauses of an aggregate`);
     }

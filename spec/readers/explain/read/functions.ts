@@ -1,5 +1,6 @@
 /** Calcite's and Pinot's scalar functions, as calls of the model. */
 import { cast } from "../../../model/casts.js";
+import type { Catalog } from "../../../model/catalog.js";
 import {
   dateCeil,
   DERIVED_FUNCTIONS,
@@ -10,9 +11,11 @@ import type { Dialect } from "../../../model/dialect.js";
 import { UnsupportedError } from "../../../model/errors.js";
 import { anyOf, literal, type Expr } from "../../../model/expr.js";
 import { pinotFunction } from "../../../model/pinot-functions.js";
+import { foreignCall } from "../../../model/function-calls.js";
 import type { ScalarFunction } from "../../../model/scalar-functions.js";
 import { INTEGER, isDatetime, isNumeric, TEXT, type SqlType } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
+import { parameter } from "../../../model/unknown-functions.js";
 import { SCALAR_NAMES, spelledAs, TRIM_SIDES } from "../spelling/vocabulary.js";
 
 /** A flag, such as `FLAG(YEAR)`, arrives as a text literal. */
@@ -111,8 +114,16 @@ const BUILDERS: ReadonlyMap<string, Builder> = new Map<string, Builder>([
 ]);
 
 /** How to build a call of this name. `type` is the call's suffix, which only a cast has. */
-export function scalarBuilder(written: string, type: SqlType | undefined, dialect: Dialect): Builder {
+export function scalarBuilder(
+  written: string,
+  type: SqlType | undefined,
+  dialect: Dialect,
+  catalog: Catalog,
+): Builder {
   const name = written.toUpperCase();
+  const foreign: Builder = (args, dialect) => foreignCall(name, args, catalog, dialect);
+  if (catalog.functions?.get(name.toLowerCase())?.arbitrary) return foreign;
+  if (/^\?\d+$/.test(name)) return () => parameter(name);
   if (name === "CAST" && type) {
     return (args, dialect) => {
       if (args.length !== 1) throw new UnsupportedError("CAST with a format");
@@ -122,7 +133,10 @@ export function scalarBuilder(written: string, type: SqlType | undefined, dialec
   if (VOLATILE.test(name)) {
     return (args, dialect) => {
       const volatile = call("volatile", [literal(name, TEXT), ...args], dialect);
-      return name.includes("UUID") ? { ...volatile, type: TEXT } : volatile;
+      return {
+        ...volatile,
+        type: name.includes("UUID") ? TEXT : /^RAND(OM)?$/.test(name) ? volatile.type : INTEGER,
+      };
     };
   }
   const fn = ALIASES.get(name) ?? spelledAs(SCALAR_NAMES, name);
@@ -133,6 +147,6 @@ export function scalarBuilder(written: string, type: SqlType | undefined, dialec
     BUILDERS.get(name) ??
     (fn && ((args, dialect) => call(fn, args, dialect))) ??
     (derive && ((args, dialect) => derive(args, dialect, name.toLowerCase())));
-  if (!builder || type) throw new UnsupportedError(`the function ${written}`);
-  return builder;
+  if (type) throw new UnsupportedError(`the function ${written}`);
+  return builder ?? foreign;
 }

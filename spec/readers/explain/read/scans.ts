@@ -26,6 +26,8 @@ function viewAt(path: readonly string[], { reading }: Operator): Plan | undefine
   const query = findView(reading.catalog, path)?.expand();
   if (query && reading.distributed)
     throw new UnsupportedError(`a scan of the view ${path.join(".")} on a cluster`);
+  if (query?.doubts?.length)
+    throw new UnsupportedError(`a scan of the view ${path.join(".")}, whose meaning is in doubt`);
   for (const value of query?.sessionValues ?? []) reading.sessionValues.add(value);
   return query?.plan;
 }

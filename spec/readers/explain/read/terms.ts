@@ -210,7 +210,8 @@ export class TermReader {
       throw new UnsupportedError(`the field ${access[0]} of a structured value`);
     }
     const parameter = cursor.match(/\?\d+/y);
-    if (parameter) throw new UnsupportedError(`the parameter ${parameter[0]}`);
+    if (parameter)
+      return { kind: "call", start, name: parameter[0], args: [], distinct: false, ignoreNulls: false };
     const ordinal = cursor.match(/\$(\d+)/y);
     if (ordinal) return { kind: "ordinal", start, index: Number(ordinal[1]) };
     const slot = this.references.slot && cursor.match(/\$t(\d+)/y);

@@ -5,7 +5,7 @@ import type { ScalarFunction } from "../../../model/scalar-functions.js";
 
 export type PlanStyle = "calcite" | "pinot-logical" | "pinot-physical";
 
-export const SCALAR_NAMES: Readonly<Record<Exclude<ScalarFunction, "volatile">, string>> = {
+export const SCALAR_NAMES: Readonly<Record<Exclude<ScalarFunction, "unknown" | "volatile">, string>> = {
   eq: "=",
   ne: "<>",
   lt: "<",
@@ -67,6 +67,7 @@ export const SCALAR_NAMES: Readonly<Record<Exclude<ScalarFunction, "volatile">, 
   timestamp_diff: "TIMESTAMPDIFF",
   readable: "$READABLE",
   leading_number: "$LEADING_NUMBER",
+  within_budget: "$WITHIN_BUDGET",
   throw_unless: "$THROW_UNLESS",
   sketch_estimate: "SKETCH_ESTIMATE",
   sketch_percentile: "SKETCH_PERCENTILE",
@@ -97,6 +98,7 @@ export const AGGREGATE_NAMES: Readonly<Record<AggregateFunction, string>> = {
   stddev_samp: "STDDEV_SAMP",
   sketch: "SKETCH",
   sketch_merge: "SKETCH_MERGE",
+  unknown: "$UNKNOWN",
   distinct_count: "DISTINCTCOUNT",
   percentile: "PERCENTILE",
   hll: "DISTINCTCOUNTHLL",

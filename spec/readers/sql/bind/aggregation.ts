@@ -131,7 +131,11 @@ export function aggregate(
     return {
       ...use,
       column: { ...use.column, name },
-      args: use.args.map((arg, position) => (position >= firstParameter(use.fn) ? arg : ref(operand(arg)))),
+      args: use.args.map((arg, position) =>
+        position >= firstParameter(use.fn) || (use.fn === "unknown" && position === 0)
+          ? arg
+          : ref(operand(arg)),
+      ),
       ...(use.filter && { filter: ref(operand(use.filter)) }),
       ...(use.withinDistinct && { withinDistinct: use.withinDistinct.map((key) => ref(operand(key))) }),
     };

@@ -12,10 +12,12 @@ import {
 import { coerce } from "../../../model/casts.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { literal, ref, type Expr } from "../../../model/expr.js";
-import { pinotFunction } from "../../../model/pinot-functions.js";
+import { canonicalName, foreignCall } from "../../../model/function-calls.js";
 import { newColumn, type AggregateCall, type WindowCall } from "../../../model/plan.js";
 import { columnsOf } from "../../../model/traverse.js";
-import { BIGINT, DOUBLE, INTEGER, isInterval, isNumeric, typeName } from "../../../model/types.js";
+import { BIGINT, DOUBLE, INTEGER, isInterval, isNumeric, TEXT, typeName } from "../../../model/types.js";
+import { soundsLikeAggregate } from "../../../model/unknown-functions.js";
+import { pinotFunction } from "../../../model/pinot-functions.js";
 import { uncalibratedName } from "../../../program/departures/signatures.js";
 import { WITHIN_DISTINCT_MARKER } from "../text/expression-syntax.js";
 import { bindAll, bindCondition, bindExpr, locationOf } from "./expression.js";
@@ -228,6 +230,26 @@ function bindWindowCall(fn: WindowFunction, node: FuncCall, scope: Scope): Expr 
   return collectWindow(use, windows, context);
 }
 
+function bindForeignCall(node: FuncCall, name: string, scope: Scope): Expr {
+  const { catalog, dialect } = scope.context;
+  const declared = catalog.functions?.get(name.split(".").at(-1) ?? "");
+  const hasClauses = node.agg_star || node.agg_distinct || node.agg_filter || node.agg_order;
+  const isAggregate = declared ? declared.kind === "aggregate" : soundsLikeAggregate(name);
+  if (!hasClauses && !isAggregate) return foreignCall(name, bindAll(node.args, scope), catalog, dialect);
+  const inner = aggregateArgumentScope(scope);
+  // Its order is one more thing that its result may depend on.
+  const keys = (node.agg_order ?? []).flatMap((key) => ("SortBy" in key ? [key.SortBy] : []));
+  const order = keys.map(({ sortby_dir }) => (sortby_dir === "SORTBY_DESC" ? " DESC" : " ASC")).join("");
+  const args = [...bindAll(node.args, inner), ...keys.map((key) => bindExpr(key.node, inner))];
+  const use = {
+    fn: "unknown" as const,
+    args: [literal(canonicalName(name, dialect) + order, TEXT), ...args],
+    ...(node.agg_distinct && { distinct: true }),
+    ...(node.agg_filter && { filter: bindCondition(node.agg_filter, inner) }),
+  };
+  return collectAggregate(use, name, scope);
+}
+
 export function bindCall(node: FuncCall, scope: Scope): Expr {
   const { context } = scope;
   const path = context.source.names(node.funcname).map((part) => part.text.toLowerCase());
@@ -237,6 +259,8 @@ export function bindCall(node: FuncCall, scope: Scope): Expr {
     (context.conventions.mysqlText ? MYSQL_AGGREGATES.get(name) : undefined) ??
     AGGREGATES.get(name.replaceAll("_", ""));
   const ranking = RANKING_FUNCTIONS.find((fn) => fn === name);
+  if (context.catalog.functions?.get(name)?.arbitrary && !node.over)
+    return bindForeignCall(node, name, scope);
   if (node.over) {
     const fn = ranking ?? WINDOW_AGGREGATES.find((each) => each === aggregate);
     if (fn === undefined) throw new UnsupportedError(`the window function ${shown}`);
@@ -259,7 +283,7 @@ export function bindCall(node: FuncCall, scope: Scope): Expr {
   const bind = SCALAR_FUNCTIONS.get(
     context.conventions.pinotFunctions && !SCALAR_FUNCTIONS.has(name) ? name.replaceAll("_", "") : name,
   );
-  if (bind === undefined) throw new UnsupportedError(`the function ${shown}`);
+  if (bind === undefined) return bindForeignCall(node, name, scope);
   if (node.agg_star || node.agg_distinct || node.agg_filter || node.agg_order) {
     throw new InputError(`${shown} is not an aggregate, so it takes no *, DISTINCT, FILTER or ORDER BY`);
   }

@@ -2,6 +2,7 @@
 import type { ColumnRef } from "libpg-query";
 import { UnsupportedError } from "../../../model/errors.js";
 import type { Expr } from "../../../model/expr.js";
+import { parameter } from "../../../model/unknown-functions.js";
 import type { Name } from "../text/parser.js";
 import { shapeOf } from "./shape.js";
 import { sessionLiteral, stringLiteral } from "./literals.js";
@@ -73,7 +74,7 @@ function notAColumn(name: Name, scope: Scope): Expr {
   const { context } = scope;
   if (name.quoted && context.conventions.mysqlText) return stringLiteral(name.text, context);
   if (!name.quoted && name.text.toLowerCase() === "user") return sessionLiteral("user", context);
-  if (/^\$\d+$/.test(name.text)) throw new UnsupportedError(`the parameter ${name.text}`);
+  if (/^[$?]\d+$/.test(name.text)) return parameter(name.text);
   const visible = chain(scope).flatMap((level) => level.fields.map((field) => field.name));
   throw errorAt(context, name, `unknown column ${name.text}`, choices("columns", visible));
 }

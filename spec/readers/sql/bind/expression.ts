@@ -72,7 +72,7 @@ export function bindCondition(node: Node | undefined, scope: Scope): Expr {
   const expr = bindExpr(node, scope);
   return source.at(locationOf(node), () => {
     const kinds = ["boolean", "null", "text", ...(dialect.booleanIsInteger ? ["integer"] : [])];
-    if (kinds.includes(expr.type.kind)) return coerce(expr, BOOLEAN, dialect);
+    if (kinds.includes(expr.type.kind) || expr.type.guessed) return coerce(expr, BOOLEAN, dialect);
     throw new InputError(`a condition must be BOOLEAN, not ${typeName(expr.type)}`, {}, "Add a comparison");
   });
 }

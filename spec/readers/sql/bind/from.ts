@@ -77,12 +77,17 @@ function hasSeveralAnswers(plan: Plan): boolean {
       return node.calls.some(({ fn }) => PICKS_A_ROW.test(fn) || (cutsTies && !SAME_FOR_ALL_TIES.test(fn)));
     }
     const parts = exprsOf(node).flatMap((expr) => subexpressions(expr));
-    return parts.some((part) => part.kind === "call" && part.fn === "volatile");
+    return parts.some(
+      (part) => part.kind === "call" && part.fn === "volatile" && part.draw?.salt === undefined,
+    );
   });
 }
 
 function readCte(cte: Cte, name: Name, context: Context): Rows {
-  if (cte.query === undefined) throw new UnsupportedError(`the recursive CTE ${name.text}`);
+  if (cte.query === undefined)
+    throw new UnsupportedError(
+      `the CTE ${name.text} in a recursion that is not one UNION of a start and a step`,
+    );
   if (++cte.uses === 2 && hasSeveralAnswers(cte.query.plan)) context.sharesChoices = true;
   checkSize((context.copiedNodes += planSize(cte.query.plan)));
   const plan = withFreshColumns(cte.query.plan);
@@ -91,9 +96,10 @@ function readCte(cte: Cte, name: Name, context: Context): Rows {
 }
 
 function readView(view: View, alias: Name, context: Context): Rows {
-  const { plan, sessionValues = [], sharesChoices } = view.expand();
+  const { plan, sessionValues = [], doubts = [], sharesChoices } = view.expand();
   checkSize((context.copiedNodes += planSize(plan)));
   for (const value of sessionValues) context.sessionValues.add(value);
+  for (const doubt of doubts) context.doubts.add(doubt);
   if (sharesChoices) context.sharesChoices = true;
   const fields = fieldsOf({ plan, names: outputOf(plan).map(({ name }) => ({ text: name })) });
   return { plan, fields, relations: [{ alias, fields }] };

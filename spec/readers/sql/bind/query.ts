@@ -4,10 +4,12 @@ import { InputError, UnsupportedError } from "../../../model/errors.js";
 import type { Expr } from "../../../model/expr.js";
 import { constantOf } from "../../../model/operands.js";
 import { newColumn, outputOf, type Plan, type SetOp } from "../../../model/plan.js";
+import { evaluatedOnce } from "../../../program/functions/calls.js";
 import { bindAll, locationOf } from "./expression.js";
 import { fieldsOf, renamed } from "./from.js";
 import { typeOfAlternatives, widen } from "./alternatives.js";
 import { convertColumns, oneRow, outputValues, Projection } from "./projection.js";
+import { bindRecursion } from "./recursion.js";
 import { errorAt, sameName, type BoundQuery, type Cte, type Scope } from "./scope.js";
 import { bindClauses, bindSelect } from "./select.js";
 import { checkSize, deeper, planSize } from "./shape.js";
@@ -24,15 +26,23 @@ function bindWith({ ctes: nodes = [], recursive }: WithClause, outer: Scope): Sc
   const definitions = nodes.flatMap((node) => ("CommonTableExpr" in node ? [node.CommonTableExpr] : []));
   const names = definitions.map(({ ctename, location }) => source.name(ctename, location));
   let ctes = outer.ctes;
-  definitions.forEach(({ ctequery, aliascolnames }, index) => {
+  definitions.forEach(({ ctequery, aliascolnames, ctematerialized }, index) => {
     const name = names[index];
     if (names.slice(0, index).some((other) => sameName(other, name, context.conventions))) {
       throw errorAt(context, name, `the CTE ${name.text} is defined twice`);
     }
     const unfinished = recursive ? names.slice(index).map((later): Cte => ({ name: later, uses: 0 })) : [];
-    const query = bindQuery(ctequery, { ...outer, ctes: [...unfinished, ...ctes] });
-    const columns = renamed(query.names, source.names(aliascolnames), name, context);
-    ctes = [{ name, query: { plan: query.plan, names: columns }, uses: 0 }, ...ctes];
+    const scope = { ...outer, ctes: [...unfinished, ...ctes] };
+    const rename = (query: BoundQuery): BoundQuery => ({
+      ...query,
+      names: renamed(query.names, source.names(aliascolnames), name, context),
+    });
+    const query = rename(
+      (recursive && bindRecursion(ctequery, name, scope, rename)) || bindQuery(ctequery, scope),
+    );
+    // PostgreSQL never inlines a CTE that calls a volatile function.
+    const once = ctematerialized === "CTEMaterializeAlways" || context.conventions.postgresRules;
+    ctes = [{ name, query: once ? { ...query, plan: evaluatedOnce(query.plan) } : query, uses: 0 }, ...ctes];
   });
   return { ...outer, ctes };
 }

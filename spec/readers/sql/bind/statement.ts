@@ -56,8 +56,11 @@ export function bindSubstatement(
   const source = new Source(text, items, dialect.conventions);
   const scope = rootScope(source, catalog, dialect, defaultSchema);
   const { plan, names } = bindQuery(source.root, scope);
-  const { sessionValues, sharesChoices } = scope.context;
-  return { query: { plan, source: "sql", sharesChoices, sessionValues: [...sessionValues] }, names };
+  const { sessionValues, sharesChoices, doubts } = scope.context;
+  return {
+    query: { plan, source: "sql", sharesChoices, sessionValues: [...sessionValues], doubts: [...doubts] },
+    names,
+  };
 }
 
 /** Binds the tokens of one query, which stand somewhere in `text`. */

@@ -78,6 +78,7 @@ export function parseCatalog(ddl: string, dialect: Dialect, order: ColumnOrder =
     tables: [],
     views: [],
     plainViews: new Map(),
+    functions: new Map(),
     tablesByName: new Map(),
     types: new Map(),
     collations: new Map(),
@@ -95,6 +96,7 @@ export function parseCatalog(ddl: string, dialect: Dialect, order: ColumnOrder =
   const warnings = tables.flatMap(({ gaps = [] }) => gaps.map(({ doubt }) => doubt.assumption));
   let catalog: Catalog = { tables, warnings };
   const views = plainViewsOf(draft, () => catalog);
+  if (draft.functions.size > 0) catalog = { ...catalog, functions: draft.functions };
   if (views.length > 0) catalog = { ...catalog, views };
   return (catalog = { ...catalog, tables: [...tables, ...viewsOf(catalog, draft, warnings)] });
 }

@@ -1,5 +1,5 @@
 /** A schema while it is being read. Names stay unresolved until every statement has been seen. */
-import { tableKey } from "../../../model/catalog.js";
+import { tableKey, type DeclaredFunction } from "../../../model/catalog.js";
 import type { Dialect } from "../../../model/dialect.js";
 import { InputError, positionAt } from "../../../model/errors.js";
 import type { SqlType } from "../../../model/types.js";
@@ -131,6 +131,7 @@ export interface Draft {
   readonly views: DraftView[];
   /** By lower-case key. */
   readonly plainViews: Map<string, DraftPlainView>;
+  readonly functions: Map<string, DeclaredFunction>;
   /** The tables by lower-case name, since a dump may hold thousands. */
   readonly tablesByName: Map<string, DraftTable[]>;
   /** Enums and domains, by lower-case name. */

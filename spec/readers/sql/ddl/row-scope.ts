@@ -2,6 +2,7 @@
 import type { SchemaGap, TableColumn } from "../../../model/catalog.js";
 import { LocatedError, positionAt, UnsupportedError } from "../../../model/errors.js";
 import { ref, subexpressions, type Expr } from "../../../model/expr.js";
+import { nameOfCall } from "../../../model/unknown-functions.js";
 import { bindCondition, bindExpr } from "../bind/expression.js";
 import { rootScope, sameName, type Field } from "../bind/scope.js";
 import { nameOf, Source, type Name } from "../text/parser.js";
@@ -85,6 +86,10 @@ export class RowScope {
       );
       if (subexpressions(expr).some((part) => part.kind === "call" && part.fn === "volatile"))
         throw new UnsupportedError("a volatile function");
+      const unknown = subexpressions(expr)
+        .filter((part) => part.kind === "call")
+        .find(({ fn, converts }) => fn === "unknown" && !converts);
+      if (unknown) throw new UnsupportedError(`the function ${nameOfCall(unknown)}`);
       return expr;
     } catch (error) {
       if (error instanceof UnsupportedError || (error instanceof LocatedError && excusesErrors))

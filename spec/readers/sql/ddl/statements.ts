@@ -18,6 +18,7 @@ import {
   type Draft,
   type DraftTable,
 } from "./draft.js";
+import { readFunction } from "./functions.js";
 import { readCollationName } from "./key-parts.js";
 import { readDropView, readPlainView } from "./plain-views.js";
 import { readTableOption } from "./table-options.js";
@@ -41,7 +42,7 @@ const INERT_STATEMENTS = [
   ...["refresh", "security", "delimiter", "drop", "alter", "show"],
 ];
 const INERT_OBJECTS = [
-  ...["schema", "database", "index", "sequence", "function", "procedure", "aggregate", "extension"],
+  ...["schema", "database", "index", "sequence", "procedure", "extension"],
   ...["role", "user", "type", "operator", "cast", "conversion", "text search", "statistics"],
   ...["publication", "subscription", "server", "foreign data", "policy", "event", "language", "catalog"],
   ...["fulltext", "spatial", "bitmap", "access method"],
@@ -149,6 +150,8 @@ function readCreate(cursor: Cursor, draft: Draft, endOffset: number): void {
   const hasOptions = cursor.sees("algorithm", "definer", "sql");
   if (readPlainView(cursor, draft) || (hasOptions && !cursor.sees("trigger", "function"))) return;
   if (cursor.take("unique index")) return readUniqueIndex(cursor, draft);
+  const routine = cursor.take("function", "aggregate function", "aggregate");
+  if (routine) return readFunction(cursor, draft, routine !== "function");
   if (cursor.take("domain")) return readDomain(cursor, draft);
   if (cursor.take("type")) {
     const [name] = cursor.path("a type name").reverse();

@@ -128,7 +128,7 @@ export class Source {
 
   /** The user's name behind one of the syntax tree. A keyword gets its spelling back if it stands at `location`. */
   name(parsed: string | undefined = "", location?: number): Name {
-    const token = parsed.startsWith("#") ? this.tokens[Number(parsed.slice(1))] : undefined;
+    const token = /^#\d+$/.test(parsed) ? this.tokens[Number(parsed.slice(1))] : undefined;
     if (token) return nameOf(token);
     const keyword = location === undefined ? undefined : this.tokenAt(location);
     return keyword?.text.toLowerCase() === parsed ? nameOf(keyword) : { text: parsed };
@@ -147,7 +147,7 @@ export class Source {
   fingerprint(node: Node): string {
     return JSON.stringify(node, (key, value: unknown) => {
       if (key === "location" || key.startsWith("rexpr_list_") || key.startsWith("list_")) return undefined;
-      if (typeof value !== "string" || !value.startsWith("#")) return value;
+      if (typeof value !== "string" || !/^#\d+$/.test(value)) return value;
       const token = this.tokens[Number(value.slice(1))];
       return token.kind === "word" ? token.text.toLowerCase() : token.text;
     });

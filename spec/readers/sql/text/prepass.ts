@@ -6,6 +6,7 @@ import { rewriteExpressions } from "./expression-syntax.js";
 import { rewriteJoins } from "./join-syntax.js";
 import { rewriteLists } from "./list-syntax.js";
 import { rewriteMysqlOperators } from "./mysql-operators.js";
+import { numberParameters } from "./parameters.js";
 import { rewritePivots } from "./pivot-syntax.js";
 import { refuseUnreadable } from "./refusals.js";
 import { CLOSERS, is, isParenthesised, spelling, type Item, type Token } from "./tokens.js";
@@ -65,6 +66,6 @@ export function prepass(statement: readonly Item[], text: string, conventions: C
       tokens.push({ kind: "symbol", text: CLOSERS[item.text], offset: item.closeOffset });
     });
   };
-  visit(statement, false);
+  visit(numberParameters(statement), false);
   return tokens;
 }

@@ -10,8 +10,6 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
   const word = spelling(item);
   if (is(previous, ".")) return undefined;
   switch (word) {
-    case "?":
-      return "the parameter ?";
     case "positional":
       return is(next, ...JOIN_WORDS) && !is(previous, "as") ? `${word.toUpperCase()} JOIN` : undefined;
     case "measure":

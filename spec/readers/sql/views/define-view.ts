@@ -8,6 +8,8 @@ import { newColumn, outputOf, type AggregateCall, type Plan } from "../../../mod
 import type { Statement } from "../../../model/query.js";
 import { reaggregationOf, viewMayStore } from "../../../model/reaggregation.js";
 import { isVolatile, scanColumn, selectBlockOf, type SelectBlock } from "../../../model/select-block.js";
+import { nameOfCall } from "../../../model/unknown-functions.js";
+import { foreignCallsOf } from "../../../program/functions/calls.js";
 import { sketchOf } from "../../../program/sketches/index.js";
 import { exprsOf, nodesOf, transformUp } from "../../../model/traverse.js";
 import type { MaterializedView } from "../../../model/view.js";
@@ -77,6 +79,8 @@ function checkShape({ query, sql }: ViewSource): void {
     whenReading,
   );
   refuse(has("window"), "its query must not use a window function", whenReading);
+  const unknown = foreignCallsOf(query.plan).find(({ fn }) => fn === "unknown");
+  if (unknown) throw new UnsupportedError(`the function ${nameOfCall(unknown)} in a materialized view`);
   refuse(parts.some(isVolatile), "its query must not use a volatile function", whenReading);
   refuse(!has("scan"), "its query reads no table", oneTable);
   refuse(

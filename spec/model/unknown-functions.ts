@@ -1,0 +1,55 @@
+/**
+ * Calls of functions that relcheck does not implement. Each gives some value that depends only on its name
+ * and arguments, or NULL. A call's first argument is its name.
+ */
+import { UnsupportedError } from "./errors.js";
+import { literal, predicate, type Call, type Expr } from "./expr.js";
+import { BOOLEAN, isNumeric, TEXT, type SqlType } from "./types.js";
+
+/** Nothing says what an unknown function returns. It is held as a number until its use asks for another kind. */
+export const GUESSED: SqlType = { kind: "integer", bits: 64, guessed: true };
+
+/** As a value these would stand for one row, where they make many. */
+const MAKES_ROWS =
+  /^(unnest|generate_(series|subscripts)|(pos)?explode\w*|inline|stack|regexp_(matches|split_to_table)|string_to_table|jsonb?_(array_elements|each|object_keys|path_query|populate_recordset|to_recordset)(_text)?|arraytomv)$/i;
+
+const AGGREGATE =
+  /(_?agg(_distinct)?$|^(collect\w*|fusion|intersection|listagg|group_(concat|array\w*|bit\w*|uniq\w*)|median|mode|corr|covar_?\w+|regr_\w+|approx_\w+|percentile\w+|quantile\w*|arg_?(min|max)|(min|max)_by|(min|max|sum|avg|count|minmaxrange)mv|minmaxrange|(first|last)withtime|first|last|list|product|histogram|skew\w*|kurt\w*|distinct(count|sum|avg)\w*|ndv|topn\w*|multi_distinct_\w+|(bitmap|hll)_(union|intersect)\w*|geomean|entropy|mad)$)/i;
+
+const PREDICATE = /^(!?~\*?|@>|<@|&&|\?[|&]?|@@|\^@|(not )?(similar to|rlike|regexp)|regexp_like|overlaps)$/i;
+
+/** A query does not say that a function is an aggregate, so beyond its clauses this goes by the names that engines use. */
+export function soundsLikeAggregate(name: string): boolean {
+  return AGGREGATE.test(name);
+}
+
+export function nameOfCall({ args }: Pick<Call, "args">): string {
+  return args[0].kind === "literal" ? String(args[0].value) : "";
+}
+
+export function unknownCall(name: string, args: readonly Expr[], type?: SqlType): Call {
+  if (MAKES_ROWS.test(name))
+    throw new UnsupportedError(`the function ${name.toUpperCase()}, which makes rows`);
+  const result = type ?? (PREDICATE.test(name) ? BOOLEAN : GUESSED);
+  return { kind: "call", fn: "unknown", args: [literal(name.toUpperCase(), TEXT), ...args], type: result };
+}
+
+/** A parameter is a constant that may have any value. */
+export function parameter(name: string): Call {
+  return { ...unknownCall(name, []), arbitrary: true };
+}
+
+/** NULL where an argument is. */
+export function strictly(call: Call): Expr {
+  const tests = call.args.slice(1).map((arg) => predicate("is_null", arg));
+  const branches = tests.flatMap((test) => [test, literal(null, call.type)]);
+  return tests.length === 0 ? call : { kind: "call", fn: "case", args: [...branches, call], type: call.type };
+}
+
+/** The expression as a value of the kind that its use asks for, if its own type was only a guess. */
+export function guessedAs(expr: Expr, { kind, name }: SqlType): Expr {
+  const type: SqlType = { kind, ...(kind === "opaque" && { name }) };
+  if (!expr.type.guessed || isNumeric(type) || kind === "null") return expr;
+  if (expr.kind === "call" && expr.arbitrary) return { ...expr, type };
+  return strictly({ ...unknownCall(`as ${kind}`, [expr], type), converts: true });
+}

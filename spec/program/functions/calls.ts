@@ -1,0 +1,35 @@
+/** Finds and rewrites the calls of unknown and volatile functions. */
+import { mapArgs, subexpressions, type Call, type Expr } from "../../model/expr.js";
+import type { AggregateCall, Plan } from "../../model/plan.js";
+import { exprsOf, mapExprs, nodesOf, transformUp } from "../../model/traverse.js";
+
+export const isForeign = (expr: Expr): expr is Call & { fn: "unknown" | "volatile" } =>
+  expr.kind === "call" && (expr.fn === "unknown" || expr.fn === "volatile");
+
+export function foreignCallsOf(plan: Plan): (Call | AggregateCall)[] {
+  return nodesOf(plan).flatMap((node) => [
+    ...exprsOf(node)
+      .flatMap((expr) => subexpressions(expr))
+      .filter(isForeign),
+    ...(node.kind === "aggregate" ? node.calls.filter(({ fn }) => fn === "unknown") : []),
+  ]);
+}
+
+/** Innermost first. A node without such a call is returned as it is. */
+export function mapForeignCalls(node: Plan, change: (call: Call) => Expr): Plan {
+  if (!exprsOf(node).some((expr) => subexpressions(expr).some(isForeign))) return node;
+  const visit = (original: Expr): Expr => {
+    const expr = mapArgs(original, visit);
+    return isForeign(expr) ? change(expr) : expr;
+  };
+  return mapExprs(node, visit);
+}
+
+let lastSalt = 0;
+
+/** Marks the plan's volatile calls, so that all its copies draw the same values. Only the marks' equality matters. */
+export function evaluatedOnce(plan: Plan): Plan {
+  const mark = (call: Call): Call =>
+    call.fn === "volatile" && !call.draw ? { ...call, draw: { salt: ++lastSalt } } : call;
+  return foreignCallsOf(plan).length === 0 ? plan : transformUp(plan, (node) => mapForeignCalls(node, mark));
+}
