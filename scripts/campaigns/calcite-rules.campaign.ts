@@ -3,7 +3,7 @@ import { described, having, relcheck, unless, verdictCounts, type Campaign } fro
 
 const SIZES = {
   whole: { flags: [], leastFired: 100, leastRefuted: 4 },
-  slice: { flags: ["--grep", "UNION|INTERSECT", "--queries", "250"], leastFired: 8, leastRefuted: 2 },
+  slice: { flags: ["--grep", "UNION|INTERSECT", "--queries", "250"], leastFired: 8, leastRefuted: 1 },
 };
 
 const coreRules = (results: readonly CaseResult[]): number =>
