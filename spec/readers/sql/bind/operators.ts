@@ -10,6 +10,7 @@ import type { ComparisonFunction, ScalarFunction } from "../../../model/scalar-f
 import { columnsOf } from "../../../model/traverse.js";
 import { BOOLEAN, isReal, REAL } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
+import { unknownCall } from "../../../model/unknown-functions.js";
 import { bindAll, bindExpr } from "./expression.js";
 import { bindCast } from "./literals.js";
 import type { Scope } from "./scope.js";
@@ -143,11 +144,17 @@ function bindLike({ lexpr, rexpr }: A_Expr, operator: string, scope: Scope): Exp
   return operator.startsWith("!") ? not(test) : test;
 }
 
+function bindSimilar({ lexpr, rexpr }: A_Expr, negated: boolean, scope: Scope): Expr {
+  const pattern = rexpr && "FuncCall" in rexpr ? rexpr.FuncCall.args : [];
+  const test = unknownCall("similar to", [bindExpr(lexpr, scope), ...bindAll(pattern, scope)]);
+  return negated ? not(test) : test;
+}
+
 function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
   const { dialect, conventions } = scope.context;
   const { lexpr, rexpr } = node;
   if (lexpr === undefined) {
-    if (operator !== "-" && operator !== "+") throw new UnsupportedError(`the prefix operator ${operator}`);
+    if (operator !== "-" && operator !== "+") return unknownCall(operator, [bindExpr(rexpr, scope)]);
     const operand = bindExpr(rexpr, scope);
     const negated = call("negate", [operand], dialect);
     return operator === "-" ? negated : negated.args[0];
@@ -156,8 +163,8 @@ function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
   if (comparison) return compareRows(comparison, bindRow(lexpr, scope), bindRow(rexpr, scope), dialect);
   if (operator.includes("~~")) return bindLike(node, operator, scope);
   const fn = operator === "^" && conventions.postgresRules ? "power" : ARITHMETIC.get(operator);
-  if (fn === undefined) throw new UnsupportedError(`the operator ${operator}`);
   const args = [bindExpr(lexpr, scope), bindExpr(rexpr, scope)];
+  if (fn === undefined) return unknownCall(operator, args);
   if (scope.context.source.tokenAt(node.location).mark === "integerDivision")
     return integerQuotient(args, dialect);
   return call(fn, args, dialect);
@@ -191,7 +198,7 @@ export function bindOperator(node: A_Expr, scope: Scope): Expr {
     case "AEXPR_ILIKE":
       return bindLike(node, operator, scope);
     case "AEXPR_SIMILAR":
-      throw new UnsupportedError("SIMILAR TO");
+      return bindSimilar(node, operator !== "~", scope);
     case "AEXPR_BETWEEN":
     case "AEXPR_NOT_BETWEEN":
     case "AEXPR_BETWEEN_SYM":
