@@ -117,6 +117,12 @@ export function exchangeTests(commandOf: (name: Recording) => Promise<string> | 
     );
   });
 
+  it("stops a rule that keeps firing, and names it", async () => {
+    const sql = "SELECT v.x FROM (VALUES (CAST(NULL AS INTEGER)), (2)) AS v (x) LEFT JOIN t1 ON v.x = t1.b";
+    const planned = await checkOptimized(planner, { schema: SCHEMA, sql }, options);
+    assert.deepEqual([planned.verdict, planned.rule], ["error", "JoinPushTransitivePredicates"]);
+  });
+
   describe("verify --update", () => {
     inScratchFolder();
 

@@ -54,6 +54,8 @@ export interface Invocation {
   readonly flags: Flags;
 }
 
+const SCHEMA = "DDL, Pinot's JSON, builtin:calcite or builtin:pinot";
+
 function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
   const range = most === Number.MAX_SAFE_INTEGER ? `of ${least} or more` : `from ${least} to ${most}`;
   return (text) => {
@@ -147,25 +149,25 @@ function addCommands(program: Command): void {
   const verify = command(
     "verify [fixture...]",
     "plan each fixture query, then check its results and its golden text",
-    "DDL, for groups that name none",
+    `${SCHEMA}, for groups that name none`,
   ).option("--update", "rewrite the goldens of plans whose results passed");
   withProofs(checking(withAdapter(verify)));
 
   const equiv = command(
     "equiv [left] [right]",
     "search for a database on which RIGHT is a wrong rewrite of LEFT",
-    "DDL",
+    SCHEMA,
   );
   withProofs(checking(equiv.option("--pairs <file>", "many pairs, as JSON Lines", path)));
 
-  const audit = command("audit [file...]", "run Calcite's, Flink's or Pinot's goldens as they stand", "DDL");
+  const audit = command("audit [file...]", "run Calcite's, Flink's or Pinot's goldens as they stand", SCHEMA);
   audit.option("--resources <before,after>", "the XML resources to compare (planBefore,planAfter)");
   withProofs(checking(audit.option("--sql", "also check each XML test's SQL against its first plan")));
 
   const fuzz = command(
     "fuzz",
     "generate queries, optimize and check them",
-    "DDL to use instead of generated schemas",
+    `${SCHEMA}, instead of generated schemas`,
   )
     .option("--rule <name>", "aim at one rule")
     .option("--examples <file>", "queries to vary: SQL, or a golden file", path)
@@ -180,7 +182,7 @@ function addCommands(program: Command): void {
     .option("--queries <n>", "how many queries to generate for one mutant", wholeNumber(1));
   checking(mutants);
 
-  const explain = command("explain <sql>", "print the reference plan of a query", "DDL")
+  const explain = command("explain <sql>", "print the reference plan of a query", SCHEMA)
     .option("--trace", "show each rule that fired, and the guard that stopped each that did not")
     .option("--fragments", "show the plan by fragment");
   withConfig(explain.addOption(dialectOption()).addOption(formatOption()));

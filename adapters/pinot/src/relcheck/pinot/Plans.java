@@ -34,6 +34,10 @@ final class Plans {
     return withInputs(PinotRuleUtils.unboxRel(vertex), Plans::snapshot);
   }
 
+  static int size(RelNode vertex) {
+    return 1 + PinotRuleUtils.unboxRel(vertex).getInputs().stream().mapToInt(Plans::size).sum();
+  }
+
   static boolean contains(RelNode plan, Predicate<RelNode> test) {
     return test.test(plan) || plan.getInputs().stream().anyMatch(input -> contains(input, test));
   }

@@ -36,8 +36,9 @@ final class Steps {
   private static final String DECORRELATION = "RelDecorrelator";
   private static final String TRIMMING = "RelFieldTrimmer";
 
-  /** The rule that derives distributions fires exponentially often in the depth of a plan. A count is no timer. */
-  private static final int MOST_FIRINGS = 3000;
+  // A rule that never ends is stopped by a count, since a timeout would depend on the machine.
+  private static final int SPARE_FIRINGS = 30;
+  private static final int FIRINGS_PER_OPERATOR = 4;
 
   static final class Step {
     final String rule;
@@ -51,7 +52,8 @@ final class Steps {
 
   final List<String> fired = new ArrayList<>();
   private RelOptRule running;
-  private int firings;
+  private int inARow;
+  private int mostInARow;
   private final boolean keepsPlans;
   private final List<Step> steps = new ArrayList<>();
   private RelOptPlanner exchangePlanner;
@@ -115,19 +117,23 @@ final class Steps {
   }
 
   private Void produced(RelOptPlanner planner, RuleAttemptedEvent event) {
-    if (event.isBefore()) {
+    RelOptRule rule = event.getRuleCall().getRule();
+    // That rule changes no operator, and fires many times for each.
+    if (event.isBefore() || rule instanceof PinotRelDistributionTraitRule) {
       return null;
     }
-    RelOptRule rule = event.getRuleCall().getRule();
-    if (++firings > MOST_FIRINGS) {
-      throw new Declined("a query on which its rules fire more than " + MOST_FIRINGS + " times, lastly " + nameOf(rule));
+    String name = nameOf(rule);
+    inARow = !fired.isEmpty() && fired.get(fired.size() - 1).equals(name) ? inARow + 1 : 1;
+    if (inARow == 1) {
+      mostInARow = SPARE_FIRINGS + FIRINGS_PER_OPERATOR * Plans.size(planner.getRoot());
     }
-    // This one changes no operator.
-    if (!(rule instanceof PinotRelDistributionTraitRule)) {
-      fired.add(nameOf(rule));
-      if (keepsPlans) {
-        steps.add(new Step(nameOf(rule), Plans.snapshot(planner.getRoot())));
-      }
+    if (inARow > mostInARow) {
+      running = rule;
+      throw new AssertionError("it keeps firing on its own result, and was stopped");
+    }
+    fired.add(name);
+    if (keepsPlans) {
+      steps.add(new Step(name, Plans.snapshot(planner.getRoot())));
     }
     return null;
   }
