@@ -22,6 +22,9 @@ export interface Refusal extends Error {
 /** The server is shutting down, or has killed the query or the session. */
 const INTERRUPTIONS = [1053, 1317, 1927, 3169, 4031];
 const EXACT_TYPES = ["TINY", "SHORT", "INT24", "LONG", "LONGLONG", "YEAR", "DECIMAL", "NEWDECIMAL"];
+/** In the wire protocol: FLOAT, and BIGINT and DECIMAL. */
+const FLOAT_CODE = 4;
+const WIDE_CODES = [8, 246];
 
 export function isRefusal(error: unknown): error is Refusal {
   const { errno = 0, sqlState, fatal } = error as Partial<Refusal> & { fatal?: boolean };
@@ -57,11 +60,35 @@ async function connect(url: URL): Promise<Connection> {
   return connection;
 }
 
+/** As text a FLOAT has only six digits. A prepared statement's answer is binary, where the server takes one. */
+async function rowsOf(connection: Connection, sql: string): Promise<JsonRow[]> {
+  const [rows, fields] = await connection.query({ sql, rowsAsArray: true, typeCast: readValue });
+  const kinds = fields.map(({ columnType }) => columnType ?? 0);
+  if (!kinds.includes(FLOAT_CODE)) return rows as JsonRow[];
+  const options = {
+    sql,
+    rowsAsArray: true,
+    dateStrings: true,
+    supportBigNumbers: true,
+    bigNumberStrings: true,
+  };
+  try {
+    const [binary] = await connection.execute(options);
+    const read = (value: JsonValue, column: number): JsonValue =>
+      typeof value === "string" && WIDE_CODES.includes(kinds[column]) ? exactNumber(value) : value;
+    return (binary as JsonRow[]).map((row) => row.map(read));
+  } catch (error) {
+    if (isRefusal(error)) return rows as JsonRow[];
+    throw error;
+  } finally {
+    connection.unprepare(options);
+  }
+}
+
 function linkOver(connection: Connection): Link {
   return {
     run: async (sql) => (await connection.query<ResultSetHeader>(sql))[0].warningStatus,
-    rows: async (sql) =>
-      (await connection.query({ sql, rowsAsArray: true, typeCast: readValue }))[0] as JsonRow[],
+    rows: (sql) => rowsOf(connection, sql),
     literal: (value) => connection.escape(value),
   };
 }

@@ -1,4 +1,5 @@
 /** Short names for the expressions that restatements are made of. */
+import type { Caution } from "../../model/doubt.js";
 import { literal, type Call, type Expr } from "../../model/expr.js";
 import type { ScalarFunction } from "../../model/scalar-functions.js";
 import { BIGINT, TEXT, type SqlType } from "../../model/types.js";
@@ -16,6 +17,11 @@ export function caller({ dialect }: Surroundings): (fn: ScalarFunction, ...args:
 /** CASE, of the first result's type. */
 export function choose(condition: Expr, then: Expr, otherwise: Expr = literal(null, then.type)): Expr {
   return { kind: "call", fn: "case", args: [condition, then, otherwise], type: then.type };
+}
+
+/** The same value, as a COALESCE of itself that carries the cautions. */
+export function watched(value: Expr, cautions: readonly Caution[]): Expr {
+  return { kind: "call", fn: "coalesce", args: [value], type: value.type, cautions };
 }
 
 /** The value of a numeric literal, or of its negation. */

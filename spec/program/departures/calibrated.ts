@@ -147,7 +147,7 @@ export const CALIBRATED: Readonly<Record<DialectName, string>> = {
     cast(double->decimal) cast(double->integer) cast(integer->boolean) cast(integer->decimal)
     cast(integer->double) cast(integer->text) cast(text->date) cast(text->decimal) cast(text->time)
     cast(text->timestamp) cast(timestamp->date) cast(timestamp->text) cast(timestamp->time) ceil(decimal)
-    ceil(double) ceil(integer) compare(boolean) compare(date) compare(date,timestamp) compare(decimal)
+    ceil(double) ceil(integer) compare(boolean) compare(date) compare(decimal)
     compare(decimal,double) compare(decimal,integer) compare(double) compare(double,integer)
     compare(integer) compare(text) compare(time) compare(timestamp) concat(text) date_trunc(month,date)
     datetime_add(date,dayInterval) datetime_add(date,monthInterval) datetime_add(dayInterval,timestamp)

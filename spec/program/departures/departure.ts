@@ -23,6 +23,8 @@ export interface Surroundings {
   readonly dialect: Dialect;
   /** Whether the expression is a table's own column. */
   isStored(expr: Expr): boolean;
+  /** Whether it is the column of an AVG. */
+  isAverage(expr: Expr): boolean;
 }
 
 /** What the engine computes, in the model's own functions. So every backend gets it without more ado. */

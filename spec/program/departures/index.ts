@@ -12,6 +12,7 @@ import {
 import { exprsOf, mapExprs, nodesOf, separateRepeatedSubqueries, transformUp } from "../../model/traverse.js";
 import type { Value } from "../../model/values.js";
 import type { RunAborted } from "../aborts.js";
+import { watched } from "./build.js";
 import { CALCITE } from "./calcite.js";
 import type { Departures, Site, Surroundings } from "./departure.js";
 import { DORIS } from "./doris.js";
@@ -78,15 +79,12 @@ function cautioned(written: Expr, isResult: boolean, dialect: Dialect): Expr {
   return cautions.length > 0 ? ({ ...expr, cautions } as Expr) : expr;
 }
 
-/** An aggregate's cautions go on a COALESCE of its one argument, which changes no value. */
+/** An aggregate's cautions go on its first argument. */
 function cautionedCall<C extends AggregateCall | WindowCall>(call: C, dialect: Dialect): C {
   const [first, ...others] = call.args;
   const cautions = first ? cautionsAt(siteOfCall(call), dialect) : [];
   if (cautions.length === 0) return call;
-  return {
-    ...call,
-    args: [{ kind: "call", fn: "coalesce", args: [first], type: first.type, cautions }, ...others],
-  };
+  return { ...call, args: [watched(first, cautions), ...others] };
 }
 
 /** The columns of the plan's last projection, if only a sort or an exchange follows it. */
@@ -99,12 +97,17 @@ function resultIds(plan: Plan): ReadonlySet<ColumnId> {
 export function withDepartures(plan: Plan, dialect: Dialect): Plan {
   const stored = new Set(nodesOf(plan).flatMap((node) => (node.kind === "scan" ? outputIds(node) : [])));
   const isStored = (expr: Expr): boolean => expr.kind === "column" && stored.has(expr.id);
+  const calls = nodesOf(plan).flatMap((node) =>
+    node.kind === "aggregate" || node.kind === "window" ? [...node.calls] : [],
+  );
+  const averages = new Set(calls.filter(({ fn }) => fn === "avg").map(({ column }) => column.id));
+  const isAverage = (expr: Expr): boolean => expr.kind === "column" && averages.has(expr.id);
   const results = resultIds(plan);
   let wasRestated = false;
   const departed = transformUp(plan, (written) => {
     const isResult = written.kind === "project" && written.items.some(({ column }) => results.has(column.id));
     const node = mapExprs(written, (expr) => {
-      const meaning = restated(expr, isResult, { dialect, isStored });
+      const meaning = restated(expr, isResult, { dialect, isStored, isAverage });
       wasRestated ||= meaning !== expr;
       return cautioned(meaning, isResult, dialect);
     });

@@ -37,7 +37,10 @@ export const JVM_HAZARDS: readonly Hazard[] = [
       "the planner cuts them as it folds",
     ),
     where: ({ args: [{ kind, type: from }], type }) =>
-      kind === "literal" && from.kind === type.kind && (type.kind === "time" || type.kind === "timestamp"),
+      kind === "literal" &&
+      from.kind !== "text" &&
+      from.kind !== "date" &&
+      (type.kind === "time" || type.kind === "timestamp"),
     when: ([value], { type }) => Number(value) % 10 ** (3 - Math.min(type.precision ?? 0, 3)) !== 0,
   },
   { of: ["sqrt"], doubt: NOT_A_NUMBER, when: ([x]) => Number(x) < 0 },

@@ -7,8 +7,8 @@ import { caller, castTo, choose, constantOf, integer, text } from "./build.js";
 import { casts, PADDING, TRIMMING, type Hazard, type Restatement } from "./departure.js";
 import { INEXACT_REMAINDER } from "./numbers.js";
 
-/** A noncharacter, which no text holds. */
-const MARK = text("\ufdd0");
+const NONCHARACTER = "\ufdd0";
+const MARK = text(NONCHARACTER);
 
 const nullOutsideDomain: Restatement = {
   of: ["sqrt", "ln", "log10"],
@@ -89,6 +89,12 @@ export const FAMILY_RESTATEMENTS: readonly Restatement[] = [
 
 export const FAMILY_HAZARDS: readonly Hazard[] = [
   INEXACT_REMAINDER,
+  {
+    of: ["replace"],
+    doubt: doubtThat("no trimmed text holds U+FDD0", "relcheck uses that noncharacter as a mark"),
+    where: ({ args }) => args[2] === MARK,
+    when: (values) => values.slice(0, 2).some((value) => String(value).includes(NONCHARACTER)),
+  },
   {
     of: ["cast"],
     doubt: doubtThat("a text with a time of day meets a DATE as a DATE"),

@@ -1,9 +1,11 @@
 /** MySQL, with its default sql_mode. */
 import { doubtThat } from "../../model/doubt.js";
+import { mapArgs, type Expr } from "../../model/expr.js";
 import { BIGINT, DOUBLE, isDatetime } from "../../model/types.js";
+import type { Value } from "../../model/values.js";
 import { BAD_CAST } from "../aborts.js";
-import { castTo } from "./build.js";
-import { casts, type Departures, type Restatement } from "./departure.js";
+import { castTo, watched } from "./build.js";
+import { ARITHMETIC, casts, COMPARING, type Departures, type Restatement } from "./departure.js";
 import { boundOf, FAMILY_HAZARDS, FAMILY_RESTATEMENTS } from "./mysql-family.js";
 import { decimalLimit } from "./numbers.js";
 
@@ -17,8 +19,27 @@ const leadingNumber: Restatement = {
   },
 };
 
+const ROUNDED_AVERAGE = doubtThat(
+  "an average is rounded before it is computed with",
+  "the engine keeps more digits unless it stores the average first",
+);
+
+/** One that was rounded is told by its last digit, which an exact one seldom needs. */
+const averageAsOperand: Restatement = {
+  of: [...ARITHMETIC, ...COMPARING, "cast", "round", "search"],
+  as(expr, { args }, { isAverage }) {
+    const isExactAverage = (arg: Expr): boolean => isAverage(arg) && arg.type.kind === "decimal";
+    if (!args.some(isExactAverage)) return undefined;
+    return mapArgs(expr, (arg) => {
+      const when = ([value]: readonly Value[]): boolean =>
+        String(value).split(".")[1]?.length === arg.type.scale;
+      return isExactAverage(arg) ? watched(arg, [{ doubt: ROUNDED_AVERAGE, when }]) : arg;
+    });
+  },
+};
+
 export const MYSQL: Departures = {
-  restatements: [...FAMILY_RESTATEMENTS, leadingNumber],
+  restatements: [...FAMILY_RESTATEMENTS, leadingNumber, averageAsOperand],
   unraised: new Map([
     [BAD_CAST, doubtThat("a cast that fails is an error", "the engine warns, and gives 0 or NULL")],
   ]),
