@@ -2,7 +2,7 @@
  * The allow-list. The model grows, and a field, function or type that the encoding ignored could make a proof
  * false. So a program gets none unless everything that it runs is named here.
  */
-import { subexpressions, type Expr } from "../../spec/model/expr.js";
+import { argsOf, subexpressions, type Expr } from "../../spec/model/expr.js";
 import { outputOf, type Plan } from "../../spec/model/plan.js";
 import { isComparison } from "../../spec/model/scalar-functions.js";
 import type { SqlType } from "../../spec/model/types.js";
@@ -32,7 +32,7 @@ const NODE_FIELDS: Fields = {
 const EXPR_FIELDS: Fields = {
   column: ["id"],
   literal: ["value"],
-  call: ["fn", "args", "cautions"],
+  call: ["fn", "args", "cautions", "arbitrary", "converts", "draw"],
   cast: ["operand", "cautions"],
   search: ["operand", "ranges", "nullAs", "cautions"],
   subquery: ["form", "plan", "operands", "comparison"],
@@ -51,11 +51,13 @@ const TYPE_FIELDS = [
   "zoned",
   "forDecimal",
   "coarse",
+  "guessed",
   "name",
 ];
 
 const REASONS: Readonly<Partial<Record<string, string>>> = {
   zeros: "a result depends on a decimal's trailing zeros or the sign of a zero, which have no encoding",
+  guessed: "it computes with the result of a function whose type is not known; declare the function",
   withinDistinct: "WITHIN DISTINCT has no encoding",
 };
 
@@ -81,6 +83,14 @@ function showsZeros(expr: Expr): boolean {
   return hasOwnScale(expr.operand.type) || expr.operand.type.kind === "double";
 }
 
+/** What an unknown function returns may be of any type, so it may be compared and passed on, but not computed with. */
+function computesWithGuess(expr: Expr): boolean {
+  if (!argsOf(expr).some(({ type }) => type.guessed)) return false;
+  if (expr.kind !== "call") return expr.kind === "cast";
+  const passesOn = CONTROL_FORMS.includes(expr.fn) && (expr.type.guessed || expr.type.kind === "boolean");
+  return !(passesOn || expr.fn === "unknown" || isComparison(expr.fn));
+}
+
 export function admitType(type: SqlType): void {
   sortOf(type);
   requireFields("a type", type, TYPE_FIELDS);
@@ -90,6 +100,7 @@ export function admitExpr(whole: Expr): void {
   for (const expr of subexpressions(whole)) {
     requireKind(expr, EXPR_FIELDS, ["type"]);
     admitType(expr.type);
+    if (computesWithGuess(expr)) throw new NoProof(REASONS.guessed);
     if (showsZeros(expr)) throw new NoProof(REASONS.zeros);
     if (
       expr.kind === "call" &&
@@ -113,6 +124,14 @@ export function admit(liveness: Liveness): void {
       );
       if (collated) throw new NoProof(`the collation of ${collated.name} has no encoding`);
     }
+    const guesses = (plan: Plan, at: number): boolean => outputOf(plan)[at].type.guessed === true;
+    if (
+      node.kind === "setOp" &&
+      node.inputs.some((input) =>
+        node.columns.some(({ id }, at) => live.has(id) && guesses(input, at) !== guesses(node, at)),
+      )
+    )
+      throw new NoProof(REASONS.guessed);
     if (node.kind === "window") requireFields("a frame", node.frame, FRAME_FIELDS);
     if (node.kind !== "aggregate" && node.kind !== "window") continue;
     const functions = [
@@ -121,6 +140,8 @@ export function admit(liveness: Liveness): void {
     ];
     for (const call of node.calls.filter(({ column }) => live.has(column.id))) {
       requireFields(call.fn.toUpperCase(), call, CALL_FIELDS);
+      if (call.fn !== "count" && call.args.some(({ type }) => type.guessed))
+        throw new NoProof(REASONS.guessed);
       if (DIVIDING.includes(call.fn) && hasOwnScale(call.args[0].type)) throw new NoProof(REASONS.zeros);
       if (!functions.includes(call.fn)) throw new NoProof(`${call.fn.toUpperCase()} has no encoding`);
     }

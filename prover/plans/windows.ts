@@ -90,7 +90,7 @@ class Partitions {
       return notBeyond(other, f.sum([own, f.number(offset)]));
     }
     const key = orderBy.length === 1 ? outputOf(input).find(({ id }) => id === orderBy[0].column) : undefined;
-    if (!key || !["integer", "decimal", "date", "timestamp"].includes(key.type.kind))
+    if (!key || key.type.guessed || !["integer", "decimal", "date", "timestamp"].includes(key.type.kind))
       throw new NoProof("a RANGE offset on this key has no encoding");
     const [other, own] = [i, j].map((row) => cellOf(this.rows[row].cells, key.id));
     const [hasNull, byPeers] = [f.or(other.isNull, own.isNull), f.not(this.precedes(early, late))];

@@ -55,6 +55,7 @@ export function cast(context: Context, expr: Cast, operand: Cell): Cell {
   const { f } = context;
   const [from, to] = [expr.operand.type, expr.type];
   if (operand.isNull === f.true) return nullCell(f);
+  if (from.guessed || to.guessed) return uninterpreted(context, expr, [operand], TOTAL);
   if (keepsValue(context, from, to, operand.value)) return operand;
   if (isExact(from) && to.kind === "integer" && operand.value.sort === "Int")
     return from.kind === "integer" && (from.bits ?? 32) <= (to.bits ?? 32)

@@ -39,7 +39,8 @@ export const MICROSECONDS_PER_MS = 1000;
 const BEYOND_DOUBLES = tenTo(309);
 
 export function sortOf(type: SqlType): Sort {
-  const sort = SORTS[type.kind];
+  // Like a text, the result of an unknown function keeps only its order.
+  const sort = type.guessed ? "Real" : SORTS[type.kind];
   if (!sort) throw new NoProof(`values of type ${typeName(type)} have no encoding`);
   return sort;
 }

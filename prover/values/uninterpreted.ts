@@ -64,6 +64,7 @@ export const BEHAVIOURS: Readonly<Partial<Record<ScalarFunction, Behaviour>>> = 
   timestamp_diff: OVERFLOWS,
   readable: { nulls: "adds" },
   leading_number: OVERFLOWS,
+  unknown: SEES_NULLS,
   sketch_estimate: { nulls: "adds" },
   sketch_percentile: { nulls: "adds" },
 };
@@ -89,7 +90,10 @@ export function uninterpreted(
   };
   const fails = f.and(f.not(skipped), f.unknown(`fails ${key}`, "Bool", terms));
 
-  const readsNothing = subexpressions(expr).every(({ kind }) => kind !== "column" && kind !== "subquery");
+  const readsNothing = subexpressions(expr).every(
+    (part) =>
+      part.kind !== "column" && part.kind !== "subquery" && !(part.kind === "call" && part.fn === "unknown"),
+  );
   const value = readsNothing ? context.valueOf(expr) : undefined;
   if (value === undefined) {
     if (raises) hazards.add(raises, fails);

@@ -29,6 +29,10 @@ const FOR_EVERY_DATABASE: Pairs = {
     "SELECT COUNT(a) FROM (SELECT a FROM t WHERE NOT b <= 0 ORDER BY a LIMIT 2) x",
     "SELECT COUNT(a) FROM (SELECT a FROM t WHERE b > 0 ORDER BY a LIMIT 2) x",
   ],
+  "a filter on an unknown function through a join": [
+    "SELECT a FROM t JOIN d ON a = id WHERE mystery(a) > 1",
+    "SELECT a FROM t JOIN (SELECT id FROM d WHERE mystery(id) > 1) d ON a = id",
+  ],
   "two sides that can return nothing": [
     "SELECT a FROM t WHERE a + b < b + a",
     "SELECT b FROM t WHERE a + 1 = a",
@@ -66,6 +70,11 @@ const NEVER_PROVED: Pairs = {
     "SELECT f * 0 FROM t WHERE f IS NOT NULL",
     "SELECT 0e0 FROM t WHERE f IS NOT NULL",
   ],
+  "an unknown function as an integer": [
+    "SELECT a FROM t WHERE mystery(a) > 1",
+    "SELECT a FROM t WHERE mystery(a) >= 2",
+  ],
+  "two unknown functions as one": ["SELECT mystery(a) FROM t", "SELECT enigma(a) FROM t"],
   "a function's own properties": ["SELECT UPPER(UPPER(s)) FROM t", "SELECT UPPER(s) FROM t"],
 };
 
