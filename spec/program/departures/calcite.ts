@@ -142,6 +142,28 @@ export const CALCITE: Departures = {
       when: ([, step]) => Number(step) % MS_PER_DAY < 0,
     },
     {
+      of: [
+        "like",
+        "length",
+        "upper",
+        "lower",
+        "reverse",
+        "position",
+        "substring",
+        "replace",
+        "concat",
+        "concat_operator",
+        ...PADDING,
+      ],
+      doubt: doubtThat(
+        "the alternatives of a CASE or a UNION are padded to one CHAR length",
+        "a type system may not",
+      ),
+      where: ({ args }) => args.some(({ kind, type }) => kind !== "literal" && type.fixed),
+      when: (values, { args }) =>
+        args.some(({ type }, index) => type.fixed && String(values[index]).endsWith(" ")),
+    },
+    {
       of: TRIMMING,
       doubt: doubtThat("TRIM takes any number of characters", "the engine may refuse all but one"),
       when: ([, characters]) => String(characters).length !== 1,
