@@ -51,8 +51,10 @@ export async function reduceFailure(
     budget--;
     const checked = await checkAttempt(optimizer, { generated, rules }, experiment, { skipIf, shrink });
     // The last attempt may go to a real engine, and if that shows no difference the finding must say so.
+    // Its shrunk rows may also blame a later step, and are the ones to show all the same.
     const stands =
-      failureKey(checked) === key || (shrink && checked.witness && checked.verdict === "inconclusive");
+      failureKey(checked) === key ||
+      (shrink && checked.witness && ["inconclusive", "refuted"].includes(checked.verdict));
     const smaller = stands && failureOf({ generated, rules }, checked);
     if (smaller && !(keepKeys && smaller.traits.total && !best.traits.total)) best = smaller;
     return best.checked === checked;

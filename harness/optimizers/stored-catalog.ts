@@ -1,6 +1,10 @@
 /** A case's tables as the optimizer has them, which for Pinot is not quite as they were declared. */
 import { tableKey, type Catalog, type Table } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
+import { UnsupportedError } from "../../spec/model/errors.js";
+import type { Plan } from "../../spec/model/plan.js";
+import type { Statement } from "../../spec/model/query.js";
+import { nodesOf } from "../../spec/model/traverse.js";
 import { withPinotPartitions } from "../../spec/model/pinot-storage.js";
 import { metFacts } from "../../spec/program/hints/assume.js";
 import { hintedFacts } from "../../spec/program/hints/facts.js";
@@ -27,11 +31,22 @@ function listsWorkers({ sql, dialect, statement }: OptimizeRequest): boolean {
   );
 }
 
+/** Only the logical planner ignores this hint where there are no keys. No placement makes it true. */
+function hintsATotal({ plan, options }: Statement): boolean {
+  const hinted = (node: Plan): boolean =>
+    node.kind === "aggregate" &&
+    node.keys.length === 0 &&
+    node.hints?.aggoptions?.is_partitioned_by_group_by_keys?.toLowerCase() === "true";
+  return options.usephysicaloptimizer?.toLowerCase() === "true" && nodesOf(plan).some(hinted);
+}
+
 /** Hints are believed, so the tables are placed as they say: the check will run on that placement. */
 export function hintedCatalog(request: OptimizeRequest, executes = false): Catalog {
   const { statement, expectsError } = request;
   const catalog = withPinotPartitions(request.catalog);
   if (expectsError) return catalog;
+  if (hintsATotal(statement))
+    throw new UnsupportedError("the hint is_partitioned_by_group_by_keys without group keys");
   // A plan is compared with its golden even if its hints cannot hold, but rows would mean nothing.
   const { placements } = (executes ? metFacts : hintedFacts)(statement.plan, statement.hints);
   const staysOnOneServer = ({ placement }: Table): boolean =>

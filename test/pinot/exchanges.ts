@@ -123,6 +123,14 @@ export function exchangeTests(commandOf: (name: Recording) => Promise<string> | 
     assert.deepEqual([planned.verdict, planned.rule], ["error", "JoinPushTransitivePredicates"]);
   });
 
+  it("declines a hint that the physical optimizer would believe and that cannot be true", async () => {
+    const sql =
+      "SET usePhysicalOptimizer=true; SELECT /*+ aggOptions(is_partitioned_by_group_by_keys='true') */ AVG(id) FROM t3";
+    const planned = await checkOptimized(planner, { schema: SCHEMA, sql }, options);
+    assert.equal(planned.verdict, "unsupported");
+    assert.match(planned.reason ?? "", /without group keys/);
+  });
+
   describe("verify --update", () => {
     inScratchFolder();
 
