@@ -6,7 +6,6 @@ import type { Differential } from "./differential.js";
 type Bug = readonly [what: string, form: RegExp, test?: (witness: Witness) => boolean];
 
 const losesRows = ({ left, right }: Witness): boolean => right.length < left.length;
-const isTotalOfNothing = ({ left, right }: Witness): boolean => left.length === 1 && right.length === 1;
 
 function amongBugs(bugs: readonly Bug[]): Differential["knownBug"] {
   return ({ sql }, { witness }) =>
@@ -16,11 +15,19 @@ function amongBugs(bugs: readonly Bug[]): Differential["knownBug"] {
 export const MYSQL_BUGS = amongBugs([
   ["PI() is sent with six fraction digits", /\bPI\(\)/],
   ["a second EXCEPT takes away a row that differs by a NULL", /\bEXCEPT\b.*\bEXCEPT\b/s, losesRows],
-  ["INTERSECT takes a constant NULL for 0", /CAST\(NULL.*\bINTERSECT\b|\bINTERSECT\b.*CAST\(NULL/s],
+  [
+    "a set operation takes a constant NULL for a value",
+    /CAST\(NULL.*\b(INTERSECT|EXCEPT)\b|\b(INTERSECT|EXCEPT)\b.*CAST\(NULL/s,
+  ],
+  [
+    "INTERSECT takes a NULL for 0",
+    /\bINTERSECT\b/,
+    ({ left, right }) => left.length === 0 && right.flat().every((value) => !value),
+  ],
   [
     "GROUPING is 0 in the total of an input that is known to be empty",
     /\bGROUPING\(.*\bROLLUP\b/s,
-    isTotalOfNothing,
+    ({ left, right }) => left.length <= 1 && right.length <= 1,
   ],
 ]);
 
@@ -40,9 +47,17 @@ export const CALCITE_BUGS = amongBugs([
     /\b(FULL|RIGHT) JOIN\b/,
     losesRows,
   ],
-  ["a padded NULL is taken to be NOT NULL", /[A-Z]\(+[LR]PAD\(/],
-  ["the sample variance of one constant is 0", /\b(VAR_SAMP|VARIANCE|STDDEV|STDDEV_SAMP)\(+-?\d/],
+  ["a padded NULL is taken to be NOT NULL", /\([LR]PAD\(/, ({ left }) => left.flat().includes(null)],
+  [
+    "the sample variance of one value that cannot be NULL is 0",
+    /\b(VAR_SAMP|VARIANCE|STDDEV|STDDEV_SAMP)\(/,
+    ({ left }) => left.flat().includes(null),
+  ],
+  ["NTH_VALUE looks beyond its frame", /\bNTH_VALUE\(/],
   ["CONCAT_WS leaves a separator before a NULL", /\bCONCAT_WS\(/],
   ["a filter on VALUES keeps a row for which it is UNKNOWN", /\bVALUES\b.*\bNULLIF\((TRUE|FALSE)/s],
-  ["the adapter's type system does not pad a CHAR in a UNION", /UNION SELECT .*' AS c_char/s],
+  [
+    "the adapter's type system does not pad a CHAR in a set operation",
+    /^(?=.*\b(UNION|EXCEPT|INTERSECT)\b)(?=.*c_char AS|.*AS c_char)(?=.*'\w')/s,
+  ],
 ]);

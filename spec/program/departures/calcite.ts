@@ -60,6 +60,18 @@ const paddingIgnored: Restatement = {
   },
 };
 
+function lacksCommonType({ args }: Site): boolean {
+  if (args.some(({ type }) => type.kind !== "decimal")) return false;
+  const digits = args.map(({ type: { precision = 0, scale = 0 } }) => ({
+    whole: Math.min(precision, DECIMAL_DIGITS) - scale,
+    scale,
+  }));
+  return (
+    Math.max(...digits.map(({ whole }) => whole)) + Math.max(...digits.map(({ scale }) => scale)) >
+    DECIMAL_DIGITS
+  );
+}
+
 /** The engine sums values, or their squares, in their own type. This leaves room for the rows of a witness. */
 const HEADROOM = 16;
 
@@ -77,6 +89,15 @@ export const CALCITE: Departures = {
   hazards: [
     ...JVM_HAZARDS,
     decimalLimit(DECIMAL_DIGITS),
+    {
+      of: COMPARING,
+      doubt: doubtThat(
+        "two decimals are compared at the greater scale",
+        "the engine cuts it to stay within 19 digits",
+      ),
+      where: lacksCommonType,
+      when: (values) => !values.every((value) => Number.isInteger(Number(value))),
+    },
     {
       of: ["cast"],
       doubt: doubtThat(

@@ -58,9 +58,8 @@ function ungroupedReads(expr: Expr, keys: ReadonlySet<string>): ColumnId[] {
 
 /** MySQL's ANY_VALUE is no aggregate: it only lets a column stay out of GROUP BY. */
 function refuseLonePick({ keys, sets }: GroupBy, uses: readonly AggregateUse[]): void {
-  const picks = uses.filter(({ fn }) => fn === "any_value").length;
-  if (picks > 0 && (sets.length > 1 || (keys.length === 0 && picks === uses.length)))
-    throw new UnsupportedError("ANY_VALUE with ROLLUP, or with no other aggregate and no GROUP BY");
+  if (uses.some(({ fn }) => fn === "any_value") && (sets.length > 1 || keys.length === 0))
+    throw new UnsupportedError("ANY_VALUE with ROLLUP, or without GROUP BY");
 }
 
 function regrouper(keys: ReadonlyMap<string, Column>, scope: Scope): (expr: Expr) => Expr {
