@@ -1,0 +1,23 @@
+/** The library's functions and operators by the names that engines give them. SQL and plan text share it. */
+import { ARRAY_SPELLINGS } from "./array-functions.js";
+import type { Dialect } from "./dialect.js";
+import type { Expr } from "./expr.js";
+
+/** Undefined for arguments that the model has no meaning for. */
+export type Spelling = (args: readonly Expr[], dialect: Dialect) => Expr | undefined;
+
+/** By lower-case name, under each engine that it has been compared with. Elsewhere it is an unknown function. */
+export type Spellings = Readonly<Record<"postgres" | "calcite" | "mysql", Readonly<Record<string, Spelling>>>>;
+
+const SUBJECTS: readonly Spellings[] = [ARRAY_SPELLINGS];
+
+export function libraryCall(name: string, args: readonly Expr[], dialect: Dialect): Expr | undefined {
+  const { postgresRules, mysqlText, pinotFunctions } = dialect.conventions;
+  if (pinotFunctions) return undefined;
+  for (const subject of SUBJECTS) {
+    const spellings = postgresRules ? subject.postgres : mysqlText ? subject.mysql : subject.calcite;
+    const expr = Object.hasOwn(spellings, name) ? spellings[name](args, dialect) : undefined;
+    if (expr) return expr;
+  }
+  return undefined;
+}

@@ -1,0 +1,130 @@
+/**
+ * Aggregates that depend on an order, in terms of one that does not. COLLECT gathers a struct of each row's
+ * keys and its value, and a scalar function then sorts those and computes the result.
+ */
+import { cast } from "./casts.js";
+import type { Dialect } from "./dialect.js";
+import { InputError } from "./errors.js";
+import { literal, predicate, type Expr } from "./expr.js";
+import type { ScalarFunction } from "./scalar-functions.js";
+import { DOUBLE, INTEGER, isNumeric, NULL_TYPE, TEXT } from "./types.js";
+import { call } from "./typing.js";
+
+export interface OrderKey {
+  readonly expr: Expr;
+  readonly descending: boolean;
+  readonly nullsFirst: boolean;
+}
+
+export interface OrderedAggregate {
+  /** What COLLECT takes from each row. It is NULL for a row that does not count. */
+  readonly entry: Expr;
+  finish(collected: Expr): Expr;
+}
+
+/** Rows that tie may come in an order that the engine keeps, so a result that depends on it is doubted. */
+const DOUBTED_TIES = literal("doubted", TEXT);
+export const ARBITRARY_TIES = literal("arbitrary", TEXT);
+
+function ordered(
+  fn: "in_order" | "first_in_order",
+  value: Expr,
+  order: readonly OrderKey[],
+  required: Expr | undefined,
+  dialect: Dialect,
+): OrderedAggregate {
+  const row = call("row", [...order.map(({ expr }) => expr), value], dialect);
+  const counted = required && [predicate("is_not_null", required), row, literal(null, NULL_TYPE)];
+  const directions = order.map((key) => (key.descending ? "D" : "A") + (key.nullsFirst ? "F" : "L")).join("");
+  return {
+    entry: counted ? call("case", counted, dialect) : row,
+    finish: (collected) => call(fn, [collected, literal(directions, TEXT), DOUBTED_TIES], dialect),
+  };
+}
+
+const followedBy = ({ entry, finish }: OrderedAggregate, next: (values: Expr) => Expr): OrderedAggregate => ({
+  entry,
+  finish: (collected) => next(finish(collected)),
+});
+
+/** NULLs are kept. */
+function arrayAggregate(value: Expr, order: readonly OrderKey[], dialect: Dialect): OrderedAggregate {
+  return ordered("in_order", value, order, undefined, dialect);
+}
+
+function textAggregate(args: readonly Expr[], order: readonly OrderKey[], dialect: Dialect) {
+  const [value, separator = literal(",", TEXT)] = args;
+  if (args.length > 2 || separator.kind !== "literal") return undefined;
+  if (separator.value === null && !dialect.conventions.postgresRules) return undefined;
+  const text = value.type.kind === "text" ? value : cast(value, TEXT, dialect);
+  return followedBy(ordered("in_order", text, order, text, dialect), (texts) =>
+    call("array_join", [texts, literal(String(separator.value ?? ""), TEXT)], dialect),
+  );
+}
+
+function percentile(continuous: boolean): Builder {
+  return (args, order, dialect) => {
+    const [fraction] = args;
+    if (args.length !== 1 || order.length !== 1 || fraction.kind !== "literal") return undefined;
+    const [{ expr }] = order;
+    if (!isNumeric(fraction.type) || (continuous && !isNumeric(expr.type))) return undefined;
+    if (Number(fraction.value) < 0 || Number(fraction.value) > 1)
+      throw new InputError("a percentile must be between 0 and 1");
+    const apply = (fn: ScalarFunction, ...operands: Expr[]): Expr => call(fn, operands, dialect);
+    const [one, share] = [literal(1, INTEGER), cast(fraction, DOUBLE, dialect)];
+    return followedBy(ordered("in_order", expr, order, expr, dialect), (values) => {
+      const count = apply("cardinality", values);
+      const at = (position: Expr): Expr => apply("item", values, cast(position, INTEGER, dialect));
+      if (!continuous) return at(apply("greatest", apply("ceil", apply("multiply", share, count)), one));
+      const offset = apply("multiply", share, apply("subtract", count, one));
+      const [below, above] = [apply("floor", offset), apply("ceil", offset)];
+      const [low, high] = [below, above].map((each) => cast(at(apply("add", each, one)), DOUBLE, dialect));
+      const step = apply("multiply", apply("subtract", offset, below), apply("subtract", high, low));
+      return apply("case", apply("eq", below, above), low, apply("add", low, step));
+    });
+  };
+}
+
+/** The value of the row with the least or the greatest key that is not NULL. */
+function extreme(descending: boolean): Builder {
+  return (args, order, dialect) => {
+    if (args.length !== 2 || order.length > 0) return undefined;
+    const [value, expr] = args;
+    return ordered("first_in_order", value, [{ expr, descending, nullsFirst: false }], expr, dialect);
+  };
+}
+
+/** Undefined for a form that the model lacks. */
+type Builder = (
+  args: readonly Expr[],
+  order: readonly OrderKey[],
+  dialect: Dialect,
+) => OrderedAggregate | undefined;
+
+const arrays: Builder = (args, order, dialect) =>
+  args.length === 1 && args[0].type.kind !== "array" ? arrayAggregate(args[0], order, dialect) : undefined;
+/** MySQL's further arguments are more text, where those of other engines are the separator. */
+const mysqlTexts: Builder = (args, order, dialect) =>
+  args.length === 1 ? textAggregate(args, order, dialect) : undefined;
+
+const EXTREMES = { arg_min: extreme(false), arg_max: extreme(true), min_by: extreme(false), max_by: extreme(true) };
+
+const POSTGRES: Readonly<Record<string, Builder>> = {
+  ...EXTREMES,
+  array_agg: arrays,
+  string_agg: textAggregate,
+  listagg: textAggregate,
+  group_concat: textAggregate,
+  $group_concat: textAggregate,
+  percentile_cont: percentile(true),
+  percentile_disc: percentile(false),
+};
+const CALCITE: Readonly<Record<string, Builder>> = { ...EXTREMES, listagg: textAggregate, string_agg: textAggregate };
+const MYSQL: Readonly<Record<string, Builder>> = { group_concat: mysqlTexts, $group_concat: textAggregate };
+
+/** By lower-case name. Absent in a dialect whose engine the function has not been compared with. */
+export function orderedAggregateNamed(name: string, { conventions }: Dialect): Builder | undefined {
+  if (conventions.pinotFunctions) return undefined;
+  const builders = conventions.postgresRules ? POSTGRES : conventions.mysqlText ? MYSQL : CALCITE;
+  return Object.hasOwn(builders, name) ? builders[name] : undefined;
+}

@@ -1,0 +1,69 @@
+/** Binds UNNEST, in FROM and in a select list. */
+import type { FuncCall, RangeFunction } from "libpg-query";
+import { cast } from "../../../model/casts.js";
+import { UnsupportedError } from "../../../model/errors.js";
+import { ref, type Expr } from "../../../model/expr.js";
+import type { Column, Plan } from "../../../model/plan.js";
+import { columnsOf } from "../../../model/traverse.js";
+import { BIGINT, typeName } from "../../../model/types.js";
+import { call } from "../../../model/typing.js";
+import { newPosition, unnestedColumns, withPositions } from "../../../model/unnest.js";
+import { bindAll } from "./expression.js";
+import { aliased, fieldsOf } from "./from.js";
+import { Projection } from "./projection.js";
+import type { Rows, Scope } from "./scope.js";
+
+/** The arrays that a select list unnests, side by side. */
+export interface Unnesting {
+  readonly position: Column;
+  readonly arrays: Expr[];
+}
+
+export const newUnnesting = (): Unnesting => ({ position: newPosition(), arrays: [] });
+
+export function bindSelectedUnnest(node: FuncCall, scope: Scope): Expr {
+  const { unnesting, windows, context } = scope;
+  const [array, ...others] = bindAll(node.args, { ...scope, unnesting: undefined });
+  if (!unnesting || !windows || others.length > 0) throw new UnsupportedError(`UNNEST in ${scope.clause}`);
+  if (array?.type.kind !== "array") throw new UnsupportedError(`UNNEST of ${array ? typeName(array.type) : "nothing"}`);
+  unnesting.arrays.push(array);
+  return call("item", [array, ref(unnesting.position)], context.dialect);
+}
+
+/** Rows are multiplied before they are grouped if a group key is unnested, and otherwise after the windows. */
+export function unnestSelected(
+  plan: Plan,
+  stage: { readonly keys: readonly Expr[]; readonly regroup?: (expr: Expr) => Expr },
+  { unnesting, context }: Scope,
+): Plan {
+  if (!unnesting?.arrays.length) return plan;
+  const { position, arrays } = unnesting;
+  const isKey = stage.keys.some((key) => columnsOf(key).includes(position.id));
+  if (isKey === (stage.regroup !== undefined)) return plan;
+  return withPositions(plan, stage.regroup ? arrays.map(stage.regroup) : arrays, position, context.dialect);
+}
+
+/** Undefined for any other table function. `scope` holds the items to its left. */
+export function bindUnnestItem({ functions = [], ordinality, alias }: RangeFunction, scope: Scope): Rows | undefined {
+  const { context } = scope;
+  const { dialect, source, conventions } = context;
+  const [first] = functions.length === 1 && "List" in functions[0] ? (functions[0].List.items ?? []) : [];
+  if (!first || !("FuncCall" in first) || source.lastName(first.FuncCall.funcname) !== "unnest") return undefined;
+  const arrays = bindAll(first.FuncCall.args, { ...scope, aggregates: undefined, windows: undefined });
+  // Other engines may combine several arrays otherwise than side by side.
+  if (arrays.length === 0 || (arrays.length > 1 && !conventions.postgresRules))
+    throw new UnsupportedError(`UNNEST of ${arrays.length} arrays`);
+  const position = newPosition();
+  const columns = arrays.flatMap((array) => unnestedColumns(array, position, dialect));
+  const unnamed = alias && columns.length === 1 ? source.name(alias.aliasname) : { text: "unnest" };
+  const names = columns.map(({ name }) => (name === undefined ? unnamed : { text: name }));
+  const projection = new Projection(withPositions(undefined, arrays, position, dialect));
+  columns.forEach(({ expr }, index) => projection.add(expr, names[index].text));
+  if (ordinality) {
+    projection.add(conventions.postgresRules ? cast(ref(position), BIGINT, dialect) : ref(position), "ordinality");
+    names.push({ text: "ordinality" });
+  }
+  const plan = projection.build();
+  const fields = fieldsOf({ plan, names });
+  return aliased({ plan, fields, relations: [{ alias: { text: "unnest" }, fields }] }, alias, context);
+}
