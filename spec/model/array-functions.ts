@@ -1,6 +1,7 @@
 /** Engines' functions and operators of arrays, in terms of the model's. */
 import { cast } from "./casts.js";
 import type { Dialect } from "./dialect.js";
+import { UnsupportedError } from "./errors.js";
 import { literal, predicate, type Expr } from "./expr.js";
 import type { Spelling, Spellings } from "./library-spellings.js";
 import { arrayOf, memberAt } from "./nested-types.js";
@@ -28,6 +29,8 @@ export function quantifiedOverArray(
   [value, written]: readonly Expr[],
   dialect: Dialect,
 ): Expr {
+  if (!isArray(written) && !dialect.conventions.postgresRules)
+    throw new UnsupportedError("ANY or ALL of a value that is no array");
   const unbounded = { ...value.type, length: undefined, precision: undefined, scale: undefined };
   const array = isArray(written) ? written : cast(written, arrayOf(unbounded), dialect);
   const test = literal(quantifier === "any" ? comparison : NEGATED[comparison], TEXT);

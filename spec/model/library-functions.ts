@@ -2,6 +2,7 @@
  * The functions beyond the core of scalar-functions.ts, by subject. A result is NULL when an argument is,
  * unless stated. Positions count from 1.
  */
+import { doubtThat } from "./doubt.js";
 
 export const NESTED_FUNCTIONS = [
   /** (member, …). Never NULL. */
@@ -38,9 +39,51 @@ export const NESTED_FUNCTIONS = [
 ] as const;
 export type NestedFunction = (typeof NESTED_FUNCTIONS)[number];
 
-export type LibraryFunction = NestedFunction;
+export const TEXT_FUNCTIONS = [
+  /** Of its UTF-8, in lower-case hexadecimal. */
+  "md5",
+  /** (text, separator, n): empty past the last part. A negative n counts from the end, and 0 is an error. */
+  "split_part",
+  /** (text, pattern, flags), as regex-syntax.ts says: whether it matches anywhere. */
+  "regex_test",
+  /** (text, pattern, flags, group): that group of the first match, or NULL. */
+  "regex_group",
+  /** (text, pattern, flags, replacement), in which `\1` is a group and `\&` the match. */
+  "regex_replace",
+  /** A text as a collation that ignores case compares it, and as one that goes by code point does. */
+  "fold_case",
+  "by_code_point",
+  /** (name of a doubt, value): TRUE, and the run notes that doubt. */
+  "doubts",
+] as const;
+export type TextFunction = (typeof TEXT_FUNCTIONS)[number];
 
-const LIBRARY: readonly LibraryFunction[] = [...NESTED_FUNCTIONS];
+/** Of integers in two's complement. A shift is by its count modulo the width, and never overflows. */
+export const BIT_FUNCTIONS = ["bits_and", "bits_or", "bits_xor", "shift_left", "shift_right"] as const;
+export type BitFunction = (typeof BIT_FUNCTIONS)[number];
+
+export const TIME_FUNCTIONS = [
+  /** (to, from) of two timestamps or two times: a day interval. */
+  "time_between",
+  /** (time, day interval), wrapping at midnight. */
+  "time_add",
+  /** A day interval's length, with six fraction digits. */
+  "seconds_of",
+  /** (timestamp, zone): what clocks there show at an instant, and the instant at which they show a time. */
+  "to_zone",
+  "from_zone",
+] as const;
+export type TimeFunction = (typeof TIME_FUNCTIONS)[number];
+
+export type LibraryFunction = NestedFunction | TextFunction | BitFunction | TimeFunction;
+
+const LIBRARY: readonly LibraryFunction[] = [...NESTED_FUNCTIONS, ...TEXT_FUNCTIONS, ...BIT_FUNCTIONS, ...TIME_FUNCTIONS];
+
+/** What `doubts` can name. */
+export const NAMED_DOUBTS = {
+  long_listagg: doubtThat("LISTAGG is cut to the length of its argument's type", "Calcite only declares that"),
+  loose_number: doubtThat("TRY_CAST reads only plain digits as an integer"),
+} as const;
 
 /** They are given their NULL arguments. */
 export const CONSTRUCTORS: readonly LibraryFunction[] = ["array", "row"];
@@ -50,6 +93,7 @@ const NULL_OVER_VALUES: readonly string[] = [
   "array_some",
   "array_position",
   "first_in_order",
+  "regex_group",
 ] satisfies LibraryFunction[];
 
 /** Whether it may give NULL although no argument is. */
@@ -61,3 +105,11 @@ const CALCITE_NAMES: readonly LibraryFunction[] = ["array", "row", "item"];
 export const LIBRARY_NAMES = Object.fromEntries(
   LIBRARY.map((fn) => [fn, (CALCITE_NAMES.includes(fn) ? "" : "$") + fn.toUpperCase()]),
 ) as Readonly<Record<LibraryFunction, string>>;
+
+const STRUCTURAL: readonly string[] = [
+  ...CONSTRUCTORS,
+  ...["item", "has_item", "collect", "in_order", "first_in_order", "fold_case", "by_code_point", "doubts"],
+];
+
+/** These only hold, pick and order values, alike for every type. Where engines differ, each notes a doubt itself. */
+export const isStructural = (fn: string): boolean => STRUCTURAL.includes(fn);

@@ -2,6 +2,9 @@
 import { ARRAY_SPELLINGS } from "./array-functions.js";
 import type { Dialect } from "./dialect.js";
 import type { Expr } from "./expr.js";
+import { NUMBER_SPELLINGS } from "./number-functions.js";
+import { TEXT_SPELLINGS } from "./text-functions.js";
+import { TIME_SPELLINGS } from "./time-functions.js";
 
 /** Undefined for arguments that the model has no meaning for. */
 export type Spelling = (args: readonly Expr[], dialect: Dialect) => Expr | undefined;
@@ -9,12 +12,10 @@ export type Spelling = (args: readonly Expr[], dialect: Dialect) => Expr | undef
 /** By lower-case name, under each engine that it has been compared with. Elsewhere it is an unknown function. */
 export type Spellings = Readonly<Record<"postgres" | "calcite" | "mysql", Readonly<Record<string, Spelling>>>>;
 
-const SUBJECTS: readonly Spellings[] = [ARRAY_SPELLINGS];
-
 export function libraryCall(name: string, args: readonly Expr[], dialect: Dialect): Expr | undefined {
   const { postgresRules, mysqlText, pinotFunctions } = dialect.conventions;
   if (pinotFunctions) return undefined;
-  for (const subject of SUBJECTS) {
+  for (const subject of [ARRAY_SPELLINGS, TEXT_SPELLINGS, NUMBER_SPELLINGS, TIME_SPELLINGS]) {
     const spellings = postgresRules ? subject.postgres : mysqlText ? subject.mysql : subject.calcite;
     const expr = Object.hasOwn(spellings, name) ? spellings[name](args, dialect) : undefined;
     if (expr) return expr;

@@ -25,7 +25,7 @@ export function memberAt({ kind, members = [] }: SqlType, index = 0): Member {
   return members[kind === "array" ? 0 : index];
 }
 
-/** Whether a value of this type can be a member. One that is never looked into has no order. */
+/** Whether a value of this type can be a member. An opaque one has no order. */
 export function canNest(type: SqlType): boolean {
   return type.kind !== "opaque" && type.kind !== "sketch" && depthOf(type) < MAX_TYPE_DEPTH;
 }

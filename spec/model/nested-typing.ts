@@ -11,6 +11,12 @@ import { BOOLEAN, INTEGER, NULL_TYPE, TEXT, typeName, type SqlType } from "./typ
 import type { Signature } from "./typing.js";
 import { unify, type Typed } from "./unify.js";
 
+/** Pinot compares and aggregates the elements of a multi-value column one by one, which the model does not. */
+export function refuseMultiValues(use: string, args: readonly Expr[], { conventions }: Dialect): void {
+  const array = conventions.pinotFunctions && args.find(({ type }) => type.kind === "array");
+  if (array) throw new UnsupportedError(`${use} of ${typeName(array.type)} values`);
+}
+
 function nestable(type: SqlType): SqlType {
   if (!canNest(type)) throw new UnsupportedError(`${typeName(type)} inside an array or a struct`);
   return type;

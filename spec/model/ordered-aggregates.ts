@@ -57,9 +57,18 @@ function textAggregate(args: readonly Expr[], order: readonly OrderKey[], dialec
   if (args.length > 2 || separator.kind !== "literal") return undefined;
   if (separator.value === null && !dialect.conventions.postgresRules) return undefined;
   const text = value.type.kind === "text" ? value : cast(value, TEXT, dialect);
-  return followedBy(ordered("in_order", text, order, text, dialect), (texts) =>
-    call("array_join", [texts, literal(String(separator.value ?? ""), TEXT)], dialect),
-  );
+  return followedBy(ordered("in_order", text, order, text, dialect), (texts) => {
+    const joined = call("array_join", [texts, literal(String(separator.value ?? ""), TEXT)], dialect);
+    return dialect.conventions.calciteShapes ? withinLength(joined, text.type.length, dialect) : joined;
+  });
+}
+
+/** Calcite's plans cast LISTAGG to its argument's type, meaning no change by that. */
+function withinLength(text: Expr, length: number | undefined, dialect: Dialect): Expr {
+  if (length === undefined) return text;
+  const isLonger = call("gt", [call("length", [text], dialect), literal(length, INTEGER)], dialect);
+  const doubted = predicate("and", isLonger, predicate("doubts", literal("long_listagg", TEXT), text));
+  return call("case", [doubted, cast(text, { kind: "text", length }, dialect), text], dialect);
 }
 
 function percentile(continuous: boolean): Builder {

@@ -8,7 +8,6 @@ const PARTS = "count,count piece,piece";
 
 const nested: Entry[] = [
   ["scalar", "(ARRAY[a, NULL])[1]; ARRAY[a] = ARRAY[a, NULL]", `${ELEMENTS} char time`],
-  ["scalar", "ARRAY[a, NULL]", "int text"],
   ["scalar", "ARRAY[a] < ARRAY[b]", "bool,bool big,big dec,dec double,double ordered,ordered date,date"],
   ["scalar", "ARRAY[a, b] = ARRAY[b, a]; ARRAY[a, b] > ARRAY[b]; ARRAY[ROW(a, b)] < ARRAY[ROW(b, a)]", PARTS],
   ["scalar", "(ARRAY[1, a])[b]; (ARRAY[1, 2, 3])[a:b]; (ROW(a, b)).f2", "count,count"],
@@ -38,4 +37,41 @@ const ordered: Entry[] = [
   ["aggregate", "PERCENTILE_DISC(0) WITHIN GROUP (ORDER BY a DESC)", "count"],
 ];
 
-export const LIBRARY_PROBES: readonly Entry[] = [...nested, ...ordered];
+const texts: Entry[] = [
+  ["scalar", "MD5(a)", "text char"],
+  ["scalar", "SPLIT_PART(a, b, c)", "short,piece,count"],
+  ["scalar", "a ~ '^a.*b$'; a ~* 'A|É'; a !~ '[[:upper:]]|\\d'; a !~* '^[^b]{1,2}$'; a ~ '^\\w\\s*$'", "text liked"],
+  ["scalar", "REGEXP_LIKE(a, 'a\\%'); REGEXP_LIKE(a, '(?:ab)+?', 'i'); a ~ '[\\\\%]'; a ~ 'a$'", "liked"],
+  ["scalar", "a SIMILAR TO 'a_(b|c)'; a NOT SIMILAR TO '%[a-b]+'; a SIMILAR TO 'a#%|a.' ESCAPE '#'", "liked"],
+  ["scalar", "REGEXP_REPLACE(a, '^.*b', ''); REGEXP_REPLACE(a, 'a*', 'X', 'g'); REGEXP_REPLACE(a, 'a|ab', '')", "short"],
+  ["scalar", "REGEXP_REPLACE(a, '(A)(.)', '\\2\\&\\1\\\\\\x\\3', 'gi'); REGEXP_REPLACE(a, '', '-', 'g')", "short"],
+  ["scalar", "REGEXP_SUBSTR(a, 'b.?'); SUBSTRING(a FROM 'a(.)') || ''; SUBSTRING(a FROM '[bc]+') || ''", "short"],
+  ["scalar", "a COLLATE \"C\" < b", "piece,piece"],
+  ["scalar", "TO_CHAR(a, 'YYYY-MM-DD HH24:MI:SS.MS US'); TO_CHAR(a, 'Dy DD Mon YY HH12 \"Q\"Q DDD')", "date micro stamp"],
+  ["scalar", "TO_CHAR(a, 'yyyymmdd MON'); TO_CHAR(a, CAST(NULL AS TEXT))", "milli"],
+];
+
+const bits: Entry[] = [
+  ["scalar", "a & b; a | b; a # b", "int,int small,big"],
+  ["scalar", "a << b; a >> b", "small,count int,count big,count"],
+  ["scalar", "~a", "int big"],
+];
+
+const ZONES = ["America/New_York", "Australia/Lord_Howe", "UTC"];
+/** Around the hour that Berlin's clocks skip, and the one that they repeat. */
+const CHANGES = ["2021-03-28", "2021-10-31"].flatMap((day) =>
+  ["TIMESTAMP", "TIMESTAMPTZ"].map((type) => `(${type} '${day} 01:30:00' + a * INTERVAL '30' MINUTE)`),
+);
+
+const times: Entry[] = [
+  ["scalar", "EXTRACT(EPOCH FROM a - b)", "stamp,milli micro,micro date,stamp time,time"],
+  ["scalar", "a - b > INTERVAL '1' DAY; b + (a - b)", "stamp,milli"],
+  ["scalar", "a + b * INTERVAL '7' HOUR; a - b * INTERVAL '1' SECOND", "time,count"],
+  ["scalar", "a + INTERVAL '1 month 2 days'; a - INTERVAL '1 year -1 day 3 hours'", "date stamp"],
+  ["scalar", ZONES.map((zone) => `a AT TIME ZONE '${zone}'`).join(";"), "date stamp micro"],
+  ["scalar", "TIMEZONE('Asia/Kolkata', CAST(a AS TIMESTAMPTZ))", "stamp micro"],
+  ["scalar", CHANGES.map((instant) => `${instant} AT TIME ZONE 'Europe/Berlin'`).join(";"), "count"],
+  ["scalar", "a < DATE '1999-03-02 +08'; a < DATE 'infinity' - 1; a > TIMESTAMP '-infinity' + INTERVAL '1' MONTH", "date"],
+];
+
+export const LIBRARY_PROBES: readonly Entry[] = [...nested, ...ordered, ...texts, ...bits, ...times];

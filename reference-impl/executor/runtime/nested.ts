@@ -25,6 +25,8 @@ const NESTED_FLOAT = doubtThat(
   "rounding may differ there",
 );
 const NESTED_NULL = doubtThat("NULLs inside arrays and structs are equal, and greater than other values");
+const NULL_ROW = doubtThat("a ROW of NULLs is not itself NULL");
+const NESTED_TEXT = doubtThat("text inside arrays and structs is ordered by code point");
 const OUTSIDE_ARRAY = doubtThat("a subscript outside its array gives NULL");
 const SPLIT_EMPTY = doubtThat("an empty text splits into no parts");
 const TIED_ROWS = doubtThat(
@@ -48,14 +50,16 @@ const holdsNull = (nested: string, type: SqlType): boolean =>
 export function doubtingOrder([left, right]: readonly SqlType[]): (a: string, b: string) => number {
   return (a, b) => {
     if (holdsNull(a, left) || holdsNull(b, right ?? left)) noteDoubt(NESTED_NULL);
+    if (Math.sign(compareCells(a, b)) !== Number(a > b) - Number(a < b)) noteDoubt(NESTED_TEXT);
     return compareCells(a, b);
   };
 }
 
 const construct: Factory =
-  ({ args }) =>
-  (...members: Value[]) =>
-    fromCells(
+  ({ fn, args }, { conventions }) =>
+  (...members: Value[]) => {
+    if (fn === "row" && !conventions.postgresRules && members.every((value) => value === null)) noteDoubt(NULL_ROW);
+    return fromCells(
       members.map((value, index) => {
         const { type, kind } = args[index];
         const isFloat = type.kind === "double" && kind !== "literal" && Number.isFinite(value);
@@ -63,6 +67,7 @@ const construct: Factory =
         return cellOfValue(value, type);
       }),
     );
+  };
 
 const HOLDS: Readonly<Record<ComparisonFunction, (order: number) => boolean>> = {
   eq: (order) => order === 0,

@@ -1,0 +1,99 @@
+/** Engines' functions and operators of text, in terms of the model's. */
+import { cast } from "./casts.js";
+import type { Dialect } from "./dialect.js";
+import { literal, predicate, subexpressions, type Expr } from "./expr.js";
+import type { Spelling, Spellings } from "./library-spellings.js";
+import { regexForm, similarPattern } from "./regex-syntax.js";
+import { INTEGER, TEXT } from "./types.js";
+import { call } from "./typing.js";
+
+/** Of a text literal that is not NULL. */
+export function textOf(expr: Expr | undefined): string | undefined {
+  return expr?.kind === "literal" && expr.type.kind === "text" && expr.value !== null ? String(expr.value) : undefined;
+}
+
+const isText = (expr: Expr | undefined): boolean => expr?.type.kind === "text" && !expr.type.name;
+const word = (text: string): Expr => literal(text, TEXT);
+
+/** The first three arguments of a function of patterns. Undefined if the model does not know them. */
+function patternOf([text, pattern]: readonly Expr[], flags: string | undefined, allowed: RegExp) {
+  const written = textOf(pattern);
+  const form = written === undefined ? undefined : regexForm(written);
+  // A pattern sees the padding of a CHAR.
+  if (!form || !isText(text) || text.type.fixed || flags === undefined || !allowed.test(flags)) return undefined;
+  return { ...form, args: [text, pattern, word(flags)] };
+}
+
+const flagsAt = (args: readonly Expr[], index: number): string | undefined =>
+  args.length === index ? "" : args.length === index + 1 ? textOf(args[index]) : undefined;
+
+const matches: Spelling = (args, dialect) => {
+  const pattern = patternOf(args, flagsAt(args, 2), /^i?$/);
+  return pattern && call("regex_test", pattern.args, dialect);
+};
+
+const ignoringCase: Spelling = (args, dialect) => matches([...args, word("i")], dialect);
+
+const negated =
+  (test: Spelling): Spelling =>
+  (args, dialect) => {
+    const holds = test(args, dialect);
+    return holds && predicate("not", holds);
+  };
+
+const replace: Spelling = (args, dialect) => {
+  const [pattern, replacement] = [patternOf(args, flagsAt(args, 3), /^[gi]*$/), textOf(args[2])];
+  if (!pattern || pattern.isLazy || replacement === undefined) return undefined;
+  if (!pattern.hasPlainGroups && /\\\d/.test(replacement)) return undefined;
+  return call("regex_replace", [...pattern.args, args[2]], dialect);
+};
+
+function extracting(takesGroup: boolean): Spelling {
+  return (args, dialect) => {
+    const pattern = args.length === 2 ? patternOf(args, "", /^$/) : undefined;
+    const group = Number(takesGroup && Boolean(pattern?.groups));
+    if (!pattern || pattern.isLazy || (group > 0 && !pattern.hasPlainGroups)) return undefined;
+    return call("regex_group", [...pattern.args, literal(group, INTEGER)], dialect);
+  };
+}
+
+/** (text, pattern[, escape]) */
+const similar: Spelling = ([text, ...rest], dialect) => {
+  const [pattern, escape] = [textOf(rest[0]), rest.length > 1 ? textOf(rest[1]) : "\\"];
+  const regex = pattern !== undefined && escape?.length === 1 ? similarPattern(pattern, escape) : undefined;
+  return regex === undefined ? undefined : matches([text, word(regex)], dialect);
+};
+
+const md5: Spelling = (args, dialect) => (args.length === 1 && isText(args[0]) ? call("md5", args, dialect) : undefined);
+
+const splitPart: Spelling = (args, dialect) =>
+  args.length === 3 && isText(args[0]) && isText(args[1]) && args[2].type.kind === "integer"
+    ? call("split_part", args, dialect)
+    : undefined;
+
+export const TEXT_SPELLINGS: Spellings = {
+  postgres: {
+    md5,
+    split_part: splitPart,
+    "~": matches,
+    "~*": ignoringCase,
+    "!~": negated(matches),
+    "!~*": negated(ignoringCase),
+    regexp_like: matches,
+    regexp_replace: replace,
+    regexp_substr: extracting(false),
+    substring: extracting(true),
+    "similar to": similar,
+  },
+  calcite: {},
+  mysql: {},
+};
+
+/** The operands of a comparison, as their collation sees them. A COLLATE in either overrides a column's. */
+export function collated(args: readonly Expr[], dialect: Dialect): readonly Expr[] {
+  if (!args.some(({ type }) => type.ignoresCase)) return args;
+  const isExplicit = (expr: Expr): boolean => expr.kind === "call" && expr.fn === "by_code_point";
+  if (args.some(isExplicit)) return args.map((arg) => (isExplicit(arg) ? arg : call("by_code_point", [arg], dialect)));
+  if (args.some((arg) => subexpressions(arg).some(isExplicit))) return args;
+  return args.map((arg) => call("fold_case", [arg.type.kind === "text" ? arg : cast(arg, TEXT, dialect)], dialect));
+}

@@ -1,0 +1,60 @@
+/** Named time zones, from the data that Node carries. Times are milliseconds since 1970. */
+import { MS_PER_DAY } from "./instants.js";
+
+/** Between these, versions of the zone database agree on all but the latest changes of law. */
+export const ZONE_YEARS = [1976, 2026] as const;
+const MOST_REMEMBERED = 20_000;
+
+const zones = new Map<string, { format: Intl.DateTimeFormat; offsets: Map<number, number> } | undefined>();
+
+function zoneNamed(name: string) {
+  if (zones.has(name)) return zones.get(name);
+  try {
+    const format = new Intl.DateTimeFormat("en-US", { timeZone: name, timeZoneName: "longOffset" });
+    zones.set(name, { format, offsets: new Map() });
+  } catch {
+    zones.set(name, undefined);
+  }
+  return zones.get(name);
+}
+
+/** An abbreviation or a bare offset means different things to different engines. */
+export function isKnownZone(name: string): boolean {
+  return /^(utc|gmt|[a-z]+\/[\w/+-]+)$/i.test(name) && zoneNamed(name) !== undefined;
+}
+
+/** How far a known zone's clocks are ahead of UTC at an instant. */
+export function offsetAt(name: string, instant: number): number {
+  const zone = zoneNamed(name);
+  if (!zone || !(Math.abs(instant) < 1e15)) return 0;
+  let offset = zone.offsets.get(instant);
+  if (offset === undefined) {
+    const [, sign, ...parts] = /GMT([+-])(\d+):(\d+)(?::(\d+))?/.exec(zone.format.format(instant)) ?? [];
+    const seconds = parts.reduce((total, part) => total * 60 + Number(part ?? 0), 0);
+    offset = (sign === "-" ? -1000 : 1000) * seconds;
+    if (zone.offsets.size >= MOST_REMEMBERED) zone.offsets.clear();
+    zone.offsets.set(instant, offset);
+  }
+  return offset;
+}
+
+/** The offset when its clocks show this time: the later one if they show it twice, the earlier if never. */
+export function offsetOfClock(name: string, clock: number): number {
+  const after = offsetAt(name, clock + MS_PER_DAY);
+  return offsetAt(name, clock - after) === after ? after : offsetAt(name, clock - MS_PER_DAY);
+}
+
+/** The instants of a year at which a zone's offset changes. */
+export function changesIn(name: string, year: number): number[] {
+  return Array.from({ length: 12 }, (_, month) => month).flatMap((month) => {
+    let [before, after] = [Date.UTC(year, month), Date.UTC(year, month + 1)];
+    const offset = offsetAt(name, before);
+    if (offset === offsetAt(name, after)) return [];
+    while (after - before > 1) {
+      const middle = Math.floor((before + after) / 2);
+      if (offsetAt(name, middle) === offset) before = middle;
+      else after = middle;
+    }
+    return [after];
+  });
+}
