@@ -3,6 +3,7 @@ import { UnsupportedError } from "../spec/model/errors.js";
 import type { AggregateCall } from "../spec/model/plan.js";
 import { buildSketch, type SketchKind } from "../spec/program/sketches/index.js";
 import { Bindings } from "./bindings.js";
+import { presentCell, sortedCells } from "./nested.js";
 import { countsMicroseconds, exactDigits, literalSql, type Operand } from "./operands.js";
 import type { PrintedRows, Site } from "./relation.js";
 import { clause, conjunction, over, selectList, textLiteral } from "./sql-text.js";
@@ -104,6 +105,10 @@ export function aggregateCall(call: AggregateCall, groups: Groups): string {
       return variance(fn, value, () => before(`min(${value.sql}) ${over(keys)}`), column.type, groups);
     case "sketch":
       return sketch(call, value, groups);
+    case "collect": {
+      const cell = before(presentCell(value, site.tools));
+      return sortedCells(aggregate(`group_concat(${cell}, '')`), { bind: groups.after });
+    }
     case "sketch_merge":
       return mergedSketch(value.sql, groups);
     default:

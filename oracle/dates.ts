@@ -1,4 +1,5 @@
 /** Calendar arithmetic on day and microsecond counts. */
+import { INFINITE_INSTANT, MS_PER_DAY } from "../spec/model/instants.js";
 import { TIMESTAMP, type SqlType } from "../spec/model/types.js";
 import type { Bind } from "./bindings.js";
 import { floorDivide, floorMod, nearestMultiple, roundHalfEven } from "./numbers.js";
@@ -79,6 +80,12 @@ export function truncate(unit: string, source: Operand, bind: Bind): string {
 }
 
 export function addInterval(start: Operand, interval: Operand, bind: Bind): string {
+  const [from, step] = [start, interval].map((operand) => ({ ...operand, sql: bind(operand.sql) }));
+  const infinity = start.type.kind === "date" ? INFINITE_INSTANT / MS_PER_DAY : `${INFINITE_INSTANT}000`;
+  return `iif(abs(${from.sql}) = ${infinity} AND ${step.sql} IS NOT NULL, ${from.sql}, ${stepped(from, step, bind)})`;
+}
+
+function stepped(start: Operand, interval: Operand, bind: Bind): string {
   const isDate = start.type.kind === "date";
   if (interval.type.kind !== "monthInterval") {
     return `(${start.sql} + ${isDate ? floorDivide(interval.sql, DAY, bind) : interval.sql})`;

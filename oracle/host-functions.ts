@@ -11,6 +11,7 @@ import {
 } from "../spec/program/sketches/index.js";
 import type { SqlType } from "../spec/model/types.js";
 import { DECIMAL_FUNCTIONS, decimalOfDouble, floatText } from "./decimal-library.js";
+import { LIBRARY_HOSTS } from "./library-hosts.js";
 import { conjunction } from "./sql-text.js";
 
 /** SQLite hands over every number as a double. */
@@ -44,6 +45,9 @@ const DECIMALS = {
 };
 
 const TEXT = {
+  ...(Object.fromEntries(
+    Object.entries(LIBRARY_HOSTS).map(([name, apply]) => [name, ofText(apply)]),
+  ) as Record<keyof typeof LIBRARY_HOSTS, Implementation>),
   float_text: ofText((value, [isReal]) => floatText(Number(value), isReal === 1)),
   radix_digits: ofText((text) => {
     const [, sign, digits] = /^([+-]?)(0x[\da-f]+|0o[0-7]+|0b[01]+)$/i.exec(text) ?? [];

@@ -52,7 +52,11 @@ export const LIBRARY_LOWERINGS: Readonly<Record<LibraryFunction, Lowering>> = {
   time_between: ([to, from]) => `(${to} - ${from})`,
   time_add: ([time, step]) => floorMod(`(${time} + ${step})`, DAY),
   seconds_of: ([interval], tools) =>
-    callDecimal(tools, "decimal_of", tools.callHost("seconds_digits", tools.bind(`CAST(${interval} AS TEXT)`))),
+    callDecimal(
+      tools,
+      "decimal_of",
+      tools.callHost("seconds_digits", tools.bind(`CAST(${interval} AS TEXT)`)),
+    ),
   to_zone: byOffset("+", "offset_at"),
   from_zone: byOffset("-", "offset_of_clock"),
 };

@@ -95,7 +95,8 @@ function inOrder(entries: string, invocation: Invocation): string {
   return `SELECT cell FROM (SELECT entry, ${field(directions.length)} AS cell FROM (${rows})) ORDER BY ${order.join(", ")}`;
 }
 
-const isHeld = (array: string): string => `(cell <> 'z' AND instr(char(1) || ${array}, char(1) || cell || char(1)) > 0)`;
+const isHeld = (array: string): string =>
+  `(cell <> 'z' AND instr(char(1) || ${array}, char(1) || cell || char(1)) > 0)`;
 
 export const NESTED_LOWERINGS: Readonly<Record<NestedFunction, Lowering>> = {
   array: construct,
@@ -115,7 +116,9 @@ export const NESTED_LOWERINGS: Readonly<Record<NestedFunction, Lowering>> = {
     const test = `nullif(${onlyCell(one)}, 'z') ${operator} nullif(cell, 'z')`;
     return `(1 IN (SELECT ${test} FROM ${cells(array, invocation)}))`;
   }),
-  array_contains: strict(([a, b], tools) => `(NOT EXISTS (SELECT 1 FROM ${cells(b, tools)} WHERE NOT ${isHeld(a)}))`),
+  array_contains: strict(
+    ([a, b], tools) => `(NOT EXISTS (SELECT 1 FROM ${cells(b, tools)} WHERE NOT ${isHeld(a)}))`,
+  ),
   array_overlaps: strict(([a, b], tools) => `(EXISTS (SELECT 1 FROM ${cells(b, tools)} WHERE ${isHeld(a)}))`),
   array_position: strict(
     ([array, one], tools) => `(SELECT min(place) FROM ${cells(array, tools)} WHERE cell = ${onlyCell(one)})`,

@@ -8,6 +8,7 @@ import type { Value } from "../spec/model/values.js";
 import { abs, arithmetic, negate, realFunction, rounded, sign } from "./arithmetic.js";
 import { convert, readable } from "./casts.js";
 import { addInterval, difference, extract, truncate } from "./dates.js";
+import { LIBRARY_LOWERINGS } from "./library.js";
 import { literalSql, type Operand, type Tools } from "./operands.js";
 import { chunks, combine, conjunction, disjunction } from "./sql-text.js";
 import { pad, repeat, replace, reverse, slice } from "./texts.js";
@@ -19,7 +20,7 @@ export interface Invocation extends Tools {
   readonly type: SqlType;
 }
 
-type Lowering = (args: readonly string[], invocation: Invocation) => string;
+export type Lowering = (args: readonly string[], invocation: Invocation) => string;
 
 export const COMPARISON_OPERATORS: Readonly<Record<ComparisonFunction, string>> = {
   eq: "=",
@@ -120,6 +121,7 @@ function caseMapping(name: "upper" | "lower"): Lowering {
 }
 
 const LOWERINGS: Readonly<Record<ScalarFunction, Lowering>> = {
+  ...LIBRARY_LOWERINGS,
   eq: infix(COMPARISON_OPERATORS.eq),
   ne: infix(COMPARISON_OPERATORS.ne),
   lt: infix(COMPARISON_OPERATORS.lt),

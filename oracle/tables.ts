@@ -27,7 +27,7 @@ function distinctName(wanted: string, taken: Set<string>): string {
 /** The tables that some programs scan. */
 export class StoredTables {
   /** In lower case. The first few are names that the printed SQL uses for itself. */
-  readonly takenNames = new Set(["reversal", "folding"]);
+  readonly takenNames = new Set(["reversal", "folding", "json_each"]);
   private readonly tables = new Map<string, StoredTable>();
 
   constructor(programs: readonly Program[]) {

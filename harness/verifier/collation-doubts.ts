@@ -4,10 +4,11 @@ import { subexpressions, type Expr } from "../../spec/model/expr.js";
 import { outputOf, type Plan } from "../../spec/model/plan.js";
 import { exprsOf, nodesOf } from "../../spec/model/traverse.js";
 import type { Program } from "../../spec/program/program.js";
+import { isHonoured } from "./honoured-collations.js";
 import type { DataDoubt } from "./pair.js";
 import { cellOf, type Field, type Workspace } from "./search/workspace.js";
 
-const ORDERING = ["lt", "le", "gt", "ge", "greatest", "least"];
+const ORDERING = ["in_order", "first_in_order", "array_some", "lt", "le", "gt", "ge", "greatest", "least"];
 /** These compare or pass on whole texts. Any other function may take them apart. */
 const WHOLE_TEXT = [
   ...ORDERING,
@@ -48,7 +49,11 @@ function comparesOrder(expr: Expr): boolean {
   if (expr.kind === "search")
     return isText(expr.operand) && expr.ranges.some(({ low, high }) => low?.value !== high?.value);
   if (expr.kind === "subquery") return ORDERING.includes(expr.comparison ?? "") && expr.operands.some(isText);
-  return expr.kind === "call" && ORDERING.includes(expr.fn) && expr.args.some(isText);
+  return (
+    expr.kind === "call" &&
+    ORDERING.includes(expr.fn) &&
+    expr.args.some((arg) => isText(arg) || arg.type.members)
+  );
 }
 
 function constantsOf(expr: Expr): unknown[] {
@@ -130,7 +135,7 @@ export function collationDoubts(workspace: Workspace, programs: readonly Program
   const texts = workspace.fields.filter(({ space }) => isText(space));
   const collated = texts.flatMap((field) => {
     const { collation } = field.data.table.columns[field.position];
-    return collation ? [{ field, collation }] : [];
+    return collation && !isHonoured(field, workspace, programs) ? [{ field, collation }] : [];
   });
   if (collated.length === 0) return [];
   const use = textUseOf(workspace, programs);

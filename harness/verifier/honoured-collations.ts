@@ -11,12 +11,19 @@ const IGNORING = ["fold_case", "by_code_point", "is_null", "is_not_null", "lengt
 const PASSING_ON = ["lower", "upper", "coalesce", "case", "concat", "concat_operator"];
 
 /** Whether a column's collation is followed wherever it counts, so that it is no doubt. */
-export function isHonoured({ data, position }: Field, workspace: Workspace, programs: readonly Program[]): boolean {
+export function isHonoured(
+  { data, position }: Field,
+  workspace: Workspace,
+  programs: readonly Program[],
+): boolean {
   const { columns, keys, checks, uniqueIndexes } = data.table;
   const refers = workspace.tables
-    .flatMap(({ references }) => references.flatMap(({ fields, parentFields }) => [...fields, ...parentFields]))
+    .flatMap(({ references }) =>
+      references.flatMap(({ fields, parentFields }) => [...fields, ...parentFields]),
+    )
     .some((field) => field.data === data && field.position === position);
-  const isConstrained = refers || keys.flat().includes(position) || checks.length > 0 || uniqueIndexes?.length;
+  const isConstrained =
+    refers || keys.flat().includes(position) || checks.length > 0 || uniqueIndexes?.length;
   if (!columns[position].type.ignoresCase || isConstrained) return false;
   return onlyComparesCollatedText(programs.map(({ plan }) => plan));
 }

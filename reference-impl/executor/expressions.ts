@@ -20,6 +20,7 @@ import { SAW_EQUAL, SAW_FALSE, SAW_NULL, SAW_TRUE } from "../../spec/program/pro
 import { conversion } from "./runtime/conversions.js";
 import { heeding } from "./runtime/doubts.js";
 import { unknownValue, volatileValue } from "./runtime/draws.js";
+import { doubtingOrder } from "./runtime/nested.js";
 import { type Numeric } from "./runtime/numbers.js";
 import { SCALARS, SEES_NULLS } from "./runtime/scalars.js";
 
@@ -48,13 +49,15 @@ function compareFloats(a: Numeric, b: Numeric): number {
 
 /** Compares two variables that are not NULL, and have been converted as `compared` says. */
 export function compareCode(
-  { code }: ExprContext,
+  { code, dialect }: ExprContext,
   fn: ComparisonFunction,
   a: string,
   b: string,
   types: readonly SqlType[],
 ): string {
   const operator = OPERATORS[fn];
+  if (types[0].members && !dialect.conventions.postgresRules)
+    return `${code.constant(doubtingOrder(types))}(${a}, ${b}) ${operator} 0`;
   if (types.some((type) => type.kind === "double"))
     return `${code.constant(compareFloats)}(${a}, ${b}) ${operator} 0`;
   const order = fn === "eq" || fn === "ne" ? undefined : types.map(wideOrderOf).find(Boolean);

@@ -5,6 +5,8 @@
 import type { Dialect } from "./dialect.js";
 import { InputError } from "./errors.js";
 import type { Expr } from "./expr.js";
+import { arrayOf } from "./nested-types.js";
+import { refuseMultiValues } from "./nested-typing.js";
 import { quotientType } from "./number-typing.js";
 import {
   BIGINT,
@@ -55,7 +57,9 @@ export type CoreAggregate =
   /** (x, kind, size): `buildSketch` of the values, never NULL. Kind and size are literals. */
   | "sketch"
   /** `mergeSketches` of the values. */
-  | "sketch_merge";
+  | "sketch_merge"
+  /** The values as an array, in ascending order. ordered-aggregates.ts builds on it. */
+  | "collect";
 
 /** Aggregates that `prepare` rewrites into core ones. Those of sketches merge an argument that is itself a sketch. */
 export type DerivedAggregate =
@@ -98,7 +102,7 @@ export type WindowFunction =
   | RankingFunction
   | Exclude<
       CoreAggregate,
-      "any_value" | "single_value" | "literal_agg" | "grouping" | "sketch" | "sketch_merge"
+      "any_value" | "single_value" | "literal_agg" | "grouping" | "sketch" | "sketch_merge" | "collect"
     >;
 
 type AnyFunction = AggregateFunction | RankingFunction;
@@ -165,6 +169,7 @@ const SIGNATURES: Readonly<Record<AnyFunction, Signature>> = {
   grouping: [1, 31, "any", () => BIGINT],
   sketch: [3, 3, "any", () => SKETCH],
   sketch_merge: PICK,
+  collect: [1, 1, "any", (arg) => arrayOf(arg)],
   unknown: [1, Infinity, "any", () => GUESSED],
   distinct_count: [1, 1, "any", () => BIGINT],
   percentile: [2, 2, "any", () => DOUBLE],
@@ -195,6 +200,7 @@ export function aggregateType(fn: AnyFunction, args: readonly Expr[], dialect: D
   const name = fn.toUpperCase();
   if (args.length < least || args.length > most)
     throw new InputError(`${name} cannot take ${args.length} arguments`);
+  if (fn !== "count") refuseMultiValues(name, args, dialect);
   const arg = args[0]?.type ?? BIGINT;
   const accepted =
     accepts === "any" ||

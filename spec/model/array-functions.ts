@@ -8,6 +8,8 @@ import { arrayOf, memberAt } from "./nested-types.js";
 import { NEGATED, type ComparisonFunction, type ScalarFunction } from "./scalar-functions.js";
 import { INTEGER, NULL_TYPE, TEXT } from "./types.js";
 import { call, unify } from "./typing.js";
+import { unknownCall } from "./unknown-functions.js";
+import { fieldNamed } from "./unnest.js";
 
 const isArray = (expr: Expr | undefined): boolean => expr?.type.kind === "array";
 const isUntyped = (expr: Expr): boolean =>
@@ -20,6 +22,14 @@ const NULL = literal(null, NULL_TYPE);
 function alone(value: Expr, array: Expr, dialect: Dialect): Expr {
   const element: Expr = { kind: "column", id: 0, type: memberAt(array.type).type };
   return call("array", unify([value, element], dialect).args.slice(0, 1), dialect);
+}
+
+/** `value[index]`. Of a map, of JSON or of Pinot's multi-value column it is an unknown function. */
+export function subscripted(value: Expr, index: Expr, dialect: Dialect): Expr {
+  const isName = index.kind === "literal" && index.type.kind === "text";
+  const field = isName ? fieldNamed(value, String(index.value), dialect) : undefined;
+  const isKnown = value.type.members && !isName && !dialect.conventions.pinotFunctions;
+  return field ?? (isKnown ? call("item", [value, index], dialect) : unknownCall("item", [value, index]));
 }
 
 /** `value < ANY (array)`, or ALL. */
@@ -54,7 +64,9 @@ const ofArrays =
 const withElement =
   (build: (args: readonly Expr[], dialect: Dialect) => Expr): Spelling =>
   (args, dialect) =>
-    args.length === 2 && isArray(args[0]) ? build([args[0], alone(args[1], args[0], dialect)], dialect) : undefined;
+    args.length === 2 && isArray(args[0])
+      ? build([args[0], alone(args[1], args[0], dialect)], dialect)
+      : undefined;
 
 const as = (fn: ScalarFunction) => (args: readonly Expr[], dialect: Dialect) => call(fn, args, dialect);
 const append = withElement(joined);
@@ -97,7 +109,8 @@ export const ARRAY_SPELLINGS: Spellings = {
     array_remove: withElement(as("array_remove")),
     array_to_string: toText,
     string_to_array: byConstant,
-    "||": (args, dialect) => ofArrays(joined)(args, dialect) ?? append(args, dialect) ?? prepend(args, dialect),
+    "||": (args, dialect) =>
+      ofArrays(joined)(args, dialect) ?? append(args, dialect) ?? prepend(args, dialect),
     "@>": ofArrays(as("array_contains")),
     "<@": ofArrays((args, dialect) => call("array_contains", args.toReversed(), dialect)),
     "&&": ofArrays(as("array_overlaps")),

@@ -12,6 +12,7 @@ import type { Dialect } from "./dialect.js";
 import { InputError, UnsupportedError } from "./errors.js";
 import { parseScaled } from "./exact.js";
 import { literal, type Expr } from "./expr.js";
+import { nestedCast } from "./nested-casts.js";
 import { isSurelyInvalid, readText } from "./text-forms.js";
 import {
   asDecimal,
@@ -48,6 +49,7 @@ export function cast(written: Expr, type: SqlType, dialect: Dialect): Expr {
   const from = operand.type;
   const known = from.kind === "null" || from.kind === type.kind || TARGETS[from.kind]?.includes(type.kind);
   if (operand.kind === "literal" && operand.value === null) return literal(null, type);
+  if (type.members) return nestedCast(operand, type, dialect);
   if (!known || (type.kind === "text" && !hasKnownText(from, dialect)))
     throw new UnsupportedError(`CAST from ${typeName(from)} to ${typeName(type)}`);
   // With no scale to round to, a double stays approximate.

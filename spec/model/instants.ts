@@ -5,6 +5,17 @@ export const MS_PER_DAY = 86_400_000;
 /** The fraction digits of a second that an instant holds. */
 export const TIME_DIGITS = 6;
 
+/**
+ * PostgreSQL's `infinity`, and negated its `-infinity`. It is a midnight far beyond the calendar, so it is
+ * ordered, and cast between DATE and TIMESTAMP, as any other instant is.
+ */
+export const INFINITE_INSTANT = 100_000_000 * MS_PER_DAY;
+
+export function isInfinite(value: unknown, { kind }: { readonly kind: string }): boolean {
+  const unit = kind === "date" ? MS_PER_DAY : kind === "timestamp" ? 1 : 0;
+  return typeof value === "number" && Math.abs(value) * unit === INFINITE_INSTANT;
+}
+
 export function fromMicroseconds(microseconds: bigint): Exact {
   return fromScaled(microseconds, 3);
 }
@@ -44,11 +55,21 @@ export function parseTime(text: string): Exact | undefined {
   return clock === undefined || clock >= MS_PER_DAY * 1000 ? undefined : joinInstant(0, clock);
 }
 
+/** PostgreSQL's text of an interval without months: `-1 days +02:30:00`. */
+export function parseSpan(text: string): Exact | undefined {
+  const [, days, sign, hours, rest] = /^(?:([+-]?\d+) days? ?)?(?:([+-]?)(\d+)(:[\d:.]+))?$/.exec(text) ?? [];
+  const clock = rest === undefined ? 0 : readClock(`0${rest}`);
+  if (clock === undefined || (days === undefined && hours === undefined)) return undefined;
+  const time = BigInt(hours ?? 0) * 3_600_000_000n + BigInt(clock);
+  return fromMicroseconds(BigInt(days ?? 0) * BigInt(MS_PER_DAY) * 1000n + (sign === "-" ? -time : time));
+}
+
 const TIMESTAMP_TEXT =
-  /^(\d{4})-(\d{1,2})-(\d{1,2})(?:[ T]([\d:.]+)(?: ?(?:Z|UTC|([+-])(0?\d|1[0-5])(?::?([0-5]\d))?))?)?$/;
+  /^(\d{4})-(\d{1,2})-(\d{1,2})(?:(?:[ T]([\d:.]+)|(?= \+))(?: ?(?:Z|UTC|([+-])(0?\d|1[0-5])(?::?([0-5]\d))?))?)?$/;
 
 /** Reads `2024-01-31 23:59:59.5+02`. Only a `zoned` type is moved by the offset: others ignore it. */
 export function parseTimestamp(text: string, zoned = false): Exact | undefined {
+  if (/^[+-]?infinity$/i.test(text)) return text.startsWith("-") ? -INFINITE_INSTANT : INFINITE_INSTANT;
   const parts = TIMESTAMP_TEXT.exec(text);
   if (!parts) return undefined;
   const [year, month, day] = [parts[1], parts[2], parts[3]].map(Number);
@@ -60,13 +81,17 @@ export function parseTimestamp(text: string, zoned = false): Exact | undefined {
   return joinInstant(midnight.getTime() - (parts[5] === "-" ? -minutes : minutes) * 60_000, clock);
 }
 
+/** `infinity`, or a date with an offset and no time. Other engines read neither. */
+export const isPostgresInstant = (text: string): boolean => /infinity|-\d+ \+/i.test(text);
+
 export function parseDate(text: string): number | undefined {
-  const day = parseTimestamp(text) === undefined ? undefined : parseTimestamp(text.split(/[ T]/)[0]);
+  const day = parseTimestamp(text) === undefined ? undefined : parseTimestamp(text.split(/ |T(?=\d)/)[0]);
   return day === undefined ? undefined : Number(day) / MS_PER_DAY;
 }
 
 /** As in `2024-01-31 23:59:59`, with three or six fraction digits if it has any. */
 export function instantText(instant: Exact): string {
+  if (Math.abs(Number(instant)) === INFINITE_INSTANT) return Number(instant) < 0 ? "-infinity" : "infinity";
   const [milliseconds, microseconds] = splitInstant(instant);
   const text = new Date(milliseconds).toISOString().replace("T", " ").slice(0, -1);
   return microseconds === 0 ? text.replace(/\.000$/, "") : text + String(microseconds).padStart(3, "0");

@@ -77,11 +77,19 @@ export type TimeFunction = (typeof TIME_FUNCTIONS)[number];
 
 export type LibraryFunction = NestedFunction | TextFunction | BitFunction | TimeFunction;
 
-const LIBRARY: readonly LibraryFunction[] = [...NESTED_FUNCTIONS, ...TEXT_FUNCTIONS, ...BIT_FUNCTIONS, ...TIME_FUNCTIONS];
+const LIBRARY: readonly LibraryFunction[] = [
+  ...NESTED_FUNCTIONS,
+  ...TEXT_FUNCTIONS,
+  ...BIT_FUNCTIONS,
+  ...TIME_FUNCTIONS,
+];
 
 /** What `doubts` can name. */
 export const NAMED_DOUBTS = {
-  long_listagg: doubtThat("LISTAGG is cut to the length of its argument's type", "Calcite only declares that"),
+  long_listagg: doubtThat(
+    "LISTAGG is cut to the length of its argument's type",
+    "Calcite only declares that",
+  ),
   loose_number: doubtThat("TRY_CAST reads only plain digits as an integer"),
 } as const;
 

@@ -10,7 +10,9 @@ import { TIME_SPELLINGS } from "./time-functions.js";
 export type Spelling = (args: readonly Expr[], dialect: Dialect) => Expr | undefined;
 
 /** By lower-case name, under each engine that it has been compared with. Elsewhere it is an unknown function. */
-export type Spellings = Readonly<Record<"postgres" | "calcite" | "mysql", Readonly<Record<string, Spelling>>>>;
+export type Spellings = Readonly<
+  Record<"postgres" | "calcite" | "mysql", Readonly<Record<string, Spelling>>>
+>;
 
 export function libraryCall(name: string, args: readonly Expr[], dialect: Dialect): Expr | undefined {
   const { postgresRules, mysqlText, pinotFunctions } = dialect.conventions;

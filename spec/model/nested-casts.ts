@@ -10,7 +10,8 @@ import { typeName, type SqlType } from "./types.js";
 
 /** The members of a value that is written out. */
 function writtenMembers(operand: Expr, type: SqlType): readonly Expr[] | undefined {
-  if (operand.kind === "call" && operand.fn === (type.kind === "array" ? "array" : "row")) return operand.args;
+  if (operand.kind === "call" && operand.fn === (type.kind === "array" ? "array" : "row"))
+    return operand.args;
   if (operand.kind !== "literal" || operand.type.kind !== "text" || !type.members) return undefined;
   const text = { kind: "text" } as const;
   const ofTexts = { ...type, members: type.members.map(({ name }) => ({ name, type: text })) };

@@ -31,7 +31,10 @@ function array(written: readonly Expr[], dialect: Dialect): Typed {
 
 function row(args: readonly Expr[], { conventions }: Dialect): Typed {
   const name = (index: number): string => (conventions.postgresRules ? `f${index + 1}` : `EXPR$${index}`);
-  return { args, type: structOf(args.map(({ type }, index) => ({ name: name(index), type: nestable(type) }))) };
+  return {
+    args,
+    type: structOf(args.map(({ type }, index) => ({ name: name(index), type: nestable(type) }))),
+  };
 }
 
 function anArray(expr: Expr, dialect: Dialect): Expr {

@@ -16,12 +16,14 @@ import {
   type Window,
   type WindowCall,
 } from "./plan.js";
+import { CONSTRUCTORS, makesNulls } from "./library-functions.js";
 import type { ScalarFunction } from "./scalar-functions.js";
 import { freeColumnsOf, inputsOf } from "./traverse.js";
 
 type Ids = ReadonlySet<ColumnId>;
 
 const NEVER_NULL: readonly (ScalarFunction | AggregateFunction | WindowFunction)[] = [
+  ...CONSTRUCTORS,
   "is_distinct",
   "is_not_distinct",
   "is_null",
@@ -107,7 +109,7 @@ function callMayBeNull({ fn, args }: Call, nullable: Ids): boolean {
     case "volatile":
       return true;
     default:
-      return !NEVER_NULL.includes(fn) && args.some(test);
+      return makesNulls(fn) || (!NEVER_NULL.includes(fn) && args.some(test));
   }
 }
 

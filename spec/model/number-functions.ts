@@ -14,7 +14,9 @@ const NULL = literal(null, NULL_TYPE);
 
 function bitwise(fn: BitFunction): Spelling {
   return (args, dialect) =>
-    args.length === 2 && args.every(({ type }) => type.kind === "integer") ? call(fn, args, dialect) : undefined;
+    args.length === 2 && args.every(({ type }) => type.kind === "integer")
+      ? call(fn, args, dialect)
+      : undefined;
 }
 
 const complement: Spelling = (args, dialect) =>
@@ -28,7 +30,8 @@ function fitted(value: Expr, type: SqlType, dialect: Dialect): Expr {
     type.kind === "integer"
       ? [-most - 1n, most].map((bound) => literal(exactInteger(bound), BIGINT))
       : [-most, most].map((bound) => literal(fromScaled(bound, scale), { ...DECIMAL, precision, scale }));
-  const rounded = value.type.kind === "integer" ? value : call("round", [value, literal(scale, INTEGER)], dialect);
+  const rounded =
+    value.type.kind === "integer" ? value : call("round", [value, literal(scale, INTEGER)], dialect);
   const fits = predicate("and", call("ge", [rounded, low], dialect), call("le", [rounded, high], dialect));
   return call("case", [fits, cast(value, type, dialect), NULL], dialect);
 }
@@ -41,7 +44,8 @@ const tryCast: Spelling = (args, dialect) => {
   const isExact = ({ kind }: SqlType): boolean => kind === "integer" || kind === "decimal";
   if (isExact(value.type) && isExact(type)) return fitted(value, type, dialect);
   if (value.type.kind !== "text" || type.kind !== "integer") return undefined;
-  const has = (pattern: string): Expr => call("regex_test", [value, literal(pattern, TEXT), literal("", TEXT)], dialect);
+  const has = (pattern: string): Expr =>
+    call("regex_test", [value, literal(pattern, TEXT), literal("", TEXT)], dialect);
   const doubted = predicate("and", has("[0-9]"), predicate("doubts", literal("loose_number", TEXT), value));
   const read = fitted(cast(value, BIGINT, dialect), type, dialect);
   return call("case", [has("^ *[+-]?[0-9]{1,18} *$"), read, doubted, NULL, NULL], dialect);

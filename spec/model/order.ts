@@ -26,7 +26,7 @@ function compareText(left: Present, right: Present): number {
 /** How to order a type's values when either is held as a string. Absent where JavaScript's `<` always does. */
 export function wideOrderOf({ kind }: SqlType): Order | undefined {
   if (kind === "double") return compareDoubles;
-  if (kind === "text") return compareText;
+  if (kind === "text" || kind === "array" || kind === "struct") return compareText;
   const exact = kind === "decimal" || kind === "timestamp" || kind === "dayInterval";
   return exact ? (a, b) => compareExact(a as Exact, b as Exact) : undefined;
 }

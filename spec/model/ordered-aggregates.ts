@@ -116,7 +116,12 @@ const arrays: Builder = (args, order, dialect) =>
 const mysqlTexts: Builder = (args, order, dialect) =>
   args.length === 1 ? textAggregate(args, order, dialect) : undefined;
 
-const EXTREMES = { arg_min: extreme(false), arg_max: extreme(true), min_by: extreme(false), max_by: extreme(true) };
+const EXTREMES = {
+  arg_min: extreme(false),
+  arg_max: extreme(true),
+  min_by: extreme(false),
+  max_by: extreme(true),
+};
 
 const POSTGRES: Readonly<Record<string, Builder>> = {
   ...EXTREMES,
@@ -128,7 +133,11 @@ const POSTGRES: Readonly<Record<string, Builder>> = {
   percentile_cont: percentile(true),
   percentile_disc: percentile(false),
 };
-const CALCITE: Readonly<Record<string, Builder>> = { ...EXTREMES, listagg: textAggregate, string_agg: textAggregate };
+const CALCITE: Readonly<Record<string, Builder>> = {
+  ...EXTREMES,
+  listagg: textAggregate,
+  string_agg: textAggregate,
+};
 const MYSQL: Readonly<Record<string, Builder>> = { group_concat: mysqlTexts, $group_concat: textAggregate };
 
 /** By lower-case name. Absent in a dialect whose engine the function has not been compared with. */

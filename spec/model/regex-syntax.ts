@@ -63,7 +63,8 @@ export function regexForm(pattern: string): RegexForm | undefined {
       sequence.push({ kind: "atom", text });
     } else if (token.groups?.repeat) {
       const [body, [least, most]] = [sequence.pop(), repeatsOf(text)];
-      if (!body || !canRepeat || least > most || (most === Infinity ? least : most) > MOST_REPEATS) return undefined;
+      if (!body || !canRepeat || least > most || (most === Infinity ? least : most) > MOST_REPEATS)
+        return undefined;
       isLazy ||= text.length > 1 && text.endsWith("?");
       hasPlainGroups &&= body.kind === "atom";
       sequence.push({ kind: "repeat", body, least, most });

@@ -2,6 +2,7 @@
  * The scalar functions and what they mean. A result is NULL when an argument is, unless stated.
  * typing.ts types them; the executor and the oracle each implement them once.
  */
+import type { LibraryFunction } from "./library-functions.js";
 
 /** Numeric kinds compare with each other. Text compares by code point, and FALSE < TRUE. */
 export const COMPARISONS = ["eq", "ne", "lt", "le", "gt", "ge"] as const;
@@ -9,6 +10,7 @@ export type ComparisonFunction = (typeof COMPARISONS)[number];
 
 export type ScalarFunction =
   | ComparisonFunction
+  | LibraryFunction
   /** Three-valued, with any number of operands. */
   | "and"
   | "or"

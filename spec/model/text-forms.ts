@@ -1,5 +1,6 @@
 /** The spellings that an engine reads as a value, beyond the plain ones of `parseValue`. */
-import type { SqlType } from "./types.js";
+import { isPostgresInstant } from "./instants.js";
+import { isDatetime, type SqlType } from "./types.js";
 import type { ValueRules } from "./value-rules.js";
 import { NAN, parseValue, type Value } from "./values.js";
 
@@ -23,6 +24,7 @@ export function readText(text: string, type: SqlType, rules: ValueRules): Value 
     if (type.kind === "integer" || type.kind === "decimal") return parseValue(plainDigits(trimmed), type);
   }
   const value = parseValue(text, type);
+  if (isDatetime(type) && isPostgresInstant(text) && rules.textForms !== "postgres") return undefined;
   const nonFinite = type.kind === "double" && (value === NAN || Math.abs(Number(value)) === Infinity);
   return nonFinite && rules.nonFinite === "absent" ? undefined : value;
 }
@@ -30,6 +32,7 @@ export function readText(text: string, type: SqlType, rules: ValueRules): Value 
 /** For a text that `readText` refuses: whether the engine does too, or may know a form that relcheck does not. */
 export function isSurelyInvalid(text: string, { kind }: SqlType): boolean {
   const trimmed = text.trim();
+  if (kind === "array" || kind === "struct") return !/[{[(]/.test(text);
   if (kind === "decimal") return !/^[+-]?(nan|inf|infinity|[\d.]+(e[+-]?\d+)?)$/i.test(trimmed);
   if (kind === "double") return !/^[+-]?(nan|inf|0x)/i.test(trimmed);
   if (kind !== "date" && kind !== "time" && kind !== "timestamp") return true;

@@ -9,7 +9,9 @@ import { call } from "./typing.js";
 
 /** Of a text literal that is not NULL. */
 export function textOf(expr: Expr | undefined): string | undefined {
-  return expr?.kind === "literal" && expr.type.kind === "text" && expr.value !== null ? String(expr.value) : undefined;
+  return expr?.kind === "literal" && expr.type.kind === "text" && expr.value !== null
+    ? String(expr.value)
+    : undefined;
 }
 
 const isText = (expr: Expr | undefined): boolean => expr?.type.kind === "text" && !expr.type.name;
@@ -20,7 +22,8 @@ function patternOf([text, pattern]: readonly Expr[], flags: string | undefined, 
   const written = textOf(pattern);
   const form = written === undefined ? undefined : regexForm(written);
   // A pattern sees the padding of a CHAR.
-  if (!form || !isText(text) || text.type.fixed || flags === undefined || !allowed.test(flags)) return undefined;
+  if (!form || !isText(text) || text.type.fixed || flags === undefined || !allowed.test(flags))
+    return undefined;
   return { ...form, args: [text, pattern, word(flags)] };
 }
 
@@ -64,7 +67,8 @@ const similar: Spelling = ([text, ...rest], dialect) => {
   return regex === undefined ? undefined : matches([text, word(regex)], dialect);
 };
 
-const md5: Spelling = (args, dialect) => (args.length === 1 && isText(args[0]) ? call("md5", args, dialect) : undefined);
+const md5: Spelling = (args, dialect) =>
+  args.length === 1 && isText(args[0]) ? call("md5", args, dialect) : undefined;
 
 const splitPart: Spelling = (args, dialect) =>
   args.length === 3 && isText(args[0]) && isText(args[1]) && args[2].type.kind === "integer"
@@ -93,7 +97,10 @@ export const TEXT_SPELLINGS: Spellings = {
 export function collated(args: readonly Expr[], dialect: Dialect): readonly Expr[] {
   if (!args.some(({ type }) => type.ignoresCase)) return args;
   const isExplicit = (expr: Expr): boolean => expr.kind === "call" && expr.fn === "by_code_point";
-  if (args.some(isExplicit)) return args.map((arg) => (isExplicit(arg) ? arg : call("by_code_point", [arg], dialect)));
+  if (args.some(isExplicit))
+    return args.map((arg) => (isExplicit(arg) ? arg : call("by_code_point", [arg], dialect)));
   if (args.some((arg) => subexpressions(arg).some(isExplicit))) return args;
-  return args.map((arg) => call("fold_case", [arg.type.kind === "text" ? arg : cast(arg, TEXT, dialect)], dialect));
+  return args.map((arg) =>
+    call("fold_case", [arg.type.kind === "text" ? arg : cast(arg, TEXT, dialect)], dialect),
+  );
 }

@@ -18,7 +18,8 @@ const plus: Spelling = (args, dialect) => {
 };
 
 const minus: Spelling = (args, dialect) => {
-  if (kindsOf(args) === "time,dayInterval") return plus([args[0], call("negate", [args[1]], dialect)], dialect);
+  if (kindsOf(args) === "time,dayInterval")
+    return plus([args[0], call("negate", [args[1]], dialect)], dialect);
   const isSpan = /^(time,time|timestamp,(timestamp|date)|date,timestamp)$/.test(kindsOf(args));
   return isSpan ? call("time_between", args, dialect) : undefined;
 };
@@ -27,7 +28,11 @@ const minus: Spelling = (args, dialect) => {
 const atZone: Spelling = (args, dialect) => {
   const [zone, value] = args;
   if (args.length !== 2 || !isDatetime(value.type) || !isKnownZone(textOf(zone) ?? "")) return undefined;
-  return call(value.type.zoned || value.type.kind === "date" ? "to_zone" : "from_zone", [value, zone], dialect);
+  return call(
+    value.type.zoned || value.type.kind === "date" ? "to_zone" : "from_zone",
+    [value, zone],
+    dialect,
+  );
 };
 
 const epoch: Spelling = (args, dialect) =>
@@ -39,19 +44,29 @@ const MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec";
 const DAYS = "SunMonTueWedThuFriSat";
 
 /** The longer of two that start alike comes first. Any other letter may be part of a field that is not here. */
-const FIELD = /"([^"\\]*)"|YYYY|yyyy|YY|yy|MM|mm|DDD|ddd|DD|dd|HH24|hh24|HH12|hh12|HH|hh|MI|mi|SS|ss|MS|ms|US|us|Q|q|(Mon|MON|mon|Dy|DY|dy)(?![a-zA-Z])|[ -!#-+\-/:.,_]/gy;
+const FIELD =
+  /"([^"\\]*)"|YYYY|yyyy|YY|yy|MM|mm|DDD|ddd|DD|dd|HH24|hh24|HH12|hh12|HH|hh|MI|mi|SS|ss|MS|ms|US|us|Q|q|(Mon|MON|mon|Dy|DY|dy)(?![a-zA-Z])|[ -!#-+\-/:.,_]/gy;
 /** Fields that begin with one of those above. */
 const LONGER_FIELD = /Y,YYY|SSSS|(?<!Y)YYY(?!Y)|Y{5}|D{4}/i;
 
 function formatted(field: string, instant: Expr, dialect: Dialect): Expr {
-  const part = (unit: string): Expr => cast(call("extract", [word(unit), instant], dialect), INTEGER, dialect);
+  const part = (unit: string): Expr =>
+    cast(call("extract", [word(unit), instant], dialect), INTEGER, dialect);
   const apply = (fn: "mod" | "divide" | "add" | "multiply", value: Expr, by: number): Expr =>
     call(fn, [value, whole(by)], dialect);
   const digits = (value: Expr, count: number): Expr =>
     call("lpad", [cast(value, TEXT, dialect), whole(count), word("0")], dialect);
   const name = (names: string, index: Expr): Expr => {
-    const spelled = /^[A-Z]+$/.test(field) ? names.toUpperCase() : /^[a-z]/.test(field) ? names.toLowerCase() : names;
-    return call("substring", [word(spelled), apply("add", apply("multiply", index, 3), 1), whole(3)], dialect);
+    const spelled = /^[A-Z]+$/.test(field)
+      ? names.toUpperCase()
+      : /^[a-z]/.test(field)
+        ? names.toLowerCase()
+        : names;
+    return call(
+      "substring",
+      [word(spelled), apply("add", apply("multiply", index, 3), 1), whole(3)],
+      dialect,
+    );
   };
   const fraction = (): Expr => apply("mod", part("microseconds"), 1_000_000);
   const halfDay = (): Expr => digits(apply("add", apply("mod", apply("add", part("hour"), 11), 12), 1), 2);
@@ -83,11 +98,18 @@ const toChar: Spelling = (args, dialect) => {
   if (written.value === null) return literal(null, TEXT);
   const format = textOf(written) ?? "";
   const fields = [...format.slice(0, LONGEST_FORMAT).matchAll(FIELD)];
-  const isKnown = format !== "" && fields.map(([text]) => text).join("") === format && !LONGER_FIELD.test(format);
+  const isKnown =
+    format !== "" && fields.map(([text]) => text).join("") === format && !LONGER_FIELD.test(format);
   if (!isKnown || !isDatetime(value.type)) return undefined;
   const instant = coerce(value, TIMESTAMP, dialect);
-  const parts = fields.map(([field, quoted]) => (quoted === undefined ? formatted(field, instant, dialect) : word(quoted)));
-  return call("case", [predicate("is_not_null", value), call("concat", parts, dialect), literal(null, NULL_TYPE)], dialect);
+  const parts = fields.map(([field, quoted]) =>
+    quoted === undefined ? formatted(field, instant, dialect) : word(quoted),
+  );
+  return call(
+    "case",
+    [predicate("is_not_null", value), call("concat", parts, dialect), literal(null, NULL_TYPE)],
+    dialect,
+  );
 };
 
 export const TIME_SPELLINGS: Spellings = {

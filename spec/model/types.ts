@@ -1,4 +1,5 @@
 /** SQL types. Nullability is not part of a type: it depends on the operator (see nullability.ts). */
+import { commonNestedType, nestedTypeName } from "./nested-types.js";
 
 export type TypeKind =
   | "boolean"
@@ -15,11 +16,23 @@ export type TypeKind =
   | "null"
   /** A mergeable aggregate state, held as canonical text (see spec/program/sketches). */
   | "sketch"
-  /** Arrays, JSON and the like. Their values are carried as text tokens and never looked into. */
+  /** Both have `members`, and are held as nested-values.ts says. */
+  | "array"
+  | "struct"
+  /** Maps, JSON and the like. Their values are carried as text tokens and never looked into. */
   | "opaque";
+
+/** A field of a struct, or the element of an array, which has no name. */
+export interface Member {
+  readonly name: string;
+  readonly type: SqlType;
+  /** Declared so in a table. */
+  readonly notNull?: boolean;
+}
 
 export interface SqlType {
   readonly kind: TypeKind;
+  readonly members?: readonly Member[];
   /** The width of an integer. A double of 32 is a REAL. */
   readonly bits?: 8 | 16 | 32 | 64;
   /** Total digits of a decimal, or fraction digits of a time or timestamp. */
@@ -32,6 +45,8 @@ export interface SqlType {
   readonly fixed?: boolean;
   /** VARCHAR of no length, rather than TEXT. The two differ only beside a CHAR. */
   readonly varying?: boolean;
+  /** Text under the collation NOCASE. */
+  readonly ignoresCase?: boolean;
   /** A timestamp with a time zone. The session's is UTC. */
   readonly zoned?: boolean;
   /** A double that stands for a decimal of the engine's, whose last digits the model does not know. */
@@ -109,6 +124,9 @@ export function typeName(type: SqlType): string {
       return "INTERVAL DAY";
     case "monthInterval":
       return "INTERVAL MONTH";
+    case "array":
+    case "struct":
+      return nestedTypeName(type);
     case "opaque":
       return type.name ?? "ANY";
     default:
@@ -146,6 +164,7 @@ function widerInstant(a: SqlType, b: SqlType): SqlType {
 export function commonType(a: SqlType, b: SqlType): SqlType | undefined {
   if (a.kind === "null") return b;
   if (b.kind === "null") return a;
+  if (a.members) return commonNestedType(a, b);
   if (isNumeric(a) && isNumeric(b)) {
     if (a.kind === "double" || b.kind === "double") return widerFloat(a, b);
     if (a.kind === "integer" && b.kind === "integer") return (a.bits ?? 32) >= (b.bits ?? 32) ? a : b;

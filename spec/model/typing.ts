@@ -14,6 +14,8 @@ import {
   sum,
   wholeNumber,
 } from "./number-typing.js";
+import { LIBRARY_SIGNATURES } from "./library-typing.js";
+import { refuseMultiValues } from "./nested-typing.js";
 import { comparedType, isCaseResult } from "./operands.js";
 import { DIFF_UNITS, EXTRACT_UNITS, TRUNC_UNITS, type ScalarFunction } from "./scalar-functions.js";
 import {
@@ -33,11 +35,12 @@ import {
   typeName,
   type SqlType,
 } from "./types.js";
+import { collated } from "./text-functions.js";
 import { unify, type Typed } from "./unify.js";
 import { GUESSED } from "./unknown-functions.js";
 import { MS_PER_DAY } from "./values.js";
 
-type Signature = readonly [
+export type Signature = readonly [
   least: number,
   most: number,
   type: (args: readonly Expr[], dialect: Dialect) => Typed,
@@ -148,10 +151,11 @@ function like(args: readonly Expr[], dialect: Dialect): Typed {
 }
 
 function comparison(args: readonly Expr[], dialect: Dialect): Typed {
+  refuseMultiValues("comparison", args, dialect);
   const typed = unify(args, dialect);
   if (typed.type.kind === "opaque")
     throw new UnsupportedError(`comparison of ${typeName(typed.type)} values`);
-  return { ...typed, type: BOOLEAN };
+  return { args: collated(typed.args, dialect), type: BOOLEAN };
 }
 
 /** In PostgreSQL the result is the first argument as it is compared. */
@@ -203,6 +207,7 @@ const REAL_FUNCTION: Signature = [1, 1, realFunction];
 const TEXT_FUNCTION = fixed([TEXT], TEXT);
 
 const SIGNATURES: Readonly<Record<ScalarFunction, Signature>> = {
+  ...LIBRARY_SIGNATURES,
   eq: COMPARISON,
   ne: COMPARISON,
   lt: COMPARISON,

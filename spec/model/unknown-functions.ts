@@ -30,6 +30,8 @@ export function nameOfCall({ args }: Pick<Call, "args">): string {
 export function unknownCall(name: string, args: readonly Expr[], type?: SqlType): Call {
   if (MAKES_ROWS.test(name))
     throw new UnsupportedError(`the function ${name.toUpperCase()}, which makes rows`);
+  if (type?.kind === "array" || type?.kind === "struct")
+    throw new UnsupportedError("an array or a struct from an unknown function");
   const result = type ?? (PREDICATE.test(name) ? BOOLEAN : GUESSED);
   return { kind: "call", fn: "unknown", args: [literal(name.toUpperCase(), TEXT), ...args], type: result };
 }
@@ -50,6 +52,7 @@ export function strictly(call: Call): Expr {
 export function guessedAs(expr: Expr, { kind, name }: SqlType): Expr {
   const type: SqlType = { kind, ...(kind === "opaque" && { name }) };
   if (!expr.type.guessed || isNumeric(type) || kind === "null") return expr;
-  if (expr.kind === "call" && expr.arbitrary) return { ...expr, type };
+  if (expr.kind === "call" && expr.arbitrary && kind !== "array" && kind !== "struct")
+    return { ...expr, type };
   return strictly({ ...unknownCall(`as ${kind}`, [expr], type), converts: true });
 }

@@ -1,5 +1,7 @@
 import { exactInteger, exactText, parseExact, withoutZeros, type Exact } from "./exact.js";
-import { instantText, MS_PER_DAY, parseDate, parseTime, parseTimestamp } from "./instants.js";
+import { parseSpan, instantText, MS_PER_DAY, parseDate, parseTime, parseTimestamp } from "./instants.js";
+import { nestedFromJson, nestedText, parseNested } from "./nested-text.js";
+import { isPacked } from "./nested-values.js";
 import { isNumeric, isReal, isUuid, type SqlType } from "./types.js";
 
 export { exactInteger, MS_PER_DAY };
@@ -7,10 +9,10 @@ export { exactInteger, MS_PER_DAY };
 /**
  * One SQL value: a primitive with one form, so that equal values are `===` and can key a Map. What does
  * not fit a number is held as canonical text, which its type tells how to read and to order (order.ts).
- * A nested value fits the same way.
  * - integer, decimal: an `Exact`.
  * - double: a number, which may be infinite or -0, or NAN. A REAL is a double that a float holds.
  * - text: a string. Where CHAR's trailing spaces do not count, it has none.
+ * - array, struct: a string (nested-values.ts).
  * - date: days since 1970. monthInterval: months.
  * - timestamp, time, dayInterval: an `Exact` count of milliseconds, to three fraction digits. No zone.
  */
@@ -46,7 +48,7 @@ export function parseValue(text: string, type: SqlType): Value | undefined {
     case "monthInterval":
       return /^[+-]?\d+$/.test(trimmed) ? exactInteger(BigInt(trimmed)) : undefined;
     case "dayInterval":
-      return /^[+-]?\d+(\.\d{1,3})?$/.test(trimmed) ? parseExact(trimmed) : undefined;
+      return /^[+-]?\d+(\.\d{1,3})?$/.test(trimmed) ? parseExact(trimmed) : parseSpan(trimmed);
     case "decimal":
       return parseExact(trimmed);
     case "double":
@@ -57,6 +59,9 @@ export function parseValue(text: string, type: SqlType): Value | undefined {
       return parseTime(trimmed);
     case "timestamp":
       return parseTimestamp(trimmed, type.zoned);
+    case "array":
+    case "struct":
+      return parseNested(text, type);
     default:
       return isUuid(type) ? parseUuid(text) : text;
   }
@@ -64,6 +69,7 @@ export function parseValue(text: string, type: SqlType): Value | undefined {
 
 /** The unquoted text of a non-NULL value; `parseValue` reads it back. */
 export function valueText(value: NonNullable<Value>, type: SqlType): string {
+  if (type.members && isPacked(value)) return nestedText(value, type);
   // An engine's answer may hold what is no value of the type.
   if (typeof value === "boolean" || Number.isNaN(Number(value))) return String(value);
   switch (type.kind) {
@@ -84,13 +90,14 @@ export function valueText(value: NonNullable<Value>, type: SqlType): string {
 export function toJson(value: Value, type: SqlType): JsonValue {
   if (value === null) return null;
   const plain = type.zeros && type.kind === "decimal" ? withoutZeros(value as Exact) : value;
-  const textual = type.kind === "date" || type.kind === "time" || type.kind === "timestamp";
+  const textual = type.members || type.kind === "date" || type.kind === "time" || type.kind === "timestamp";
   const special = typeof plain === "number" && (!Number.isFinite(plain) || Object.is(plain, -0));
   return textual || special || typeof plain === "bigint" ? valueText(plain, type) : plain;
 }
 
 /** The inverse of `toJson`. Undefined when the JSON is no value of this type. */
 export function fromJson(json: JsonValue, type: SqlType): Value | undefined {
+  if (type.members && json !== null) return nestedFromJson(String(json), type);
   return json === null ? null : parseValue(String(json), type);
 }
 

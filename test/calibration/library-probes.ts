@@ -28,8 +28,16 @@ const ordered: Entry[] = [
   ["aggregate", "ARRAY_AGG(a ORDER BY a DESC); ARRAY_AGG(DISTINCT a ORDER BY a NULLS FIRST)", "count"],
   ["aggregate", "(ARRAY_AGG(a ORDER BY a))[2]", ELEMENTS],
   ["aggregate", "STRING_AGG(a, '-' ORDER BY a); STRING_AGG(DISTINCT a, NULL ORDER BY a DESC)", "piece"],
-  ["aggregate", "LISTAGG(a) WITHIN GROUP (ORDER BY a); LISTAGG(a, '-') WITHIN GROUP (ORDER BY a DESC)", "piece"],
-  ["aggregate", "GROUP_CONCAT(a ORDER BY a); GROUP_CONCAT(DISTINCT a ORDER BY a DESC SEPARATOR '-')", "count"],
+  [
+    "aggregate",
+    "LISTAGG(a) WITHIN GROUP (ORDER BY a); LISTAGG(a, '-') WITHIN GROUP (ORDER BY a DESC)",
+    "piece",
+  ],
+  [
+    "aggregate",
+    "GROUP_CONCAT(a ORDER BY a); GROUP_CONCAT(DISTINCT a ORDER BY a DESC SEPARATOR '-')",
+    "count",
+  ],
   ["aggregate", "ARG_MIN(-a, a); ARG_MAX(-a, a); MIN_BY(-a, a); MAX_BY(-a, a)", "count"],
   ["aggregate", "PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY a)", "count dec"],
   ["aggregate", "PERCENTILE_CONT(0.3) WITHIN GROUP (ORDER BY a DESC)", "count"],
@@ -40,14 +48,34 @@ const ordered: Entry[] = [
 const texts: Entry[] = [
   ["scalar", "MD5(a)", "text char"],
   ["scalar", "SPLIT_PART(a, b, c)", "short,piece,count"],
-  ["scalar", "a ~ '^a.*b$'; a ~* 'A|É'; a !~ '[[:upper:]]|\\d'; a !~* '^[^b]{1,2}$'; a ~ '^\\w\\s*$'", "text liked"],
+  [
+    "scalar",
+    "a ~ '^a.*b$'; a ~* 'A|É'; a !~ '[[:upper:]]|\\d'; a !~* '^[^b]{1,2}$'; a ~ '^\\w\\s*$'",
+    "text liked",
+  ],
   ["scalar", "REGEXP_LIKE(a, 'a\\%'); REGEXP_LIKE(a, '(?:ab)+?', 'i'); a ~ '[\\\\%]'; a ~ 'a$'", "liked"],
   ["scalar", "a SIMILAR TO 'a_(b|c)'; a NOT SIMILAR TO '%[a-b]+'; a SIMILAR TO 'a#%|a.' ESCAPE '#'", "liked"],
-  ["scalar", "REGEXP_REPLACE(a, '^.*b', ''); REGEXP_REPLACE(a, 'a*', 'X', 'g'); REGEXP_REPLACE(a, 'a|ab', '')", "short"],
-  ["scalar", "REGEXP_REPLACE(a, '(A)(.)', '\\2\\&\\1\\\\\\x\\3', 'gi'); REGEXP_REPLACE(a, '', '-', 'g')", "short"],
-  ["scalar", "REGEXP_SUBSTR(a, 'b.?'); SUBSTRING(a FROM 'a(.)') || ''; SUBSTRING(a FROM '[bc]+') || ''", "short"],
-  ["scalar", "a COLLATE \"C\" < b", "piece,piece"],
-  ["scalar", "TO_CHAR(a, 'YYYY-MM-DD HH24:MI:SS.MS US'); TO_CHAR(a, 'Dy DD Mon YY HH12 \"Q\"Q DDD')", "date micro stamp"],
+  [
+    "scalar",
+    "REGEXP_REPLACE(a, '^.*b', ''); REGEXP_REPLACE(a, 'a*', 'X', 'g'); REGEXP_REPLACE(a, 'a|ab', '')",
+    "short",
+  ],
+  [
+    "scalar",
+    "REGEXP_REPLACE(a, '(A)(.)', '\\2\\&\\1\\\\\\x\\3', 'gi'); REGEXP_REPLACE(a, '', '-', 'g')",
+    "short",
+  ],
+  [
+    "scalar",
+    "REGEXP_SUBSTR(a, 'b.?'); SUBSTRING(a FROM 'a(.)') || ''; SUBSTRING(a FROM '[bc]+') || ''",
+    "short",
+  ],
+  ["scalar", 'a COLLATE "C" < b', "piece,piece"],
+  [
+    "scalar",
+    "TO_CHAR(a, 'YYYY-MM-DD HH24:MI:SS.MS US'); TO_CHAR(a, 'Dy DD Mon YY HH12 \"Q\"Q DDD')",
+    "date micro stamp",
+  ],
   ["scalar", "TO_CHAR(a, 'yyyymmdd MON'); TO_CHAR(a, CAST(NULL AS TEXT))", "milli"],
 ];
 
@@ -71,7 +99,11 @@ const times: Entry[] = [
   ["scalar", ZONES.map((zone) => `a AT TIME ZONE '${zone}'`).join(";"), "date stamp micro"],
   ["scalar", "TIMEZONE('Asia/Kolkata', CAST(a AS TIMESTAMPTZ))", "stamp micro"],
   ["scalar", CHANGES.map((instant) => `${instant} AT TIME ZONE 'Europe/Berlin'`).join(";"), "count"],
-  ["scalar", "a < DATE '1999-03-02 +08'; a < DATE 'infinity' - 1; a > TIMESTAMP '-infinity' + INTERVAL '1' MONTH", "date"],
+  [
+    "scalar",
+    "a < DATE '1999-03-02 +08'; a < DATE 'infinity' - 1; a > TIMESTAMP '-infinity' + INTERVAL '1' MONTH",
+    "date",
+  ],
 ];
 
 export const LIBRARY_PROBES: readonly Entry[] = [...nested, ...ordered, ...texts, ...bits, ...times];

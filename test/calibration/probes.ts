@@ -2,6 +2,7 @@
  * Every function, cast, operator and aggregate, in every spelling. Each engine is asked all of them:
  * that it refuses one is an answer too.
  */
+import { LIBRARY_PROBES } from "./library-probes.js";
 import type { Probe } from "./probe.js";
 
 /** `expressions` are separated by semicolons. `signatures` are separated by spaces, their columns by commas. */
@@ -172,4 +173,5 @@ const windows = [
 
 export const PROBES: readonly Probe[] = [
   ...[logic, arithmetic, casts, texts, moments, totals, windows].flat(),
+  ...LIBRARY_PROBES.flatMap((entry) => probes(...entry)),
 ];

@@ -48,7 +48,7 @@ describe("parseCatalog", () => {
       "id BIGINT NOT NULL",
       "day DATE NOT NULL",
       "hits BIGINT",
-      "tags MAP<VARCHAR,ARRAY<INT>>",
+      "tags MAP<VARCHAR(5),ARRAY<INT>>",
     ]);
     assert.deepEqual(
       tables.map((table) => table.keys),
@@ -73,7 +73,7 @@ describe("parseCatalog", () => {
         "b DOUBLE",
         "c CHAR(1)",
         "d TIMESTAMP",
-        "e INT ARRAY",
+        "e INTEGER ARRAY",
         "f JSONB",
         "g INTERVAL",
       ],

@@ -80,17 +80,15 @@ const WRONG: Case[] = [
 
 const UNSUPPORTED: Case[] = [
   ["SELECT ^listagg(s) OVER () FROM t", /the window function LISTAGG/],
-  ["SELECT ^try_cast(s AS INT) FROM t", /TRY_CAST/],
   ["SELECT ^TOP 3 a FROM t", /SELECT TOP/],
   ["SELECT ^trunc(c, -1) FROM u", /TRUNC with these arguments/],
   ["SELECT s ^RLIKE 'a' FROM t", /RLIKE/],
-  ["SELECT ^ARRAY[1]", /ARRAY/],
   ["SELECT ^MAP['a', 1]", /MAP/],
   ["SELECT ^X'00'", /binary string/],
   ["SELECT ^s.field FROM t", /a field of the column s/],
   ["SELECT ^STREAM a FROM t", /STREAM/],
   ["SELECT sum(a) AS ^MEASURE m FROM t", /MEASURE/],
-  ["SELECT 1 FROM ^unnest(1)", /table function/],
+  ["SELECT 1 FROM ^unnest(1)", /UNNEST of INTEGER/],
   ["SELECT 1 FROM t TABLESAMPLE ^bernoulli(1)", /TABLESAMPLE/],
   ["SELECT ^1e-2000", /too many digits/],
   ["SELECT INTERVAL ^'1 month 1 day'", /mixes months and days/],

@@ -2,7 +2,10 @@
 export const NESTED_ANSWERS: [sql: string, rows: string][] = [
   ["SELECT x, n FROM t, unnest(ARRAY[b, a]) WITH ORDINALITY z (x, n) WHERE id = 3", "2,2 | null,1"],
   ["SELECT * FROM unnest(ARRAY[1, 2], ARRAY['p']) z (x, y)", "1,p | 2,null"],
-  ["SELECT id, z FROM t LEFT JOIN unnest(string_to_array(s, 'b')) z ON z = 'a' WHERE id IN (1, 3)", "1,a | 3,null"],
+  [
+    "SELECT id, z FROM t LEFT JOIN unnest(string_to_array(s, 'b')) z ON z = 'a' WHERE id IN (1, 3)",
+    "1,a | 3,null",
+  ],
   ["SELECT unnest(ARRAY[1, 2]), count(*) OVER () FROM u WHERE a = 1", "1,1 | 2,1"],
   ["SELECT unnest(ARRAY[a, 1]) AS x, count(*) FROM u GROUP BY 1", "1,4 | 3,1 | null,1"],
   ["SELECT unnest(array_agg(DISTINCT b)) AS x FROM t ORDER BY x DESC LIMIT 2", "null | 20"],

@@ -1,3 +1,5 @@
+import { NESTED_ANSWERS } from "./library-answers.js";
+
 /** Queries over the rows of support.ts, with the answers that PostgreSQL gives. */
 export const POSTGRES_ANSWERS: Record<string, [sql: string, rows: string][]> = {
   values: [
@@ -7,6 +9,7 @@ export const POSTGRES_ANSWERS: Record<string, [sql: string, rows: string][]> = {
     ],
     ["SELECT CAST(avg(c) AS TEXT), CAST(coalesce(min(c), 0) AS TEXT) FROM u", "1.8750000000000000,1.50"],
   ],
+  "nested values": NESTED_ANSWERS,
   joins: [
     ["SELECT * FROM (SELECT id, a FROM t) x JOIN u USING (a)", "1,1,1.5 | 1,2,1.5"],
     [

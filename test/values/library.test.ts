@@ -9,7 +9,9 @@ const SCHEMA = `CREATE TABLE t (a INT, b INT, s TEXT, d DATE, ts TIMESTAMP, up T
 
 describe("patterns", () => {
   it("are known only if RE2 compiles them", () => {
-    const pieces = fc.constantFrom(..."a z 1 - . \\ \\d \\- [ ] [^ [:alpha:] ( (?: ) | * + ? {2} {3,1} ^ $".split(" "));
+    const pieces = fc.constantFrom(
+      ..."a z 1 - . \\ \\d \\- [ ] [^ [:alpha:] ( (?: ) | * + ? {2} {3,1} ^ $".split(" "),
+    );
     const property = fc.property(fc.array(pieces, { maxLength: 7 }), (list) => {
       if (regexForm(list.join(""))) regexOf(list.join(""), "").test("az1");
     });
@@ -42,7 +44,7 @@ describe("text and numbers", () => {
     ["try_cast(a AS SMALLINT)", "a"],
     ["try_cast(s AS INT) IS NULL", "s IS NULL"],
     ["name = 'mia'", "name COLLATE \"C\" = 'mia'"],
-    ["name = alias", "name COLLATE \"C\" = alias"],
+    ["name = alias", 'name COLLATE "C" = alias'],
   ]);
   expectPairs(SCHEMA, "passed", [
     ["s ~ '^ab'", "s LIKE 'ab%'"],

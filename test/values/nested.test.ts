@@ -17,7 +17,9 @@ describe("nested values", () => {
   const entry = structOf([TEXT, arrayOf(TEXT), BOOLEAN].map((type, i) => ({ name: `f${i}`, type })));
 
   it("survive their text", () => {
-    const entries = fc.array(fc.tuple(text, fc.array(text, { maxLength: 3 }), fc.boolean()), { maxLength: 3 });
+    const entries = fc.array(fc.tuple(text, fc.array(text, { maxLength: 3 }), fc.boolean()), {
+      maxLength: 3,
+    });
     const property = fc.property(entries, (list) => {
       const type = arrayOf(entry);
       const members = list.map(([a, b, c]) => pack([a, pack(b, arrayOf(TEXT)), c], entry));
@@ -37,7 +39,8 @@ describe("nested values", () => {
     fc.assert(numbers, RUNS);
     const texts = fc.property(text, text, (a, b) => {
       const [x, y] = [a, b].map((each) => pack([each, "a"], arrayOf(TEXT)));
-      const expected = a === null || b === null ? Number(a === null) - Number(b === null) : compareValues(a, b, TEXT);
+      const expected =
+        a === null || b === null ? Number(a === null) - Number(b === null) : compareValues(a, b, TEXT);
       assert.equal(Math.sign(compareValues(x, y, arrayOf(TEXT))), Math.sign(expected));
     });
     fc.assert(texts, RUNS);
@@ -52,7 +55,12 @@ describe("nested values", () => {
   });
 
   it("shrink to a witness in PostgreSQL's spelling", async () => {
-    const result = await check(SCHEMA, "SELECT 1 FROM t WHERE xs[2] = 7", "SELECT 1 FROM t WHERE xs[2] = 8", {});
+    const result = await check(
+      SCHEMA,
+      "SELECT 1 FROM t WHERE xs[2] = 7",
+      "SELECT 1 FROM t WHERE xs[2] = 8",
+      {},
+    );
     assert.match(JSON.stringify(result.witness?.tables), /"\{0,[78]\}"/);
   });
 

@@ -3,6 +3,7 @@ import type { Literal } from "../../../spec/model/expr.js";
 import { isInterval, isNumeric, isReal, isUuid, TIMESTAMP, DOUBLE } from "../../../spec/model/types.js";
 import { exactInteger, MS_PER_DAY, parseValue } from "../../../spec/model/values.js";
 import type { Usage } from "./clues.js";
+import { nestedCandidates } from "./nested-space.js";
 import { textCandidates } from "./text-candidates.js";
 import { BASE_DAY, type Present, type ValueSpace } from "./value-space.js";
 
@@ -26,6 +27,7 @@ export function candidatesOf(space: ValueSpace, usage: Usage): Candidates {
     const exact = constants.flatMap(({ value }) => (value === null ? [] : [value]));
     return { exact, near: [], plain: [0, 1, 2, 3].map((index) => space.simple(index)) };
   }
+  if (space.type.members) return nestedCandidates(space, usage, candidatesOf);
   if (kind === "text") return textCandidates(usage);
   if (kind === "date" || kind === "timestamp") return datetimeCandidates(space, constants);
   if (space.isNumber) return numberCandidates(space, constants, usage);

@@ -6,6 +6,7 @@ import type { Program } from "../../../spec/program/program.js";
 import { isComparison } from "../../../spec/model/scalar-functions.js";
 import { exprsOf, inputsOf } from "../../../spec/model/traverse.js";
 import { isNumeric, type SqlType } from "../../../spec/model/types.js";
+import { libraryClues } from "./library-clues.js";
 import type { Field, Workspace } from "./workspace.js";
 
 /** What the plans do with one column. */
@@ -224,6 +225,12 @@ export class Clues {
       }
       case "call":
         this.use(all, (usage) => usage.functions.add(expr.fn));
+        this.note({ ...NOWHERE, ...args[0], constants: libraryClues(expr) });
+        // The positions of an UNNEST, and the words that steer a function, are no values to try.
+        if (expr.fn === "item" && expr.args[1].kind !== "literal") return args[0];
+        if (expr.fn === "in_order" || expr.fn === "first_in_order") return args[0];
+        if (expr.fn === "array_some") this.compare(merge(args.slice(1)));
+        if (expr.fn === "array_contains" || expr.fn === "array_overlaps") this.compare(all);
         if (isComparison(expr.fn) || expr.fn === "is_distinct" || expr.fn === "is_not_distinct") {
           this.comparisons.set(expr, all.fields);
           this.compare(all);

@@ -2,7 +2,7 @@
  * Draws cells. Columns that meet in a plan form a class, and each database favours two values of
  * each class, so that long chains of joins and filters match together.
  */
-import { isReal } from "../../../spec/model/types.js";
+import { typeName, isReal } from "../../../spec/model/types.js";
 import type { Value } from "../../../spec/model/values.js";
 import { candidatesOf } from "./candidates.js";
 import type { Clues } from "./clues.js";
@@ -56,7 +56,7 @@ export class Draws {
       const usage = clues.usageOf(fields);
       const spaces = new Map(
         fields.map(({ space }) => [
-          `${space.type.kind} ${space.type.name} ${isReal(space.type)} ${space.step}`,
+          `${space.type.kind} ${space.type.members ? typeName(space.type) : space.type.name} ${isReal(space.type)} ${space.step}`,
           space,
         ]),
       );

@@ -14,7 +14,8 @@ const CLUE_YEAR = 2021;
 const MINUTES_AROUND_CHANGE = [-70, -10, 0, 10, 70];
 
 function sampleOf(node: RegexNode, below: (count: number) => number): string {
-  if (node.kind === "choice") return node.branches[below(node.branches.length)].map((each) => sampleOf(each, below)).join("");
+  if (node.kind === "choice")
+    return node.branches[below(node.branches.length)].map((each) => sampleOf(each, below)).join("");
   if (node.kind === "repeat") {
     const count = Math.min(node.least + below(node.body.kind === "atom" ? 3 : 2), node.most);
     return sampleOf(node.body, below).slice(0, 300).repeat(count);

@@ -51,7 +51,9 @@ export function simplerNested(space: ValueSpace, value: string): string[] {
     const ladder: Value[] = [own.simple(0), own.simple(1), null];
     const rung = ladder.indexOf(member);
     const further = rung < 0 && isNested(own.type) ? simplerNested(own, String(member)) : [];
-    return [...(rung < 0 ? ladder : ladder.slice(0, rung)), ...further].map((each) => members.with(index, each));
+    return [...(rung < 0 ? ladder : ladder.slice(0, rung)), ...further].map((each) =>
+      members.with(index, each),
+    );
   });
   return [...shorter, ...plainer].map((each) => pack(each, space.type));
 }
@@ -78,7 +80,9 @@ export function nestedCandidates(
     return [fitting[0], ...fitting, few].filter((list) => list.length > 0);
   });
   const sizes = constants.flatMap(({ value, type }) =>
-    type.kind === "integer" && Number(value) > 1 && Number(value) <= LONGEST ? [0, 1].map((more) => Number(value) + more) : [],
+    type.kind === "integer" && Number(value) > 1 && Number(value) <= LONGEST
+      ? [0, 1].map((more) => Number(value) + more)
+      : [],
   );
   let drawn = 0;
   const pick = <T>(list: readonly T[]): T => list[mix(++drawn, list.length) % list.length];
@@ -95,9 +99,18 @@ export function nestedCandidates(
       );
     });
   // `ARRAY[1, 2]` arrives as its elements, in their order.
-  const own = constants.map(({ value }) => value).filter((value) => value !== null && space.members[0].holds(value));
-  const runs = type.kind === "array" ? own.slice(0, LONGEST).flatMap((_, from) => [1, 2, 3, 4].map((length) => own.slice(from, from + length))) : [];
-  const written = [...usage.constants].flatMap(({ value }) => (value !== null && space.holds(value) ? [value] : []));
+  const own = constants
+    .map(({ value }) => value)
+    .filter((value) => value !== null && space.members[0].holds(value));
+  const runs =
+    type.kind === "array"
+      ? own
+          .slice(0, LONGEST)
+          .flatMap((_, from) => [1, 2, 3, 4].map((length) => own.slice(from, from + length)))
+      : [];
+  const written = [...usage.constants].flatMap(({ value }) =>
+    value !== null && space.holds(value) ? [value] : [],
+  );
   return {
     exact: [...written, ...runs.map((run) => pack(run, type))],
     near: some([...LENGTHS, ...sizes]),

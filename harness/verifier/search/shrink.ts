@@ -4,6 +4,7 @@ import { MS_PER_DAY, type Value } from "../../../spec/model/values.js";
 import { isOrphan } from "./constraints.js";
 import type { Explorer } from "./explorer.js";
 import { allows, mutate, rename } from "./mutations.js";
+import { simplerNested } from "./nested-space.js";
 import { cellOf, setCell, type Field, type Snapshot, type TableData } from "./workspace.js";
 
 /** Yields with a candidate in the workspace, and is told whether it still fails. So one shrinker serves engines that answer asynchronously too. */
@@ -215,6 +216,8 @@ function simplerValues(field: Field, value: Value): Value[] {
     );
   } else if (rung < 0 && value !== null && space.isNumber) {
     further = shorterNumbers(String(value));
+  } else if (rung < 0 && typeof value === "string" && space.type.members) {
+    further = simplerNested(space, value);
   } else if (rung < 0 && typeof value === "string" && space.type.kind === "text") {
     further = [
       value.slice(0, value.length >> 1),

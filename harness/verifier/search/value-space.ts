@@ -8,9 +8,10 @@ import {
   toScaled,
   type Exact,
 } from "../../../spec/model/exact.js";
-import { splitInstant, TIME_DIGITS } from "../../../spec/model/instants.js";
+import { isInfinite, splitInstant, TIME_DIGITS } from "../../../spec/model/instants.js";
 import { isReal, isUuid, type SqlType } from "../../../spec/model/types.js";
 import { MS_PER_DAY, NAN, parseValue, type Value } from "../../../spec/model/values.js";
+import { holdsNested, simpleNested } from "./nested-space.js";
 
 export type Present = NonNullable<Value>;
 
@@ -26,6 +27,8 @@ export class ValueSpace {
   readonly step: number;
   /** The fraction digits that a value may have. Negative for times of less than milliseconds. */
   readonly scale: number;
+  /** Of each field of a struct, or of an array's elements. */
+  readonly members: readonly ValueSpace[];
   private readonly least: number;
   private readonly most: number;
 
@@ -42,15 +45,18 @@ export class ValueSpace {
         : 0;
     if (clock) this.step = 10 ** Math.max(-this.scale, 0);
     else this.step = kind === "double" ? 0.25 : 1 / 10 ** Math.min(this.scale, 2);
+    this.members = (type.members ?? []).map((member) => new ValueSpace(member.type, dialect));
     [this.least, this.most] = rangeOf(type);
   }
 
   get isNumber(): boolean {
-    return !["text", "boolean", "opaque", "sketch", "null"].includes(this.type.kind);
+    return !["text", "boolean", "opaque", "array", "struct", "sketch", "null"].includes(this.type.kind);
   }
 
   holds(value: Present): boolean {
     const { type } = this;
+    if (type.members) return holdsNested(this, value);
+    if (isInfinite(value, type)) return this.dialect.values.textForms === "postgres";
     if (typeof value === "boolean") return type.kind === "boolean";
     if (type.kind === "text" || type.kind === "opaque")
       return typeof value === "string" && this.holdsText(value);
@@ -120,6 +126,9 @@ export class ValueSpace {
         return isUuid(this.type)
           ? `00000000-0000-4000-8000-${index.toString(16).padStart(12, "0")}`
           : letters(index);
+      case "array":
+      case "struct":
+        return simpleNested(this, index);
       case "opaque":
         return /^ARRAY|\[\]$|^JSON/i.test(this.type.name ?? "") ? `[${index}]` : String(index);
       case "date":

@@ -8,6 +8,7 @@ import { exactInteger, type Value } from "../../../spec/model/values.js";
 import { BAD_ARGUMENT, SEVERAL_ROWS } from "../../../spec/program/aborts.js";
 import { clearOf } from "../../../spec/program/tolerance.js";
 import { sumFloats } from "./floats.js";
+import { collected } from "./nested.js";
 import { arithmeticOf, type Numeric } from "./numbers.js";
 import { averageOf, spreadOf } from "./statistics.js";
 
@@ -127,6 +128,7 @@ const ACCUMULATORS: Readonly<Record<Accumulated, Factory>> = {
   stddev_samp: spread(true, true),
   sketch: (call) =>
     overList((values) => buildSketch(literalAt(call, 1) as SketchKind, Number(literalAt(call, 2)), values)),
+  collect: ({ args }) => overList((values) => collected(values, args[0].type)),
   sketch_merge: () => overList(merged),
 };
 

@@ -9,9 +9,9 @@ import {
   withoutZeros,
   type Exact,
 } from "../../../spec/model/exact.js";
-import { TIME_DIGITS } from "../../../spec/model/instants.js";
+import { INFINITE_INSTANT, isInfinite, TIME_DIGITS } from "../../../spec/model/instants.js";
 import { isSurelyInvalid, plainDigits, readText } from "../../../spec/model/text-forms.js";
-import { BIGINT, DECIMAL, isReal, isUuid, type SqlType } from "../../../spec/model/types.js";
+import { isDatetime, BIGINT, DECIMAL, isReal, isUuid, type SqlType } from "../../../spec/model/types.js";
 import { MS_PER_DAY, valueText, type Value } from "../../../spec/model/values.js";
 import {
   BAD_CAST,
@@ -31,6 +31,18 @@ export type Conversion = (value: NonNullable<Value>) => NonNullable<Value>;
 
 /** Undefined when every value stays as it is. */
 export function conversion(from: SqlType, to: SqlType, dialect: Dialect): Conversion | undefined {
+  const convert = finiteConversion(from, to, dialect);
+  if (!convert || !(isDatetime(from) || isDatetime(to))) return convert;
+  return (value) => {
+    if (isInfinite(value, from) && isDatetime(to))
+      return (Math.sign(Number(value)) * INFINITE_INSTANT) / (to.kind === "date" ? MS_PER_DAY : 1);
+    const converted = convert(value);
+    if (isInfinite(value, from) || isInfinite(converted, to)) throw TOO_MANY_DIGITS;
+    return converted;
+  };
+}
+
+function finiteConversion(from: SqlType, to: SqlType, dialect: Dialect): Conversion | undefined {
   if (from.kind === "null") return undefined;
   if (to.kind === "text" && !isUuid(to)) return toText(from, to, dialect);
   if (from.kind === "text") return fromText(to, dialect);

@@ -51,7 +51,8 @@ function bitwise(combine: (a: bigint, b: bigint, width: bigint) => bigint): Fact
   return ({ type: { bits = 32 } }) => {
     // A narrow integer is shifted as one of 32 bits.
     const width = BigInt(Math.max(bits, 32));
-    return (a: Integer, b: Integer) => exactInteger(BigInt.asIntN(bits, combine(BigInt(a), BigInt(b), width)));
+    return (a: Integer, b: Integer) =>
+      exactInteger(BigInt.asIntN(bits, combine(BigInt(a), BigInt(b), width)));
   };
 }
 

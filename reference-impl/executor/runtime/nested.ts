@@ -58,7 +58,8 @@ export function doubtingOrder([left, right]: readonly SqlType[]): (a: string, b:
 const construct: Factory =
   ({ fn, args }, { conventions }) =>
   (...members: Value[]) => {
-    if (fn === "row" && !conventions.postgresRules && members.every((value) => value === null)) noteDoubt(NULL_ROW);
+    if (fn === "row" && !conventions.postgresRules && members.every((value) => value === null))
+      noteDoubt(NULL_ROW);
     return fromCells(
       members.map((value, index) => {
         const { type, kind } = args[index];
@@ -168,5 +169,7 @@ export const NESTED: Readonly<Record<NestedFunction, Factory>> = {
 
 /** COLLECT: the values as an array, in their own order. */
 export function collected(values: readonly Value[], type: SqlType): Value {
-  return values.length === 0 ? null : fromCells(values.map((value) => cellOfValue(value, type)).sort(compareCells));
+  return values.length === 0
+    ? null
+    : fromCells(values.map((value) => cellOfValue(value, type)).sort(compareCells));
 }

@@ -1,9 +1,10 @@
 /** One implementation for each scalar function that is not a control form. */
+import { CONSTRUCTORS } from "../../../spec/model/library-functions.js";
 import { dividesToInfinity } from "../../../spec/model/operands.js";
 import type { Dialect } from "../../../spec/model/dialect.js";
 import { compareExact } from "../../../spec/model/exact.js";
 import type { Call } from "../../../spec/model/expr.js";
-import { splitInstant } from "../../../spec/model/instants.js";
+import { isInfinite, splitInstant } from "../../../spec/model/instants.js";
 import { compareValues } from "../../../spec/model/order.js";
 import type { ComparisonFunction, ScalarFunction } from "../../../spec/model/scalar-functions.js";
 import { estimateSketch, sketchPercentile } from "../../../spec/program/sketches/index.js";
@@ -21,6 +22,7 @@ import { leadingNumber, SPELLINGS } from "./lenient-text.js";
 import { DECIMALS, roundDecimal, type Rounding } from "./decimals.js";
 import { realFunction, roundDouble, settling } from "./floats.js";
 import { fitInteger, type Integer } from "./integers.js";
+import { LIBRARY } from "./library.js";
 import { arithmeticOf, type Arithmetic, type Numeric } from "./numbers.js";
 import { caseMapper, lengthOf, likeMatcher, padded, repeated, sliceOf, trimmed } from "./text.js";
 
@@ -39,10 +41,16 @@ export type ControlForm =
 
 /** Typing has already checked the arguments, so each implementation declares the ones that it gets. */
 type Implementation = (...args: never[]) => Value;
-type Factory = (call: Call, dialect: Dialect) => Implementation;
+export type Factory = (call: Call, dialect: Dialect) => Implementation;
 
 /** The rest are never called with a NULL. */
-export const SEES_NULLS: readonly ScalarFunction[] = ["greatest", "least", "concat", "throw_unless"];
+export const SEES_NULLS: readonly ScalarFunction[] = [
+  ...CONSTRUCTORS,
+  "greatest",
+  "least",
+  "concat",
+  "throw_unless",
+];
 
 function arithmetic({ type, args }: Call, dialect: Dialect): Arithmetic {
   return arithmeticOf(
@@ -128,6 +136,7 @@ const unitLength = (call: Call, position: number): number =>
   call.args[position].type.kind === "date" ? MS_PER_DAY : 1;
 
 export const SCALARS: Readonly<Record<Exclude<ScalarFunction, ControlForm>, Factory>> = {
+  ...LIBRARY,
   add: (call, dialect) => arithmetic(call, dialect).add,
   subtract: (call, dialect) => arithmetic(call, dialect).subtract,
   multiply: (call, dialect) => arithmetic(call, dialect).multiply,
@@ -188,6 +197,7 @@ export const SCALARS: Readonly<Record<Exclude<ScalarFunction, ControlForm>, Fact
   datetime_add: (call) => {
     const [size, byMonths] = [unitLength(call, 0), call.args[1].type.kind === "monthInterval"];
     return (value: Numeric, step: Numeric) => {
+      if (isInfinite(value, call.type)) return value;
       const start = size === 1 ? value : Number(value) * size;
       const whole = wholeMilliseconds(start);
       const distance = byMonths ? inCalendar(addMonths(whole, Number(step))) - whole : step;
@@ -196,8 +206,12 @@ export const SCALARS: Readonly<Record<Exclude<ScalarFunction, ControlForm>, Fact
       return size === 1 ? end : Math.floor(milliseconds / size);
     };
   },
-  timestamp_diff: () => (unit: string, from: Numeric, to: Numeric) =>
-    Math.trunc(Number(roundDecimal(DECIMALS.subtract(to, from), 0, "truncate")) / UNIT_MS[unit]) + 0,
+  timestamp_diff:
+    ({ args }) =>
+    (unit: string, from: Numeric, to: Numeric) => {
+      if (isInfinite(from, args[1].type) || isInfinite(to, args[2].type)) throw TOO_MANY_DIGITS;
+      return Math.trunc(Number(roundDecimal(DECIMALS.subtract(to, from), 0, "truncate")) / UNIT_MS[unit]) + 0;
+    },
   readable: () => (text: string, kind: string) => ((SPELLINGS[kind] ?? /\d/).test(text.trim()) ? text : null),
   leading_number:
     ({ type }) =>

@@ -1,6 +1,7 @@
 /** What calibration vouches for is a function over kinds of arguments, such as `abs(decimal)`. */
 import type { DialectName } from "../../model/dialect.js";
 import { doubtThat, type Doubt } from "../../model/doubt.js";
+import { isStructural } from "../../model/library-functions.js";
 import { CALIBRATED } from "./calibrated.js";
 import { COMPARING, type Site, type SiteName } from "./departure.js";
 
@@ -20,7 +21,7 @@ const ALIKE: Partial<Record<SiteName, string>> = {
 /** Undefined for a use that needs no calibration. */
 export function signatureOf({ name, args, type }: Site): string | undefined {
   const kinds = args.map((arg) => arg.type.kind);
-  if (STRUCTURAL.test(name) || kinds.includes("null")) return undefined;
+  if (STRUCTURAL.test(name) || isStructural(name) || kinds.includes("null")) return undefined;
   if (name === "cast") return kinds[0] === type.kind ? undefined : `cast(${kinds[0]}->${type.kind})`;
   const [first] = args;
   const hasUnit = name === "extract" || name === "date_trunc" || name === "timestamp_diff";

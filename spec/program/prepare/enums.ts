@@ -1,5 +1,6 @@
 /** An enum is held as its label, and ordered by the label's position. This makes every use of that order explicit. */
 import type { Enumeration } from "../../model/catalog.js";
+import { UnsupportedError } from "../../model/errors.js";
 import { literal, mapArgs, predicate, ref, type Expr } from "../../model/expr.js";
 import {
   newColumn,
@@ -91,6 +92,12 @@ function comparedByPosition(original: Expr, enums: Enums): Expr {
   }
   const found = original.kind === "call" ? enums.among(original.args) : undefined;
   if (expr.kind !== "call" || !found) return expr;
+  if (expr.fn === "row" || expr.fn === "array")
+    throw new UnsupportedError(
+      "an enum in an array, a struct or an ordered aggregate",
+      {},
+      "Cast it to text",
+    );
   const args = expr.args.map((arg) => positionOf(arg, found));
   if (ORDERING.includes(expr.fn)) return { ...expr, args };
   return expr.fn === "greatest" || expr.fn === "least"

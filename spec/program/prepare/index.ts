@@ -8,6 +8,7 @@ import { withDraws } from "../functions/draws.js";
 import type { Program } from "../program.js";
 import type { Query } from "../../model/query.js";
 import { freeColumnsOf, mapInputs, mapSubplans, nodesOf, transformUp } from "../../model/traverse.js";
+import { withArbitraryTies } from "./aggregate-ties.js";
 import { lowerAggregate } from "./aggregates.js";
 import { choicePoints } from "./choice-points.js";
 import { computeGeneratedColumns } from "./generated-columns.js";
@@ -51,7 +52,11 @@ export function prepare(query: Query, dialect: Dialect, options: PrepareOptions 
   );
   rejectUnrunnable(expanded);
   const lowered = transformUp(expanded, (node) => (node.kind === "aggregate" ? lowerAggregate(node) : node));
-  const { plan: ordered, order } = makeOrderExplicit(lowered, query, side);
+  const { plan: ordered, order } = makeOrderExplicit(
+    side === "right" ? withArbitraryTies(lowered) : lowered,
+    query,
+    side,
+  );
   const moving = withoutIdleExchanges(withDraws(ordered), distributed);
   const hashed = distributed && placesTablets(dialect) ? withTypedHashes(moving) : moving;
   const placed = markZeros(withDepartures(hashed, dialect), order, dialect);

@@ -133,7 +133,8 @@ class Scales {
   private expr(expr: Expr, wanted: boolean): Expr {
     if (expr.kind === "column") return { ...expr, type: this.read(expr.id, expr.type, wanted) };
     if (expr.kind === "literal") return expr;
-    let [index, lost] = [0, false];
+    // An array or a struct keeps no zeros.
+    let [index, lost] = [0, expr.kind === "call" && expr.args[0]?.type.members !== undefined];
     const mapped = mapArgs(expr, (operand) => {
       const needed = needsZerosOf(expr, operand, index++, wanted);
       const result = this.expr(operand, needed);

@@ -33,6 +33,7 @@ function decimalText(value: NonNullable<Value>, type: SqlType): string {
 /** A value without its type. */
 export function bareText(value: Value, type: SqlType, style: PlanStyle): string {
   if (value === null) return "null";
+  if (type.members) return quoteText(valueText(value, type));
   if (typeof value === "string" && !isNumeric(type) && !isDatetime(type))
     return (style === "calcite" ? "" : "_UTF-8") + quoteText(value);
   if (type.kind === "double") return doubleText(Number(value));

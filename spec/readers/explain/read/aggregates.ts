@@ -16,6 +16,7 @@ import {
 import { BIGINT, INTEGER, TEXT } from "../../../model/types.js";
 import { AGGREGATE_NAMES, spelledAs } from "../spelling/vocabulary.js";
 import { Scope } from "./expressions.js";
+import { OrderedCalls } from "./nested.js";
 import { aTerm, listOf, oneOf, type Operator } from "./operator.js";
 import { columnAt, projected, reaching, relationOf, sortKeys, type Relation } from "./relation.js";
 import { readCollation, readOrdinalSet, type Term } from "./terms.js";
@@ -61,6 +62,7 @@ function bindCall(
   if (term.kind !== "call" || term.over || term.type)
     throw new UnsupportedError(`the aggregate call ${name}`);
   const fn = aggregateFunction(term.name) ?? "unknown";
+  if (term.withinGroup) throw new UnsupportedError(`${term.name} with WITHIN GROUP`);
   const named = fn === "unknown" ? [literal(canonicalName(term.name, scope.reading.dialect), TEXT)] : [];
   const args = [...named, ...term.args.map((arg) => simple(scope.expr(arg)))];
   if (
@@ -144,6 +146,7 @@ export function bindAggregate(operator: Operator): Relation {
   const scope = new Scope(operator, input);
   const emitsStates = (phase === "leaf" || phase === "intermediate") && !leafReturnsFinal;
   const taken = new Set(group.map((ordinal) => input.names[ordinal]));
+  const ordered = new OrderedCalls(input);
   const calls = callAttributes.map((attribute, index) => {
     const term = operator.parse(attribute, aTerm);
     const base = /^agg#\d+$/.test(attribute.name) ? `$f${keys.length + index}` : attribute.name;
@@ -151,7 +154,10 @@ export function bindAggregate(operator: Operator): Relation {
     let name = base;
     for (let suffix = 0; taken.has(name); suffix++) name = `${base}_${suffix}`;
     taken.add(name);
-    return scope.at(term, () => bindCall(term, name, emitsStates, keys, scope));
+    return scope.at(
+      term,
+      () => ordered.bind(term, name, scope) ?? bindCall(term, name, emitsStates, keys, scope),
+    );
   });
 
   const trimOrder = sortKeys(order, [...keys, ...calls.map(({ column }) => column)]);
@@ -167,5 +173,7 @@ export function bindAggregate(operator: Operator): Relation {
   };
   const names = [...group.map((ordinal) => input.names[ordinal]), ...calls.map(({ column }) => column.name)];
   if (sets && phase === "leaf") return withSetOrdinal(aggregate, keys, names);
-  return operator.flag("indicator") ? withIndicators(aggregate, keys, names) : relationOf(aggregate, names);
+  return operator.flag("indicator")
+    ? withIndicators(aggregate, keys, names)
+    : relationOf(ordered.around(aggregate), names);
 }

@@ -8,6 +8,7 @@ import { sessionValue } from "../../../model/session.js";
 import { BOOLEAN, NULL_TYPE, TEXT, typeName } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { guessedAs } from "../../../model/unknown-functions.js";
+import { fieldNamed } from "../../../model/unnest.js";
 import { SCALAR_NAMES } from "../spelling/vocabulary.js";
 import { scalarBuilder } from "./functions.js";
 import type { Operator, Reading } from "./operator.js";
@@ -15,7 +16,7 @@ import { columnAt, converted, widened, type Relation, type RowShape } from "./re
 import { searchOf } from "./sarg.js";
 import { tooDeep, type CallTerm, type Term, type WindowTerm } from "./terms.js";
 import type { OperatorNode } from "./tree.js";
-import { correlatedColumn, type Binder } from "./variables.js";
+import { fieldPath, correlatedColumn, type Binder } from "./variables.js";
 
 /** The functions that take a flag, such as `FLAG(YEAR)`. */
 const TAKES_FLAG = /^(EXTRACT|FLOOR|CEIL|TRIM|TIMESTAMPDIFF)$/;
@@ -73,10 +74,12 @@ export class Scope {
           return this.column(term.index, term.node);
         case "field": {
           const declares = this.own.declared.includes(term.variable);
-          return ref(
-            correlatedColumn(declares ? [this.own] : this.operator.binders, term.variable, term.name),
-          );
+          const binders = declares ? [this.own] : this.operator.binders;
+          const [name, ...path] = fieldPath(term.name);
+          return this.member(ref(correlatedColumn(binders, term.variable, name)), path);
         }
+        case "member":
+          return this.member(this.expr(term.struct), term.path);
         case "call": {
           // The syntax is checked one attribute at a time, which leaves out subqueries.
           if (++this.reading.callDepth > MAX_PLAN_EXPRESSION_DEPTH)
@@ -104,6 +107,14 @@ export class Scope {
       if (expr.type.kind === "null") return literal(null, BOOLEAN);
       throw new UnsupportedError(`a condition of type ${typeName(expr.type)}`);
     });
+  }
+
+  private member(struct: Expr, path: readonly string[]): Expr {
+    return path.reduce((value, name) => {
+      const field = fieldNamed(value, name, this.reading.dialect);
+      if (!field) throw new UnsupportedError(`the field ${name} of ${typeName(value.type)}`);
+      return field;
+    }, struct);
   }
 
   private column(index: number, node: number | undefined): Expr {
@@ -134,7 +145,7 @@ export class Scope {
       return call("timestamp_diff", [literal(difference.unit, TEXT), from, to], dialect);
     }
     const build = scalarBuilder(name, term.type, dialect, this.reading.catalog);
-    if (term.distinct || term.filter || term.withinDistinct || term.ignoreNulls) {
+    if (term.distinct || term.filter || term.withinDistinct || term.withinGroup || term.ignoreNulls) {
       throw new UnsupportedError(`${name} with the clauses of an aggregate`);
     }
     const isFlag = (arg: Term & { kind: "word" }): boolean =>

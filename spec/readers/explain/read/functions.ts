@@ -1,4 +1,5 @@
 /** Calcite's and Pinot's scalar functions, as calls of the model. */
+import { subscripted } from "../../../model/array-functions.js";
 import { cast } from "../../../model/casts.js";
 import type { Catalog } from "../../../model/catalog.js";
 import {
@@ -10,6 +11,7 @@ import {
 import type { Dialect } from "../../../model/dialect.js";
 import { UnsupportedError } from "../../../model/errors.js";
 import { anyOf, literal, type Expr } from "../../../model/expr.js";
+import { libraryCall } from "../../../model/library-spellings.js";
 import { pinotFunction } from "../../../model/pinot-functions.js";
 import { foreignCall } from "../../../model/function-calls.js";
 import type { ScalarFunction } from "../../../model/scalar-functions.js";
@@ -100,6 +102,11 @@ const BUILDERS: ReadonlyMap<string, Builder> = new Map<string, Builder>([
   ["CEILING", ceil],
   ["EXTRACT", extract],
   ["TRIM", trim],
+  [
+    "ITEM",
+    (args, dialect) =>
+      args.length === 2 ? subscripted(args[0], args[1], dialect) : call("item", args, dialect),
+  ],
   ["BETWEEN", between],
   ["IN", inList],
   ["NOT IN", (args, dialect) => call("not", [inList(args, dialect)], dialect)],
@@ -148,5 +155,6 @@ export function scalarBuilder(
     (fn && ((args, dialect) => call(fn, args, dialect))) ??
     (derive && ((args, dialect) => derive(args, dialect, name.toLowerCase())));
   if (type) throw new UnsupportedError(`the function ${written}`);
-  return builder ?? foreign;
+  return (args, dialect) =>
+    libraryCall(name.toLowerCase(), args, dialect) ?? (builder ?? foreign)(args, dialect);
 }

@@ -20,6 +20,7 @@ import {
   typeName,
   type SqlType,
 } from "../../../model/types.js";
+import { arrayOf, canNest, MAX_TYPE_DEPTH, structOf } from "../../../model/nested-types.js";
 import { parseValue } from "../../../model/values.js";
 import type { Cursor } from "./cursor.js";
 
@@ -59,11 +60,23 @@ function namedType(name: string, size?: number, scale?: number): SqlType {
   }
 }
 
+function readFields(cursor: Cursor, depth: number): SqlType {
+  if (depth > MAX_TYPE_DEPTH) throw new UnsupportedError("a type that nests so deep");
+  const members = cursor.list(")", () => ({
+    type: readType(cursor, depth),
+    name: cursor.match(/[^\s,()]+/y)?.[0] ?? "",
+  }));
+  return members.length > 0 && members.every(({ type }) => canNest(type))
+    ? structOf(members)
+    : { kind: "opaque", name: "ROW" };
+}
+
 /** NOT NULL is only the planner's claim, and is dropped. */
-export function readType(cursor: Cursor): SqlType {
+export function readType(cursor: Cursor, depth = 0): SqlType {
   const interval = cursor.match(INTERVAL);
   let type = /^(YEAR|MONTH)/.test(interval?.[1] ?? "") ? MONTH_INTERVAL : DAY_INTERVAL;
-  if (!interval) {
+  if (!interval && cursor.match(/ROW\(|RecordType(?::\w+)?\(/y)) type = readFields(cursor, depth + 1);
+  else if (!interval) {
     const [, name, ...sizes] =
       cursor.match(/([A-Z_]+)\b(?:\((\d{1,10})(?:, ?(\d{1,4}))?\))?/y) ?? cursor.fail();
     type = namedType(name, ...sizes.map((size) => (size === undefined ? undefined : Number(size))));
@@ -72,7 +85,10 @@ export function readType(cursor: Cursor): SqlType {
     if (cursor.match(/CHARACTER SET "[^"]*"|COLLATE "[^"]*\$primary"|NOT NULL\b/y)) continue;
     const wrapper = cursor.match(/(?:ARRAY|MULTISET|UNSIGNED)\b/y);
     if (!wrapper) return type;
-    type = { kind: "opaque", name: `${typeName(type)} ${wrapper[0]}` };
+    type =
+      wrapper[0] === "ARRAY" && canNest(type)
+        ? arrayOf(type)
+        : { kind: "opaque", name: `${typeName(type)} ${wrapper[0]}` };
   }
 }
 
@@ -125,7 +141,7 @@ function readSpelling(cursor: Cursor): Spelled | undefined {
 function typed({ text, type: spelledType }: Spelled, type: SqlType): Literal {
   if (spelledType.kind === "null") return literal(null, type);
   const number = isNumeric(spelledType) && (isNumeric(type) || isInterval(type));
-  const fits = number || spelledType.kind === type.kind;
+  const fits = number || spelledType.kind === (type.members ? "text" : type.kind);
   // An exact value may be written with an exponent or, if whole, with a fraction of zeros.
   const exact = spelledType.kind === "double" && type.kind !== "double" ? parseExact(text) : undefined;
   const plain = exact !== undefined ? exactText(exact) : number ? text.replace(/\.0+$/, "") : text;

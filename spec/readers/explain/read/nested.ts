@@ -22,11 +22,15 @@ export function bindUncollect(operator: Operator): Relation {
   const { dialect } = operator.reading;
   const withOrdinality = operator.flag("withOrdinality");
   const [input] = operator.inputs(1);
-  if (input.open) throw new UnsupportedError("Uncollect of an empty Values, whose types the text does not show");
+  if (input.open)
+    throw new UnsupportedError("Uncollect of an empty Values, whose types the text does not show");
   if (input.columns.length === 0) throw new InvalidPlanError("Uncollect needs a column");
   if (input.columns.length > 1) throw new UnsupportedError("Uncollect of several columns");
   const [array, position] = [ref(input.columns[0]), newPosition()];
-  const outputs = unnestedColumns(array, position, dialect).map(({ name = input.names[0], expr }) => ({ name, expr }));
+  const outputs = unnestedColumns(array, position, dialect).map(({ name = input.names[0], expr }) => ({
+    name,
+    expr,
+  }));
   if (withOrdinality) outputs.push({ name: position.name, expr: ref(position) });
   const plan = projected(withPositions(input.plan, [array], position, dialect), outputs);
   return relationOf(
@@ -89,7 +93,10 @@ export class OrderedCalls {
     const plan: Plan = { ...aggregate, input: { kind: "project", input: aggregate.input, items } };
     return projected(
       plan,
-      outputOf(plan).map((column) => ({ name: column.name, expr: this.results.get(column.id) ?? ref(column) })),
+      outputOf(plan).map((column) => ({
+        name: column.name,
+        expr: this.results.get(column.id) ?? ref(column),
+      })),
     );
   }
 }

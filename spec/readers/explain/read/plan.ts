@@ -10,6 +10,7 @@ import { bindExpand, bindNamedCalc, bindRank, bindWatermarkAssigner } from "./fl
 import { Guesses } from "./guesses.js";
 import { bindAsofJoin, bindCorrelate, bindJoin } from "./joins.js";
 import { bindHyperGraph, bindMultiJoin } from "./multi-joins.js";
+import { bindUncollect } from "./nested.js";
 import { Operator, type Reading } from "./operator.js";
 import { operatorNamed, type OperatorNames } from "./operator-names.js";
 import { bindExchange, bindSort, evidentOrder, ordered } from "./order.js";
@@ -50,6 +51,7 @@ const OPERATORS: ReadonlyMap<string, Bind> = new Map<string, Bind>([
   ...["Scan", "Access", "SourceScan"].map((name) => [`Table${name}`, bindScan] as const),
   ...["LegacyTableSourceScan", "DataStreamTableScan"].map((name) => [name, bindScan] as const),
   ["Values", bindValues],
+  ["Uncollect", bindUncollect],
   ["Filter", bindFilter],
   ["Project", bindProject],
   ["Calc", (operator) => (operator.has("select") ? bindNamedCalc(operator) : bindCalc(operator))],

@@ -18,6 +18,8 @@ export type Term = { readonly start: number } & (
       /** Within this input of a HyperGraph. */ readonly node?: number;
     }
   | { readonly kind: "field"; readonly variable: string; readonly name: string }
+  /** `$2.TYPE`: a field of a struct, or of a field of it. */
+  | { readonly kind: "member"; readonly struct: Term; readonly path: readonly string[] }
   | { readonly kind: "literal"; readonly literal: Literal }
   /** `CURRENT_TIMESTAMP`, or the `YEAR` of `FLAG(YEAR)`. */
   | { readonly kind: "word"; readonly word: string }
@@ -35,6 +37,7 @@ export interface CallTerm {
   /** A cast's target. */
   readonly type?: SqlType;
   readonly ignoreNulls: boolean;
+  readonly withinGroup?: readonly OrderTerm<number>[];
   readonly withinDistinct?: readonly Term[];
   readonly filter?: Term;
   readonly over?: WindowTerm;
@@ -207,7 +210,8 @@ export class TermReader {
       // A Calc puts a variable in one slot, and reads its fields in others.
       const row = access[1] ? this.references.slot?.(Number(access[2])) : undefined;
       if (row?.kind === "field" && row.name === "") return { ...row, start, name: access[3] };
-      throw new UnsupportedError(`the field ${access[0]} of a structured value`);
+      const struct: Term = row ?? { kind: "ordinal", start, index: Number(access[2]) };
+      return { kind: "member", start, struct, path: access[3].split(".") };
     }
     const parameter = cursor.match(/\?\d+/y);
     if (parameter)
@@ -259,10 +263,14 @@ export class TermReader {
     const type = cursor.take(":") ? readType(cursor) : undefined;
     const ignoreNulls = cursor.match(/(IGNORE|RESPECT) NULLS/y)?.[1] === "IGNORE";
     const withinDistinct = cursor.take("WITHIN DISTINCT (") ? this.terms() : undefined;
-    if (cursor.take("WITHIN GROUP (")) throw new UnsupportedError(`${name} with WITHIN GROUP`);
+    const withinGroup = cursor.take("WITHIN GROUP (") ? readCollation(cursor) : undefined;
+    if (withinGroup) cursor.expect(")");
     const filter = cursor.take("FILTER ") ? this.term() : undefined;
     const over = cursor.take("OVER (") ? this.window() : undefined;
-    return { kind: "call", start, name, args, distinct, type, ignoreNulls, withinDistinct, filter, over };
+    const clauses = { distinct, type, ignoreNulls, withinDistinct, withinGroup, filter, over };
+    const term: Term = { kind: "call", start, name, args, ...clauses };
+    const path = cursor.match(/\.([^\s,()[\]]+)/y)?.[1].split(".");
+    return path ? { kind: "member", start, struct: term, path } : term;
   }
 
   private window(): WindowTerm {

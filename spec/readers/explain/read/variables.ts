@@ -19,13 +19,17 @@ export interface Binder {
 /** `expr#3=[$cor0]` in a Calc, or `$cor0.NAME` or `$t3.NAME`. */
 const DEFINITION_OR_USE = /expr#(\d+)=\[(\$cor\d+)\]|(\$cor\d+|\$t\d+)\.([^\s,()[\]]+)/g;
 
+/** A column, and then fields of its struct. The dots of `"F1"."C2"` are part of one column's name. */
+export const fieldPath = (written: string): string[] => written.split(/(?<!")\./);
+
 export function usesIn(text: string): Uses {
   const uses = new Map<string, string[]>();
   const slots = new Map<string, string>();
-  for (const [, slot, held, row, field] of text.matchAll(DEFINITION_OR_USE)) {
+  for (const [, slot, held, row, path] of text.matchAll(DEFINITION_OR_USE)) {
     if (slot !== undefined) slots.set(`$t${slot}`, held);
     else {
       const variable = slots.get(row) ?? row;
+      const [field] = fieldPath(path);
       if (uses.get(variable)?.push(field) === undefined) uses.set(variable, [field]);
     }
   }

@@ -138,6 +138,7 @@ export class Windows {
 
   call(term: CallTerm, name: string, bind: Bind, scope: Scope): WindowCall {
     const fn = windowFunction(term.name);
+    if (term.withinGroup) throw new UnsupportedError("a window function with WITHIN GROUP");
     if (term.withinDistinct) throw new UnsupportedError("a window function with WITHIN DISTINCT");
     const operands = term.args.map(bind);
     // The text leaves the default's conversion implicit, as in LAG($2, 1, '0').

@@ -1,11 +1,13 @@
 /** How EXPLAIN text spells the model's functions and exchanges. The printer and the reader share it. */
 import type { AggregateFunction, RankingFunction } from "../../../model/aggregate-functions.js";
+import { LIBRARY_NAMES } from "../../../model/library-functions.js";
 import type { ExchangeStrategy, Frame } from "../../../model/plan.js";
 import type { ScalarFunction } from "../../../model/scalar-functions.js";
 
 export type PlanStyle = "calcite" | "pinot-logical" | "pinot-physical";
 
 export const SCALAR_NAMES: Readonly<Record<Exclude<ScalarFunction, "unknown" | "volatile">, string>> = {
+  ...LIBRARY_NAMES,
   eq: "=",
   ne: "<>",
   lt: "<",
@@ -97,6 +99,7 @@ export const AGGREGATE_NAMES: Readonly<Record<AggregateFunction, string>> = {
   stddev_pop: "STDDEV_POP",
   stddev_samp: "STDDEV_SAMP",
   sketch: "SKETCH",
+  collect: "$COLLECT",
   sketch_merge: "SKETCH_MERGE",
   unknown: "$UNKNOWN",
   distinct_count: "DISTINCTCOUNT",

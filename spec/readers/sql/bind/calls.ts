@@ -13,6 +13,7 @@ import { coerce } from "../../../model/casts.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { literal, ref, type Expr } from "../../../model/expr.js";
 import { canonicalName, foreignCall } from "../../../model/function-calls.js";
+import { libraryCall } from "../../../model/library-spellings.js";
 import { newColumn, type AggregateCall, type WindowCall } from "../../../model/plan.js";
 import { columnsOf } from "../../../model/traverse.js";
 import { BIGINT, DOUBLE, INTEGER, isInterval, isNumeric, TEXT, typeName } from "../../../model/types.js";
@@ -22,8 +23,10 @@ import { uncalibratedName } from "../../../program/departures/signatures.js";
 import { WITHIN_DISTINCT_MARKER } from "../text/expression-syntax.js";
 import { bindAll, bindCondition, bindExpr, locationOf } from "./expression.js";
 import { SCALAR_FUNCTIONS } from "./functions.js";
+import { bindOrderedAggregate } from "./ordered-aggregates.js";
 import type { Context, Scope } from "./scope.js";
 import { shapeOf } from "./shape.js";
+import { bindSelectedUnnest } from "./unnest.js";
 import { bindWindowSpec, type WindowSpec } from "./window-spec.js";
 
 /** Calls whose arguments are still any expressions. */
@@ -91,7 +94,9 @@ function checkedArguments(
   const { dialect } = context;
   const isOffset = fn === "lag" || fn === "lead";
   return args.map((arg, index) => {
-    const unreadable = arg.type.kind === "opaque" || (isInterval(arg.type) && NUMERIC_AGGREGATE.test(fn));
+    const unreadable =
+      arg.type.kind === "opaque" ||
+      ((isInterval(arg.type) || arg.type.members) && NUMERIC_AGGREGATE.test(fn));
     if (unreadable && fn !== "count") throw new UnsupportedError(`${name} of ${typeName(arg.type)} values`);
     if (index >= firstParameter(fn) || (isOffset && index === 1)) {
       if (arg.kind !== "literal" || arg.value === null)
@@ -133,7 +138,7 @@ function callShape({ fn, distinct, args, filter, withinDistinct }: Omit<Aggregat
 }
 
 /** An aggregate belongs to the innermost query whose columns it reads. */
-function collectAggregate(use: Omit<AggregateUse, "column">, name: string, scope: Scope): Expr {
+export function collectAggregate(use: Omit<AggregateUse, "column">, name: string, scope: Scope): Expr {
   const reads = [...use.args, ...(use.filter ? [use.filter] : []), ...(use.withinDistinct ?? [])].flatMap(
     columnsOf,
   );
@@ -151,7 +156,7 @@ function collectAggregate(use: Omit<AggregateUse, "column">, name: string, scope
   return ref(column);
 }
 
-function aggregateArgumentScope(scope: Scope): Scope {
+export function aggregateArgumentScope(scope: Scope): Scope {
   const aliases = scope.aliases && { ...scope.aliases, first: false };
   return { ...scope, aliases, aggregates: undefined, windows: undefined, clause: "an aggregate's arguments" };
 }
@@ -235,7 +240,15 @@ function bindForeignCall(node: FuncCall, name: string, scope: Scope): Expr {
   const declared = catalog.functions?.get(name.split(".").at(-1) ?? "");
   const hasClauses = node.agg_star || node.agg_distinct || node.agg_filter || node.agg_order;
   const isAggregate = declared ? declared.kind === "aggregate" : soundsLikeAggregate(name);
-  if (!hasClauses && !isAggregate) return foreignCall(name, bindAll(node.args, scope), catalog, dialect);
+  if (!hasClauses && !isAggregate) {
+    const args = bindAll(node.args, scope);
+    // Outside a select list, REGEXP_MATCHES can only be the test that DuckDB has.
+    const spelled = name === "regexp_matches" && !scope.unnesting ? "regexp_like" : name;
+    return (
+      (declared ? undefined : libraryCall(spelled, args, dialect)) ??
+      foreignCall(name, args, catalog, dialect)
+    );
+  }
   const inner = aggregateArgumentScope(scope);
   // Its order is one more thing that its result may depend on.
   const keys = (node.agg_order ?? []).flatMap((key) => ("SortBy" in key ? [key.SortBy] : []));
@@ -261,6 +274,9 @@ export function bindCall(node: FuncCall, scope: Scope): Expr {
   const ranking = RANKING_FUNCTIONS.find((fn) => fn === name);
   if (context.catalog.functions?.get(name)?.arbitrary && !node.over)
     return bindForeignCall(node, name, scope);
+  if (name === "unnest") return bindSelectedUnnest(node, scope);
+  const ordered = bindOrderedAggregate(node, name, scope);
+  if (ordered) return ordered;
   if (node.over) {
     const fn = ranking ?? WINDOW_AGGREGATES.find((each) => each === aggregate);
     if (fn === undefined) throw new UnsupportedError(`the window function ${shown}`);
@@ -288,6 +304,8 @@ export function bindCall(node: FuncCall, scope: Scope): Expr {
     throw new InputError(`${shown} is not an aggregate, so it takes no *, DISTINCT, FILTER or ORDER BY`);
   }
   const args = bindAll(node.args, scope);
+  const fromLibrary = libraryCall(name, args, context.dialect);
+  if (fromLibrary) return fromLibrary;
   const doubt = !context.dialect.isBeingCalibrated && uncalibratedName(name, context.dialect.name);
   if (doubt) context.doubts.add(doubt);
   return pinotFunction(name, context.dialect)?.(args, context.dialect, name) ?? bind(args, context, name);

@@ -4,6 +4,7 @@ import { UnsupportedError } from "../../../model/errors.js";
 import type { Expr } from "../../../model/expr.js";
 import { parameter } from "../../../model/unknown-functions.js";
 import type { Name } from "../text/parser.js";
+import { bindField } from "./nested.js";
 import { shapeOf } from "./shape.js";
 import { sessionLiteral, stringLiteral } from "./literals.js";
 import {
@@ -83,11 +84,29 @@ export function isStar(reference: ColumnRef): boolean {
   return (reference.fields ?? []).some((field) => "A_Star" in field);
 }
 
+/** The struct that all but the last name of `a.b.c` stand for, unless they name a table. */
+function structAt(reference: ColumnRef, path: readonly Name[], scope: Scope): Expr | undefined {
+  const { context } = scope;
+  const levels = chain(scope);
+  const isNamed = (name: Name): boolean =>
+    levels.some(
+      ({ relations }) => matching(relations, ({ alias }) => alias, name, context.conventions).length > 0,
+    );
+  const isStruct = (name: Name): boolean =>
+    levels.some(({ fields }) =>
+      fieldsNamed(fields, name, context).some(({ expr }) => expr.type.kind === "struct"),
+    );
+  if (isNamed(path[path.length - 2]) || !path.slice(0, -1).some(isStruct)) return undefined;
+  return bindColumn({ ...reference, fields: reference.fields?.slice(0, -1) }, scope);
+}
+
 export function bindColumn(reference: ColumnRef, scope: Scope): Expr {
   const { context } = scope;
   if (isStar(reference)) throw new UnsupportedError("* as a value");
   const path = context.source.names(reference.fields, reference.location);
   const name = path[path.length - 1];
+  const struct = path.length > 1 ? structAt(reference, path, scope) : undefined;
+  if (struct) return bindField(struct, name.text, context.dialect);
   let found: Field[] | undefined;
   if (path.length === 1) {
     found = findUnqualified(name, scope);

@@ -8,7 +8,9 @@ import { BOOLEAN, typeName } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { bindCall, bindGrouping } from "./calls.js";
 import { bindColumn } from "./columns.js";
+import { bindDisjuncts, bindCollate } from "./library.js";
 import { bindCast, bindConstant, NULL, sessionLiteral } from "./literals.js";
+import { bindConstructor, bindIndirection, nullTest } from "./nested.js";
 import { bindOperator, bindRow } from "./operators.js";
 import { choiceAmong } from "./alternatives.js";
 import type { Scope } from "./scope.js";
@@ -27,10 +29,7 @@ const TRUTH_TESTS: Readonly<Record<NonNullable<BooleanTest["booltesttype"]>, Sca
 };
 
 const CONSTRUCT_NAMES: Readonly<Record<string, string>> = {
-  A_ArrayExpr: "an ARRAY value",
-  A_Indirection: "an element or field of a value",
-  RowExpr: "a ROW value",
-  CollateClause: "COLLATE",
+  RowExpr: "a ROW of no fields",
   NamedArgExpr: "a named argument",
   RangeFunction: "a table function",
   RangeTableSample: "TABLESAMPLE",
@@ -93,7 +92,8 @@ function bindNode(node: Node, scope: Scope): Expr {
   if ("CoalesceExpr" in node) return choiceAmong("coalesce", bindAll(node.CoalesceExpr.args, scope), dialect);
   if ("BoolExpr" in node) {
     const { boolop = "AND_EXPR", args = [] } = node.BoolExpr;
-    const operands = args.map((arg) => bindCondition(arg, scope));
+    const operands =
+      boolop === "OR_EXPR" ? bindDisjuncts(args, scope) : args.map((arg) => bindCondition(arg, scope));
     return call(CONNECTIVES[boolop], operands, dialect);
   }
   if ("BooleanTest" in node) {
@@ -107,12 +107,17 @@ function bindNode(node: Node, scope: Scope): Expr {
   if ("SQLValueFunction" in node) {
     return sessionLiteral((node.SQLValueFunction.op ?? "").replace(/^SVFOP_|_N$/g, ""), context);
   }
+  if ("A_Indirection" in node) return bindIndirection(node.A_Indirection, scope);
+  if ("CollateClause" in node) return bindCollate(node.CollateClause, scope);
+  const constructed = bindConstructor(node, scope);
+  if (constructed) return constructed;
   throw unsupportedNode(node);
 }
 
 /** A row IS NULL when all its fields are, and IS NOT NULL when none is. */
 function bindNullTest({ arg, nulltesttype }: NullTest, scope: Scope): Expr {
   const fn = nulltesttype === "IS_NOT_NULL" ? "is_not_null" : "is_null";
+  if (arg && !("RowExpr" in arg)) return nullTest(fn, bindExpr(arg, scope), scope.context.dialect);
   return allOf(bindRow(arg, scope).map((field) => call(fn, [field], scope.context.dialect)));
 }
 

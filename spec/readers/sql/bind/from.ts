@@ -23,6 +23,7 @@ import {
   type Scope,
 } from "./scope.js";
 import { checkDepth, checkSize, deeper, planSize } from "./shape.js";
+import { bindUnnestItem } from "./unnest.js";
 
 const TABLES_SUGGESTED = 12;
 const SAME_FOR_ALL_TIES = /^(rank|dense_rank|percent_rank|cume_dist)$/;
@@ -154,6 +155,8 @@ export function bindFromItem(node: Node | undefined, outer: Scope, lateral: Scop
     deeper(context, () => {
       if (node && "RangeVar" in node) return bindTable(node.RangeVar, outer);
       if (node && "JoinExpr" in node) return bindJoin(node.JoinExpr, outer, lateral);
+      const unnested = node && "RangeFunction" in node && bindUnnestItem(node.RangeFunction, lateral);
+      if (unnested) return unnested;
       if (!node || !("RangeSubselect" in node)) throw unsupportedNode(node ?? { List: {} });
       const { subquery, alias, lateral: isLateral } = node.RangeSubselect;
       const query = bindQuery(subquery, isLateral ? lateral : outer);

@@ -58,6 +58,19 @@ function total(parts: readonly (readonly [amount: number, unit: string])[], text
 
 /** PostgreSQL's form: `'2 days 3 hours'` or `'1 day 02:30'`. */
 export function intervalFromText(text: string): Literal {
+  return total(partsOf(text), text);
+}
+
+/** Its months and then the rest, if it has both. */
+export function mixedInterval(text: string): Literal[] | undefined {
+  const parts = partsOf(text);
+  const kinds = [MONTH_INTERVAL, DAY_INTERVAL].map((type) =>
+    parts.filter(([, unit]) => unitNamed(unit).type === type),
+  );
+  return kinds.every((some) => some.length > 0) ? kinds.map((some) => total(some, text)) : undefined;
+}
+
+function partsOf(text: string): [amount: number, unit: string][] {
   const parts: [number, string][] = [];
   const words = text.trim().split(/\s+|(?<=\d)(?=[a-z])/i);
   for (let index = 0; index < words.length; index++) {
@@ -71,7 +84,7 @@ export function intervalFromText(text: string): Literal {
       throw new UnsupportedError(`the interval '${text}'`);
     }
   }
-  return total(parts, text);
+  return parts;
 }
 
 /** The standard's form, `INTERVAL '1 2' DAY TO HOUR`, and `INTERVAL n DAY` for any integer expression. */

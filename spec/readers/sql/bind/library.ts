@@ -1,11 +1,10 @@
 /** Binds the library's constructs that are no plain calls or operators. */
 import type { A_Expr, CollateClause, Node } from "libpg-query";
 import { UnsupportedError } from "../../../model/errors.js";
-import { predicate, type Expr } from "../../../model/expr.js";
-import { libraryCall } from "../../../model/library-spellings.js";
+import type { Expr } from "../../../model/expr.js";
 import { call } from "../../../model/typing.js";
 import { XOR_MARKER } from "../text/library-syntax.js";
-import { bindAll, bindCondition, bindExpr } from "./expression.js";
+import { bindCondition, bindExpr } from "./expression.js";
 import { mixedInterval } from "./intervals.js";
 import type { Scope } from "./scope.js";
 
@@ -14,24 +13,22 @@ const BY_CODE_POINT = /^(c|posix|ucs_basic|pg_c_utf8|binary)$/i;
 export function bindCollate({ arg, collname }: CollateClause, scope: Scope): Expr {
   const { source, dialect } = scope.context;
   const name = source.lastName(collname);
-  if (!BY_CODE_POINT.test(name) || !dialect.conventions.postgresRules) throw new UnsupportedError(`COLLATE ${name}`);
+  if (!BY_CODE_POINT.test(name) || !dialect.conventions.postgresRules)
+    throw new UnsupportedError(`COLLATE ${name}`);
   return call("by_code_point", [bindExpr(arg, scope)], dialect);
 }
 
-/** The grammar wraps the pattern and its escape in a call. */
-export function bindSimilar({ lexpr, rexpr }: A_Expr, negated: boolean, scope: Scope): Expr {
-  const pattern = rexpr && "FuncCall" in rexpr ? bindAll(rexpr.FuncCall.args, scope) : [];
-  const test = libraryCall("similar to", [bindExpr(lexpr, scope), ...pattern], scope.context.dialect);
-  if (!test) throw new UnsupportedError("SIMILAR TO with this pattern");
-  return negated ? predicate("not", test) : test;
-}
-
 /** `x + INTERVAL '1 month 2 days'` adds the months and then the rest. Undefined for anything else. */
-export function bindMixedInterval({ lexpr, rexpr }: A_Expr, operator: string, scope: Scope): Expr | undefined {
+export function bindMixedInterval(
+  { lexpr, rexpr }: A_Expr,
+  operator: string,
+  scope: Scope,
+): Expr | undefined {
   const { source, dialect, conventions } = scope.context;
   const { arg, typeName } = rexpr && "TypeCast" in rexpr ? rexpr.TypeCast : {};
   const text = arg && "A_Const" in arg ? arg.A_Const.sval?.sval : undefined;
-  if (!lexpr || text === undefined || !conventions.postgresRules || !/^[+-]$/.test(operator)) return undefined;
+  if (!lexpr || text === undefined || !conventions.postgresRules || !/^[+-]$/.test(operator))
+    return undefined;
   const isInterval = source.lastName(typeName?.names) === "interval" && !typeName?.typmods;
   const steps = isInterval ? mixedInterval(source.name(text).text) : undefined;
   const fn = operator === "+" ? "add" : "subtract";

@@ -4,6 +4,8 @@ import { cast, coerce } from "../../../model/casts.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { fromScaled, parseScaled } from "../../../model/exact.js";
 import { FALSE, literal, TRUE, type Expr, type Literal } from "../../../model/expr.js";
+import { isPostgresInstant } from "../../../model/instants.js";
+import { arrayOf, canNest } from "../../../model/nested-types.js";
 import { ANY_CHAR } from "../../../model/operands.js";
 import { sessionValue } from "../../../model/session.js";
 import { isSurelyInvalid, plainDigits } from "../../../model/text-forms.js";
@@ -73,7 +75,10 @@ export function integerConstant(node: Node): number | undefined {
 }
 
 function bindType(name: string, type: TypeName, context: Context): SqlType {
-  if (type.arrayBounds) return opaqueType(`${name} array`);
+  if (type.arrayBounds) {
+    const element = bindType(name, { ...type, arrayBounds: undefined }, context);
+    return type.arrayBounds.length === 1 && canNest(element) ? arrayOf(element) : opaqueType(`${name} array`);
+  }
   const modifiers = (type.typmods ?? []).map((node) => {
     const modifier = integerConstant(node);
     if (modifier === undefined) throw new InputError(`the size of ${name.toUpperCase()} must be an integer`);
@@ -109,7 +114,7 @@ export function bindCast(operand: Expr, target: TypeName, context: Context): Exp
   if (type.kind === "opaque") throw new UnsupportedError(`CAST to ${typeName(type)}`);
   if (text !== undefined && (isDatetime(type) || type.kind === "time")) {
     const value = parseValue(text, type);
-    if (value === undefined) {
+    if (value === undefined || (isPostgresInstant(text) && !context.conventions.postgresRules)) {
       // Other engines read more forms than ISO's, or give NULL.
       const Refusal =
         context.conventions.postgresRules && isSurelyInvalid(text, type) ? InputError : UnsupportedError;

@@ -1,5 +1,6 @@
 /** Binds arrays and structs: their constructors, subscripts, fields and NULL tests. */
 import type { A_Indirection, Node } from "libpg-query";
+import { subscripted } from "../../../model/array-functions.js";
 import type { Dialect } from "../../../model/dialect.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { allOf, anyOf, literal, predicate, ref, type Expr } from "../../../model/expr.js";
@@ -24,24 +25,19 @@ export function bindField(value: Expr, name: string, dialect: Dialect): Expr {
   throw new InputError(`unknown field ${name}`, {}, `The fields here are ${names}`);
 }
 
-/** `other` binds a subscript of a value that is no array. */
-export function bindIndirection(
-  { arg, indirection = [] }: A_Indirection,
-  scope: Scope,
-  other: (value: Expr, index: Expr) => Expr,
-): Expr {
+export function bindIndirection({ arg, indirection = [] }: A_Indirection, scope: Scope): Expr {
   const { dialect, source, conventions } = scope.context;
   return indirection.reduce(
     (value, step) => {
       if ("String" in step) return bindField(value, source.name(step.String.sval).text, dialect);
       if (!("A_Indices" in step)) throw new UnsupportedError("all fields of a value");
       const { is_slice: isSlice, lidx, uidx } = step.A_Indices;
-      const isArray = value.type.kind === "array" && !conventions.pinotFunctions;
-      if (!isSlice) {
-        const index = bindExpr(uidx, scope);
-        return isArray && index.type.kind !== "text" ? call("item", [value, index], dialect) : other(value, index);
-      }
-      if (!isArray || !conventions.postgresRules || indirection.some((each) => each !== step && "A_Indices" in each))
+      if (!isSlice) return subscripted(value, bindExpr(uidx, scope), dialect);
+      if (
+        value.type.kind !== "array" ||
+        !conventions.postgresRules ||
+        indirection.some((each) => each !== step && "A_Indices" in each)
+      )
         throw new UnsupportedError(`this slice of ${typeName(value.type)}`);
       const from = lidx ? bindExpr(lidx, scope) : literal(1, INTEGER);
       return call("array_slice", [value, from, uidx ? bindExpr(uidx, scope) : LAST_POSITION], dialect);
@@ -53,7 +49,9 @@ export function bindIndirection(
 export function bindConstructor(node: Node, scope: Scope): Expr | undefined {
   const { dialect } = scope.context;
   if ("A_ArrayExpr" in node) return call("array", bindAll(node.A_ArrayExpr.elements, scope), dialect);
-  return "RowExpr" in node && node.RowExpr.args ? call("row", bindAll(node.RowExpr.args, scope), dialect) : undefined;
+  return "RowExpr" in node && node.RowExpr.args
+    ? call("row", bindAll(node.RowExpr.args, scope), dialect)
+    : undefined;
 }
 
 /** In PostgreSQL a struct IS NULL if all its fields are, and IS NOT NULL if none is. */
@@ -67,7 +65,8 @@ export function nullTest(fn: "is_null" | "is_not_null", value: Expr, dialect: Di
 /** `ARRAY(SELECT …)`, as a scalar subquery that aggregates the rows in their order. */
 export function arrayOfRows(query: Plan, dialect: Dialect): Expr {
   const [value, ...others] = outputOf(query);
-  const drops = query.kind === "project" && query.input.kind === "sort" && query.items[0].expr.kind === "column";
+  const drops =
+    query.kind === "project" && query.input.kind === "sort" && query.items[0].expr.kind === "column";
   const rows = drops && outputOf(query.input).some(({ id }) => id === value.id) ? query.input : query;
   const order = (rows.kind === "sort" ? rows.keys : []).flatMap(({ column, ...direction }) =>
     outputOf(rows).flatMap((key) => (key.id === column ? [{ expr: ref(key), ...direction }] : [])),

@@ -1,9 +1,11 @@
 /** Binds infix and prefix operators, IN lists, BETWEEN and LIKE. */
 import type { A_Expr, Node } from "libpg-query";
+import { quantifiedOverArray } from "../../../model/array-functions.js";
 import type { Dialect } from "../../../model/dialect.js";
 import { integerQuotient, likeIgnoringCase } from "../../../model/derived-functions.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { allOf, anyOf, predicate, type Expr } from "../../../model/expr.js";
+import { libraryCall } from "../../../model/library-spellings.js";
 import { convertedTo } from "../../../model/operands.js";
 import { compareValues } from "../../../model/order.js";
 import type { ComparisonFunction, ScalarFunction } from "../../../model/scalar-functions.js";
@@ -12,6 +14,7 @@ import { BOOLEAN, isReal, REAL } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { unknownCall } from "../../../model/unknown-functions.js";
 import { bindAll, bindExpr } from "./expression.js";
+import { bindMixedInterval } from "./library.js";
 import { bindCast } from "./literals.js";
 import type { Scope } from "./scope.js";
 
@@ -53,6 +56,9 @@ function compareRows(
   dialect: Dialect,
 ): Expr {
   if (left.length !== right.length) {
+    const structs = [left, right].map((row) => (row.length === 1 ? row[0] : call("row", row, dialect)));
+    if ([left, right].some((row) => row.length === 1 && row[0].type.kind === "struct"))
+      return call(fn, structs, dialect);
     throw new InputError(`a row of ${left.length} values cannot be compared with one of ${right.length}`);
   }
   const compare = (by: ScalarFunction, index: number): Expr => call(by, [left[index], right[index]], dialect);
@@ -112,13 +118,12 @@ function bindInList({ lexpr, rexpr }: A_Expr, negated: boolean, scope: Scope): E
 }
 
 /** The elements of `ARRAY[…]`, which pg_dump may wrap in a cast. */
-function bindElements(node: Node | undefined, scope: Scope): Expr[] {
+function bindElements(node: Node | undefined, scope: Scope): Expr[] | undefined {
   if (node && "A_ArrayExpr" in node) return bindAll(node.A_ArrayExpr.elements, scope);
-  if (!node || !("TypeCast" in node))
-    throw new UnsupportedError("ANY or ALL over an array that is not written out");
+  if (!node || !("TypeCast" in node)) return undefined;
   const { arg, typeName } = node.TypeCast;
   const element = { ...typeName, arrayBounds: undefined };
-  return bindElements(arg, scope).map((each) => bindCast(each, element, scope.context));
+  return bindElements(arg, scope)?.map((each) => bindCast(each, element, scope.context));
 }
 
 function bindBetween({ kind = "AEXPR_BETWEEN", lexpr, rexpr }: A_Expr, scope: Scope): Expr {
@@ -146,16 +151,20 @@ function bindLike({ lexpr, rexpr }: A_Expr, operator: string, scope: Scope): Exp
 
 function bindSimilar({ lexpr, rexpr }: A_Expr, negated: boolean, scope: Scope): Expr {
   const pattern = rexpr && "FuncCall" in rexpr ? rexpr.FuncCall.args : [];
-  const test = unknownCall("similar to", [bindExpr(lexpr, scope), ...bindAll(pattern, scope)]);
+  const args = [bindExpr(lexpr, scope), ...bindAll(pattern, scope)];
+  const test = libraryCall("similar to", args, scope.context.dialect) ?? unknownCall("similar to", args);
   return negated ? not(test) : test;
 }
 
 function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
   const { dialect, conventions } = scope.context;
   const { lexpr, rexpr } = node;
+  const stepped = bindMixedInterval(node, operator, scope);
+  if (stepped) return stepped;
   if (lexpr === undefined) {
-    if (operator !== "-" && operator !== "+") return unknownCall(operator, [bindExpr(rexpr, scope)]);
     const operand = bindExpr(rexpr, scope);
+    if (operator !== "-" && operator !== "+")
+      return libraryCall(operator, [operand], dialect) ?? unknownCall(operator, [operand]);
     const negated = call("negate", [operand], dialect);
     return operator === "-" ? negated : negated.args[0];
   }
@@ -164,6 +173,8 @@ function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
   if (operator.includes("~~")) return bindLike(node, operator, scope);
   const fn = operator === "^" && conventions.postgresRules ? "power" : ARITHMETIC.get(operator);
   const args = [bindExpr(lexpr, scope), bindExpr(rexpr, scope)];
+  const fromLibrary = libraryCall(operator, args, dialect);
+  if (fromLibrary) return fromLibrary;
   if (fn === undefined) return unknownCall(operator, args);
   if (scope.context.source.tokenAt(node.location).mark === "integerDivision")
     return integerQuotient(args, dialect);
@@ -182,7 +193,14 @@ export function bindOperator(node: A_Expr, scope: Scope): Expr {
       const fn = COMPARISON_OPERATORS.get(operator);
       if (fn === undefined) throw new UnsupportedError(`the operator ${operator} with ANY or ALL`);
       const left = bindExpr(lexpr, scope);
-      const tests = bindElements(rexpr, scope).map((element) => call(fn, [left, element], dialect));
+      const tests = bindElements(rexpr, scope)?.map((element) => call(fn, [left, element], dialect));
+      if (!tests)
+        return quantifiedOverArray(
+          kind === "AEXPR_OP_ANY" ? "any" : "all",
+          fn,
+          [left, bindExpr(rexpr, scope)],
+          dialect,
+        );
       return kind === "AEXPR_OP_ANY" ? anyOf(tests) : allOf(tests);
     }
     case "AEXPR_DISTINCT":

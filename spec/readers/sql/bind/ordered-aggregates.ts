@@ -37,5 +37,7 @@ export function bindOrderedAggregate(node: FuncCall, name: string, scope: Scope)
 
 function isComputedFrom(key: Expr, value: Expr): boolean {
   if (shapeOf(key) === shapeOf(value)) return true;
-  return key.kind !== "column" && key.kind !== "subquery" && argsOf(key).every((arg) => isComputedFrom(arg, value));
+  return (
+    key.kind !== "column" && key.kind !== "subquery" && argsOf(key).every((arg) => isComputedFrom(arg, value))
+  );
 }

@@ -9,6 +9,7 @@ import { outputIds, type ColumnId, type Plan } from "../../../model/plan.js";
 import type { Name, Source } from "../text/parser.js";
 import type { Token } from "../text/tokens.js";
 import type { AggregateUse, WindowUse } from "./calls.js";
+import type { Unnesting } from "./unnest.js";
 
 /** What the whole statement shares, and what binding it finds out. */
 export interface Context {
@@ -78,6 +79,7 @@ export interface Scope {
   /** Collect the calls of this query. Absent where such a call is not allowed. */
   readonly aggregates?: AggregateUse[];
   readonly windows?: WindowUse[];
+  readonly unnesting?: Unnesting;
   readonly namedWindows?: readonly WindowDef[];
 }
 

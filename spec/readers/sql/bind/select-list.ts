@@ -35,6 +35,11 @@ function postgresName(node: Node | undefined, context: Context): Name | undefine
   if ("FuncCall" in node) return { text: source.lastName(node.FuncCall.funcname) };
   if ("TypeCast" in node) return postgresName(node.TypeCast.arg, context);
   if ("CaseExpr" in node) return postgresName(node.CaseExpr.defresult, context);
+  if ("A_ArrayExpr" in node) return { text: "array" };
+  if ("A_Indirection" in node) {
+    const { arg, indirection = [] } = node.A_Indirection;
+    return source.names(indirection.filter((step) => "String" in step)).at(-1) ?? postgresName(arg, context);
+  }
   if ("CoalesceExpr" in node) return { text: "coalesce" };
   if ("GroupingFunc" in node) return { text: "grouping" };
   if ("MinMaxExpr" in node) return { text: node.MinMaxExpr.op === "IS_LEAST" ? "least" : "greatest" };

@@ -34,6 +34,7 @@ import {
 import { bindSelectList, type SelectItem } from "./select-list.js";
 import { shapeOf } from "./shape.js";
 import { withAllSpelled } from "./shorthands.js";
+import { newUnnesting, unnestSelected } from "./unnest.js";
 import { bindOrder, windowSpec, type OrderItem } from "./window-spec.js";
 import { addWindows, sortKeys } from "./windows.js";
 
@@ -196,7 +197,14 @@ export function bindClauses(select: SelectStmt, rows: Rows, outer: Scope, keepsO
   const namedWindows = (select.windowClause ?? []).flatMap((node): WindowDef[] =>
     "WindowDef" in node ? [node.WindowDef] : [],
   );
-  const scope: SelectScope = { ...inputScope, clause: "SELECT", aggregates: [], windows: [], namedWindows };
+  const scope: SelectScope = {
+    ...inputScope,
+    clause: "SELECT",
+    aggregates: [],
+    windows: [],
+    unnesting: newUnnesting(),
+    namedWindows,
+  };
   const items = select.targetList
     ? bindSelectList(select.targetList, scope)
     : rows.fields.map((field, index) => ({ ...field, label: outputOf(rows.plan)[index].name }));
@@ -206,7 +214,7 @@ export function bindClauses(select: SelectStmt, rows: Rows, outer: Scope, keepsO
   const having = bindHaving(select, items, groupBy.keys, scope);
   const output = bindOutput(spelled, items, scope);
 
-  let plan = filterOf(rows.plan, where);
+  let plan = unnestSelected(filterOf(rows.plan, where), { keys: groupBy.keys }, scope);
   let regroup = (expr: Expr): Expr => expr;
   const grouped = spelled.groupClause !== undefined || having !== undefined || scope.aggregates.length > 0;
   if (grouped) {
@@ -221,6 +229,7 @@ export function bindClauses(select: SelectStmt, rows: Rows, outer: Scope, keepsO
     plan = filterOf(plan, having && regroup(having));
   }
   plan = output.qualifiers.map(regroup).reduce(filterOf, addWindows(plan, scope.windows, regroup));
+  plan = unnestSelected(plan, { keys: groupBy.keys, regroup }, scope);
   const restated = <T extends { expr: Expr }>(item: T): T => ({ ...item, expr: regroup(item.expr) });
   const final = { ...output, items: items.map(restated), order: output.order.map(restated) };
   const isBare = grouped || select.targetList === undefined;

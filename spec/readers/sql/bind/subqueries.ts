@@ -6,6 +6,7 @@ import { outputOf, type Plan } from "../../../model/plan.js";
 import { NEGATED } from "../../../model/scalar-functions.js";
 import { BOOLEAN } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
+import { arrayOfRows } from "./nested.js";
 import { bindRow, COMPARISON_OPERATORS } from "./operators.js";
 import { convertColumns } from "./projection.js";
 import { bindQuery } from "./query.js";
@@ -52,12 +53,14 @@ function subqueryOf(link: SubLink, plan: Plan, scope: Scope): Subquery {
     case "ALL_SUBLINK":
       return quantified(link, plan, scope);
     default:
-      throw new UnsupportedError("an ARRAY subquery");
+      throw new UnsupportedError("this kind of subquery");
   }
 }
 
 export function bindSubquery(link: SubLink, scope: Scope): Expr {
-  const subquery = subqueryOf(link, bindQuery(link.subselect, scope).plan, scope);
+  const { plan } = bindQuery(link.subselect, scope);
+  if (link.subLinkType === "ARRAY_SUBLINK") return arrayOfRows(plan, scope.context.dialect);
+  const subquery = subqueryOf(link, plan, scope);
   rememberText(subquery.plan, scope.context.source.fingerprint({ SubLink: link }));
   return link.subLinkType === "ALL_SUBLINK" ? predicate("not", subquery) : subquery;
 }

@@ -25,7 +25,8 @@ export function bindSelectedUnnest(node: FuncCall, scope: Scope): Expr {
   const { unnesting, windows, context } = scope;
   const [array, ...others] = bindAll(node.args, { ...scope, unnesting: undefined });
   if (!unnesting || !windows || others.length > 0) throw new UnsupportedError(`UNNEST in ${scope.clause}`);
-  if (array?.type.kind !== "array") throw new UnsupportedError(`UNNEST of ${array ? typeName(array.type) : "nothing"}`);
+  if (array?.type.kind !== "array")
+    throw new UnsupportedError(`UNNEST of ${array ? typeName(array.type) : "nothing"}`);
   unnesting.arrays.push(array);
   return call("item", [array, ref(unnesting.position)], context.dialect);
 }
@@ -44,11 +45,15 @@ export function unnestSelected(
 }
 
 /** Undefined for any other table function. `scope` holds the items to its left. */
-export function bindUnnestItem({ functions = [], ordinality, alias }: RangeFunction, scope: Scope): Rows | undefined {
+export function bindUnnestItem(
+  { functions = [], ordinality, alias }: RangeFunction,
+  scope: Scope,
+): Rows | undefined {
   const { context } = scope;
   const { dialect, source, conventions } = context;
   const [first] = functions.length === 1 && "List" in functions[0] ? (functions[0].List.items ?? []) : [];
-  if (!first || !("FuncCall" in first) || source.lastName(first.FuncCall.funcname) !== "unnest") return undefined;
+  if (!first || !("FuncCall" in first) || source.lastName(first.FuncCall.funcname) !== "unnest")
+    return undefined;
   const arrays = bindAll(first.FuncCall.args, { ...scope, aggregates: undefined, windows: undefined });
   // Other engines may combine several arrays otherwise than side by side.
   if (arrays.length === 0 || (arrays.length > 1 && !conventions.postgresRules))
@@ -60,7 +65,10 @@ export function bindUnnestItem({ functions = [], ordinality, alias }: RangeFunct
   const projection = new Projection(withPositions(undefined, arrays, position, dialect));
   columns.forEach(({ expr }, index) => projection.add(expr, names[index].text));
   if (ordinality) {
-    projection.add(conventions.postgresRules ? cast(ref(position), BIGINT, dialect) : ref(position), "ordinality");
+    projection.add(
+      conventions.postgresRules ? cast(ref(position), BIGINT, dialect) : ref(position),
+      "ordinality",
+    );
     names.push({ text: "ordinality" });
   }
   const plan = projection.build();

@@ -5,6 +5,7 @@ import { is, spelling, type Group } from "../text/tokens.js";
 import { namedType, opaqueType } from "../bind/type-names.js";
 import type { Cursor } from "./cursor.js";
 import type { ColumnType, Draft } from "./draft.js";
+import { angledType, readArraySuffixes, readFields } from "./nested-types.js";
 
 const MODIFIER_WORDS = ["precision", "varying"];
 const ZONES = ["with time zone", "without time zone", "with local time zone"];
@@ -26,15 +27,15 @@ function unsigned(type: SqlType): ColumnType {
   return { type: wider, range: [0, 2 ** bits - 1] };
 }
 
-/** The text of `<VARCHAR>` in `ARRAY<VARCHAR>`. */
-function angleBrackets(cursor: Cursor): string {
-  let text = "";
+/** The words and signs of `<VARCHAR>` in `ARRAY<VARCHAR>`. */
+function angleBrackets(cursor: Cursor): string[] {
+  const words: string[] = [];
   for (let depth = 0; depth > 0 || cursor.sees("<");) {
     const item = cursor.next("a closing >");
-    depth += is(item, "<") ? 1 : is(item, ">", ">>") ? -item.text.length : 0;
-    if (item.kind !== "group") text += item.text;
+    depth += is(item, "<") ? 1 : is(item, ">", ">>", ">>>") ? -item.text.length : 0;
+    words.push(item.kind === "group" ? `(${modifiersOf(item).join()})` : item.text);
   }
-  return text;
+  return words;
 }
 
 function modifiersOf(sizes: Group | undefined): number[] {
@@ -46,6 +47,12 @@ function modifiersOf(sizes: Group | undefined): number[] {
 }
 
 export function readColumnType(cursor: Cursor, draft: Draft): ColumnType {
+  return readArraySuffixes(cursor, readElementType(cursor, draft));
+}
+
+function readElementType(cursor: Cursor, draft: Draft): ColumnType {
+  if (cursor.sees("row", "struct") && is(cursor.peek(1), "(") && cursor.next())
+    return { type: readFields(cursor.list("fields"), (part) => readColumnType(part, draft)) };
   if (cursor.sees(...CONSTRAINT_WORDS)) throw cursor.expected("a type");
   const start = cursor.offset;
   const words = [cursor.path("a type").reverse()[0].text.toLowerCase(), cursor.take(...MODIFIER_WORDS)];
@@ -53,10 +60,8 @@ export function readColumnType(cursor: Cursor, draft: Draft): ColumnType {
   const name = [...words, cursor.take(...ZONES)].filter((word) => word !== undefined).join(" ");
   while (name === "interval" && cursor.take(...INTERVAL_FIELDS)) cursor.optionalGroup();
   const parameters = angleBrackets(cursor);
-  let isArray = false;
-  while (cursor.take("[", "array", "multiset")) isArray = true;
-  if (isArray || parameters !== "")
-    return { type: opaqueType(`${name}${parameters}${isArray ? " array" : ""}`) };
+  if (parameters.length > 0)
+    return { type: angledType([name, ...parameters], draft) ?? opaqueType(name + parameters.join("")) };
 
   const defined = draft.types.get(name);
   if (defined) return defined;

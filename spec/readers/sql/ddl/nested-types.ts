@@ -8,12 +8,16 @@ import type { ColumnType, Draft } from "./draft.js";
 
 /** A member keeps none of a column's labels, range, checks or collation. */
 function plainType({ type, ...rest }: ColumnType): SqlType {
-  const isLimited = Object.values(rest).some((part) => (Array.isArray(part) ? part.length > 0 : Boolean(part)));
+  const isLimited = Object.values(rest).some((part) =>
+    Array.isArray(part) ? part.length > 0 : Boolean(part),
+  );
   return isLimited ? opaqueType(typeName(type)) : type;
 }
 
 function struct(members: readonly Member[]): SqlType {
-  return members.length > 0 && members.every(({ type }) => canNest(type)) ? structOf(members) : opaqueType("row");
+  return members.length > 0 && members.every(({ type }) => canNest(type))
+    ? structOf(members)
+    : opaqueType("row");
 }
 
 /** Applies `[]`, `[3]`, `ARRAY`, `NOT NULL ARRAY` and `MULTISET`. */
@@ -24,7 +28,9 @@ export function readArraySuffixes(cursor: Cursor, element: ColumnType): ColumnTy
     const type = plainType(result);
     // In PostgreSQL more brackets make more dimensions, not arrays of arrays.
     const isKnown = canNest(type) && !word.endsWith("multiset") && !(word === "[" && type.kind === "array");
-    result = { type: isKnown ? arrayOf(type, word.startsWith("not")) : opaqueType(`${typeName(type)} array`) };
+    result = {
+      type: isKnown ? arrayOf(type, word.startsWith("not")) : opaqueType(`${typeName(type)} array`),
+    };
   }
   return result;
 }
@@ -36,7 +42,11 @@ export function readFields(parts: readonly Cursor[], readType: (cursor: Cursor) 
       const { text: name } = part.path("a field name")[0];
       const type = plainType(readType(part));
       const notNull = part.take("not null", "null") === "not null";
-      return { name, type: part.sees("collate") ? opaqueType(typeName(type)) : type, ...(notNull && { notNull }) };
+      return {
+        name,
+        type: part.sees("collate") ? opaqueType(typeName(type)) : type,
+        ...(notNull && { notNull }),
+      };
     }),
   );
 }

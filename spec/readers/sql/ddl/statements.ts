@@ -20,6 +20,7 @@ import {
 } from "./draft.js";
 import { readFunction } from "./functions.js";
 import { readCollationName } from "./key-parts.js";
+import { readFields } from "./nested-types.js";
 import { readDropView, readPlainView } from "./plain-views.js";
 import { readTableOption } from "./table-options.js";
 
@@ -156,6 +157,10 @@ function readCreate(cursor: Cursor, draft: Draft, endOffset: number): void {
   if (cursor.take("type")) {
     const [name] = cursor.path("a type name").reverse();
     if (cursor.take("as enum")) draft.types.set(name.text.toLowerCase(), enumType(cursor.group("labels")));
+    else if (cursor.take("as") && (cursor.take("struct", "row"), cursor.sees("("))) {
+      const type = readFields(cursor.list("fields"), (part) => readColumnType(part, draft));
+      draft.types.set(name.text.toLowerCase(), { type });
+    }
   } else if (cursor.take("trigger", "constraint trigger", "rule")) {
     readTrigger(cursor, draft);
   } else if (cursor.take("collation")) {

@@ -39,6 +39,7 @@ function columnsOf(table: DraftTable, draft: Draft): TableColumn[] {
       ...newColumn(name.text, type),
       notNull: notNull === true || required.includes(index),
       ...(collation && { collation }),
+      ...(collation && /^nocase$/i.test(named) && { type: { ...type, ignoresCase: true } }),
       ...(labels && { enumeration: { labels, onlySorts: draft.mysqlText } }),
     };
   });

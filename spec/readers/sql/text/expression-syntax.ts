@@ -1,4 +1,5 @@
 /** Rewrites other engines' expressions into PostgreSQL's grammar. */
+import { bareNiladic, tryCast, separatorClause } from "./library-syntax.js";
 import { groupOf, is, isParenthesised, raw, spelling, startsQuery, type Item, type Token } from "./tokens.js";
 
 /** A function of (amount, first unit[, last unit]). */
@@ -16,7 +17,7 @@ const JDBC_LITERALS: ReadonlyMap<string, string> = new Map([
 const asString = (item: Item): Token => ({ kind: "string", text: item.text, offset: item.offset });
 
 /** Consumes items from `index` on, appends to `out`, and gives the number consumed, or 0 if it does not apply. */
-type Rewrite = (items: readonly Item[], index: number, out: Item[]) => number;
+export type Rewrite = (items: readonly Item[], index: number, out: Item[]) => number;
 
 /** `INTERVAL 3 DAYS`, `INTERVAL -'1' WEEK`, `INTERVAL '1 2' DAY(3) TO HOUR`. */
 const interval: Rewrite = (items, index, out) => {
@@ -117,6 +118,11 @@ const REWRITES: ReadonlyMap<string, Rewrite> = new Map([
   ["interval", interval],
   ["{", jdbcLiteral],
   ["within", withinDistinct],
+  ["group_concat", separatorClause],
+  ["try_cast", tryCast],
+  ["current_date", bareNiladic],
+  ["current_time", bareNiladic],
+  ["current_timestamp", bareNiladic],
   ["unique", unique],
   ["some", quantifiedList],
   ["any", quantifiedList],

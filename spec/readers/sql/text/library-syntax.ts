@@ -8,7 +8,12 @@ export const separatorClause: Rewrite = (items, index, out) => {
   if (!isParenthesised(args) || !is(args.items.at(-2), "separator")) return 0;
   const rest = args.items.slice(0, -2);
   const order = rest.findIndex((item) => is(item, "order"));
-  const separated = rest.toSpliced(order < 0 ? rest.length : order, 0, raw(",", args), ...args.items.slice(-1));
+  const separated = rest.toSpliced(
+    order < 0 ? rest.length : order,
+    0,
+    raw(",", args),
+    ...args.items.slice(-1),
+  );
   out.push(raw(`"$group_concat"`, items[index]), { ...args, items: separated });
   return 2;
 };
@@ -19,7 +24,10 @@ export const tryCast: Rewrite = (items, index, out) => {
   const as = isParenthesised(args) ? args.items.findLastIndex((item) => is(item, "as")) : -1;
   if (!isParenthesised(args) || as < 1) return 0;
   const type = groupOf([raw("null", args), ...args.items.slice(as)], args);
-  out.push(items[index], { ...args, items: [...args.items.slice(0, as), raw(",", args), raw("cast", args), type] });
+  out.push(items[index], {
+    ...args,
+    items: [...args.items.slice(0, as), raw(",", args), raw("cast", args), type],
+  });
   return 2;
 };
 

@@ -1,5 +1,6 @@
 /** Rewrites MySQL's infix operators into those of PostgreSQL's grammar that bind as tightly. */
 import { positionAt, UnsupportedError } from "../../../model/errors.js";
+import { XOR_SPELLING } from "./library-syntax.js";
 import { is, raw, spelling, type Item } from "./tokens.js";
 
 /** After one of these an operand begins, so that a word there is a name. */
@@ -29,11 +30,7 @@ export function rewriteMysqlOperators(items: readonly Item[], text: string): Ite
           "Write OR or CONCAT",
         );
       case "xor":
-        throw new UnsupportedError(
-          "XOR",
-          positionAt(text, item.offset),
-          "Compare the two conditions with <>",
-        );
+        return raw(XOR_SPELLING, item);
       default:
         return item;
     }

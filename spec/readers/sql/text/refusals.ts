@@ -33,7 +33,6 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
       return next?.kind === "string" || next?.kind === "number"
         ? `the operator ${word.toUpperCase()}`
         : undefined;
-    case "try_cast":
     case "safe_cast":
       return isParenthesised(next) ? word.toUpperCase() : undefined;
     case "top":
