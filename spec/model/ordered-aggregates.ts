@@ -52,7 +52,11 @@ function arrayAggregate(value: Expr, order: readonly OrderKey[], dialect: Dialec
   return ordered("in_order", value, order, undefined, dialect);
 }
 
-function textAggregate(args: readonly Expr[], order: readonly OrderKey[], dialect: Dialect) {
+function textAggregate(
+  args: readonly Expr[],
+  order: readonly OrderKey[],
+  dialect: Dialect,
+): OrderedAggregate | undefined {
   const [value, separator = literal(",", TEXT)] = args;
   if (args.length > 2 || separator.kind !== "literal") return undefined;
   if (separator.value === null && !dialect.conventions.postgresRules) return undefined;

@@ -3,7 +3,7 @@ import { cast } from "./casts.js";
 import type { Dialect } from "./dialect.js";
 import { literal, predicate, subexpressions, type Expr } from "./expr.js";
 import type { Spelling, Spellings } from "./library-spellings.js";
-import { regexForm, similarPattern } from "./regex-syntax.js";
+import { type RegexForm, regexForm, similarPattern } from "./regex-syntax.js";
 import { INTEGER, TEXT } from "./types.js";
 import { call } from "./typing.js";
 
@@ -18,7 +18,11 @@ const isText = (expr: Expr | undefined): boolean => expr?.type.kind === "text" &
 const word = (text: string): Expr => literal(text, TEXT);
 
 /** The first three arguments of a function of patterns. Undefined if the model does not know them. */
-function patternOf([text, pattern]: readonly Expr[], flags: string | undefined, allowed: RegExp) {
+function patternOf(
+  [text, pattern]: readonly Expr[],
+  flags: string | undefined,
+  allowed: RegExp,
+): (RegexForm & { args: Expr[] }) | undefined {
   const written = textOf(pattern);
   const form = written === undefined ? undefined : regexForm(written);
   // A pattern sees the padding of a CHAR.

@@ -5,9 +5,14 @@ import { MS_PER_DAY } from "./instants.js";
 export const ZONE_YEARS = [1976, 2026] as const;
 const MOST_REMEMBERED = 20_000;
 
-const zones = new Map<string, { format: Intl.DateTimeFormat; offsets: Map<number, number> } | undefined>();
+interface Zone {
+  readonly format: Intl.DateTimeFormat;
+  readonly offsets: Map<number, number>;
+}
 
-function zoneNamed(name: string) {
+const zones = new Map<string, Zone | undefined>();
+
+function zoneNamed(name: string): Zone | undefined {
   if (zones.has(name)) return zones.get(name);
   try {
     const format = new Intl.DateTimeFormat("en-US", { timeZone: name, timeZoneName: "longOffset" });

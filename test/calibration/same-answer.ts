@@ -21,6 +21,7 @@ export function sameCell(ours: Value, theirs: Cell, typing: Typing): boolean {
   if (ours === null || theirs === null) return ours === theirs;
   if (typeof ours === "boolean") return theirs === String(ours) || theirs === String(Number(ours));
   let type = typing.ours;
+  if (type.kind === "dayInterval") return ours === parseValue(theirs, type);
   if (typing.isPartial && (isDatetime(type) || typing.theirs === "TIMESTAMP")) {
     const instant = typing.theirs === "TIMESTAMP" ? parseValue(theirs, TIMESTAMP) : Number(theirs);
     return Number(ours) * (type.kind === "date" ? MS_PER_DAY : 1) === instant;
