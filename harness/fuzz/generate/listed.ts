@@ -31,7 +31,8 @@ export function drawListed(
   const name = draw.pick([...new Set(candidates.map((each) => each.name))]);
   const chosen = draw.pick(candidates.filter((each) => each.name === name));
   const operands = chosen.operands.map(operand);
-  const bracketed = (term: Term): Part[] => (term.form === "field" ? [term] : ["(", term, ")"]);
+  // Even a field, since it may be printed as the expression that defines it.
+  const bracketed = (term: Term): Part[] => ["(", term, ")"];
   const parts = chosen.parts.flatMap((part) =>
     typeof part === "string" ? [part] : bracketed(operands[part]),
   );
