@@ -2,77 +2,21 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { VERDICTS, type CaseResult, type Verdict } from "../../spec/model/verdict.js";
+import { described, unless, type Check, type Measure } from "./measure.js";
+import { hardPairs, pairs, strictPairs } from "./pairs.js";
 import { relcheck, type Folders } from "./run.js";
-
-export interface Measure {
-  readonly name: string;
-  /** The cases that went well. It must not fall. */
-  readonly count: number;
-  /** Says what was counted, and out of how many. */
-  readonly summary: string;
-  /** The upstream goldens that are wrong, as `verdict id`. The set must not change. */
-  readonly findings?: readonly string[];
-  /** What fails the run whatever the floors are. */
-  readonly problems: readonly string[];
-}
-
-export type Check = (folders: Folders) => Measure[];
 
 const MAX_MEDIAN_WITNESS_ROWS = 2;
 const IDENTITY_CASE = "Union, distinct, etc. but still maximally identity exchange";
 
 const having = (results: readonly CaseResult[], ...verdicts: Verdict[]): CaseResult[] =>
   results.filter(({ verdict }) => verdicts.includes(verdict));
-const described = ({ id, verdict, reason }: CaseResult): string => `${id} is ${verdict}: ${reason ?? ""}`;
-const unless = (holds: boolean, problem: string): string[] => (holds ? [] : [problem]);
 
 function tally(results: readonly CaseResult[]): string {
   const counts = VERDICTS.map((verdict) => [having(results, verdict).length, verdict] as const);
   return counts.flatMap(([count, verdict]) => (count > 0 ? [`${count} ${verdict}`] : [])).join(", ");
-}
-
-function median(numbers: readonly number[]): number {
-  const sorted = numbers.toSorted((a, b) => a - b);
-  return (sorted[Math.floor((sorted.length - 1) / 2)] + sorted[Math.floor(sorted.length / 2)]) / 2;
-}
-
-/** relcheck sees each pair's question and nothing of its answer. */
-function pairs(file: string, maxMedian = Infinity): Check {
-  return (folders) => {
-    const lines = readFileSync(join(folders.corpus, file), "utf8").split("\n");
-    const cases = lines
-      .filter((line) => line.trim() !== "")
-      .map((line) => JSON.parse(line) as Record<string, string>);
-    const hidden = join(folders.scratch, basename(file));
-    const questions = cases.map(({ id, schema, dialect, left, right }) => ({
-      id,
-      schema,
-      dialect,
-      left,
-      right,
-    }));
-    writeFileSync(hidden, questions.map((question) => `${JSON.stringify(question)}\n`).join(""));
-
-    const { results } = relcheck(["equiv", "--pairs", hidden], folders);
-    const missed = cases.flatMap(({ id, expect }) => {
-      const result = results.find((candidate) => candidate.id === id);
-      return unless(
-        result?.verdict === expect,
-        `expected ${expect}, but ${result ? described(result) : `${id} is missing`}`,
-      );
-    });
-    const rows = median(results.flatMap(({ witness }) => (witness ? [witness.rowCount] : [])));
-    return [
-      {
-        name: file,
-        count: cases.length - missed.length,
-        summary: `of ${cases.length} as expected; median witness ${rows} rows`,
-        problems: [...missed, ...unless(rows <= maxMedian, `the median witness has ${rows} rows`)],
-      },
-    ];
-  };
 }
 
 function audited(name: string, results: readonly CaseResult[]): Measure {
@@ -185,6 +129,10 @@ export const CHECKS: Readonly<Record<string, Check>> = {
   elision,
   reports: pairs("pairs/reports.jsonl", MAX_MEDIAN_WITNESS_ROWS),
   hard: pairs("pairs/hard.jsonl"),
+  values: hardPairs("pairs/values.jsonl"),
+  engines: hardPairs("pairs/engines.jsonl"),
+  strict: strictPairs("pairs/strict.jsonl"),
+  features: hardPairs("pairs/features.jsonl"),
   placement: pairs("pairs/placement.jsonl"),
   history: pairs("calcite/history.jsonl"),
   calcite: calciteAudit,

@@ -1,5 +1,5 @@
 /** The recorded counts and findings that a run is held to. */
-import type { Measure } from "./checks.js";
+import type { Measure } from "./measure.js";
 
 export interface Floor {
   readonly count: number;
