@@ -12,10 +12,10 @@ import { chunks, over } from "./sql-text.js";
 const VALUES_PER_CALL = 16;
 
 /** An atom as the argument of a hash, which takes every number as a double. */
-export function hashed(site: Site, operand: Operand): HostArgument {
+export function hashed(site: Pick<Site, "tools">, operand: Operand): HostArgument {
   if (operand.type.kind !== "decimal" && !countsMicroseconds(operand.type)) return operand;
   const double = callDecimal(site.tools, "decimal_to_double", exactDigits(operand, site.tools));
-  return { sql: site.bindings.bind(double), type: DOUBLE };
+  return { sql: site.tools.bind(double), type: DOUBLE };
 }
 
 /** Some columns of the site's rows, or correlated ones, as arguments of a hash. */

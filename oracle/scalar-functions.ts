@@ -7,6 +7,7 @@ import { BIGINT, type SqlType } from "../spec/model/types.js";
 import type { Value } from "../spec/model/values.js";
 import { abs, arithmetic, negate, realFunction, rounded, sign } from "./arithmetic.js";
 import { convert, readable } from "./casts.js";
+import { hashed } from "./choices.js";
 import { addInterval, difference, extract, truncate } from "./dates.js";
 import { LIBRARY_LOWERINGS } from "./library.js";
 import { literalSql, type Operand, type Tools } from "./operands.js";
@@ -32,11 +33,11 @@ export const COMPARISON_OPERATORS: Readonly<Record<ComparisonFunction, string>> 
 };
 
 /** See Draw in spec/model/expr.ts. */
-const drawn: Lowering = (_, { call, operands, type, bind, callHost }) => {
+const drawn: Lowering = (_, tools) => {
+  const { call, operands, type, bind, callHost } = tools;
   const { salt = 0, results } = call.draw ?? {};
-  const hash = operands
-    .slice(1)
-    .reduce((soFar, { sql, type }) => bind(callHost("extend_hash", soFar, { sql: bind(sql), type })), "0");
+  const values = operands.slice(1).map(({ sql, type }) => hashed({ tools }, { sql: bind(sql), type }));
+  const hash = values.reduce<string>((soFar, value) => bind(callHost("extend_hash", soFar, value)), "0");
   const rank = `CAST(${callHost("tie_rank", String(salt), hash, "0")} AS INTEGER)`;
   if (!results) return rank;
   return `CASE ${rank} % ${results.length} ${results.map((value, at) => `WHEN ${at} THEN ${literalSql(value, type)}`).join(" ")} END`;

@@ -67,6 +67,17 @@ describe("an unknown function", () => {
     ["inconclusive", "SELECT twice(a) FROM t", "SELECT 2 * a FROM t"],
   ]);
 
+  it("is the same function to SQLite for every kind of argument", async () => {
+    const schema = "CREATE TABLE w (t TIMESTAMP, d DECIMAL(30, 4), x REAL, b BOOLEAN, c CHAR(3), l BIGINT)";
+    for (const sql of [
+      "SELECT f(t), f(d), f(x), f(b), f(c), f(l) FROM w",
+      "SELECT * FROM w WHERE random() < 0.5",
+    ]) {
+      const { verdict, reason } = await check(schema, sql, sql, { databases: 300 });
+      assert.equal(verdict, "passed", reason);
+    }
+  });
+
   it("is named in the verdict", async () => {
     const { assumptions } = await check(T, "SELECT f(a) FROM t", "SELECT f(a) FROM t", { databases: 20 });
     assert.deepEqual(assumptions, ["relcheck does not know F, and takes each to be deterministic"]);
