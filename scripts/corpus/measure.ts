@@ -16,5 +16,6 @@ export interface Measure {
 
 export type Check = (folders: Folders) => Measure[];
 
-export const described = ({ id, verdict, reason }: CaseResult): string => `${id} is ${verdict}: ${reason ?? ""}`;
+export const described = ({ id, verdict, reason }: CaseResult): string =>
+  `${id} is ${verdict}: ${reason ?? ""}`;
 export const unless = (holds: boolean, problem: string): string[] => (holds ? [] : [problem]);

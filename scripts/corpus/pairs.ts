@@ -18,12 +18,21 @@ function median(numbers: readonly number[]): number {
 /** relcheck sees each pair's question and nothing of its answer. */
 function answer(file: string, folders: Folders, flags: readonly string[] = []): Answered[] {
   const lines = readFileSync(join(folders.corpus, file), "utf8").split("\n");
-  const cases = lines.filter((line) => line.trim() !== "").map((line) => JSON.parse(line) as Record<string, string>);
+  const cases = lines
+    .filter((line) => line.trim() !== "")
+    .map((line) => JSON.parse(line) as Record<string, string>);
   const hidden = join(folders.scratch, basename(file));
-  const questions = cases.map(({ id, schema, dialect, left, right }) => ({ id, schema, dialect, left, right }));
+  const questions = cases.map(({ id, schema, dialect, left, right }) => ({
+    id,
+    schema,
+    dialect,
+    left,
+    right,
+  }));
   writeFileSync(hidden, questions.map((question) => `${JSON.stringify(question)}\n`).join(""));
   const { results } = relcheck(["equiv", "--pairs", hidden, ...flags], folders);
-  if (results.length !== cases.length) throw new Error(`${file} has ${cases.length} pairs, and got ${results.length} results`);
+  if (results.length !== cases.length)
+    throw new Error(`${file} has ${cases.length} pairs, and got ${results.length} results`);
   return cases.map(({ expect }, index) => ({ expect, result: results[index] }));
 }
 
@@ -53,7 +62,9 @@ export function hardPairs(file: string): Check {
     const answers = answer(file, folders);
     const missed = answers.filter(isMissed);
     const isBetrayal = ({ result: { verdict, assumptions, warnings } }: Answered): boolean =>
-      verdict === "passed" ? !assumptions && !warnings : verdict !== "inconclusive" && verdict !== "unsupported";
+      verdict === "passed"
+        ? !assumptions && !warnings
+        : verdict !== "inconclusive" && verdict !== "unsupported";
     const others = missed.map(({ result }) => `${result.id} ${result.verdict}`).join(", ");
     return [
       {
@@ -71,7 +82,17 @@ export function strictPairs(file: string): Check {
   return (folders) => {
     const [strict, lenient] = [answer(file, folders, ["--strict"]), answer(file, folders)];
     const silent = lenient.filter(({ result }) => result.verdict !== "passed" || !result.warnings);
-    const problems = [...strict.filter(isMissed).map(missText), ...silent.map(({ result }) => `expected a warning, but ${described(result)}`)];
-    return [{ name: file, count: 2 * strict.length - problems.length, summary: `of ${2 * strict.length} as expected, with --strict and without`, problems }];
+    const problems = [
+      ...strict.filter(isMissed).map(missText),
+      ...silent.map(({ result }) => `expected a warning, but ${described(result)}`),
+    ];
+    return [
+      {
+        name: file,
+        count: 2 * strict.length - problems.length,
+        summary: `of ${2 * strict.length} as expected, with --strict and without`,
+        problems,
+      },
+    ];
   };
 }

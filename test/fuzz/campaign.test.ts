@@ -25,7 +25,7 @@ describe("a fuzzing campaign", () => {
       ...WRONG,
       Never: NEVER,
       ExceptCrash: (sql) => (sql.includes("EXCEPT") ? assert.fail("crashed") : undefined),
-      IntersectObscure: replacing("INTERSECT SELECT", "INTERSECT SELECT NO_SUCH_FUNCTION() +"),
+      IntersectObscure: replacing("INTERSECT SELECT", "INTERSECT SELECT EXPLODE() +"),
     });
     let campaign: CampaignResults;
     const result = (id: string) => campaign.results.find((candidate) => candidate.id === id)!;
@@ -46,10 +46,7 @@ describe("a fuzzing campaign", () => {
       assert.equal(result("Never").fired, 0);
       assert.match(result("Never").reason!, /never fired in 56 queries/);
       assert.ok(result("JoinSpelling").fired! > 0 && result("JoinSpelling").databases >= 40);
-      assert.match(
-        result("IntersectObscure").reason!,
-        /fired \d+ times? .* none was decided: .*no_such_function/i,
-      );
+      assert.match(result("IntersectObscure").reason!, /fired \d+ times? .* none was decided: .*explode/i);
     });
 
     it("blames the rule, shrinks query and data, and keeps a case that replays", async () => {
