@@ -29,6 +29,11 @@ export const MYSQL_BUGS = amongBugs([
     /\bGROUPING\(.*\bROLLUP\b/s,
     ({ left, right }) => left.length <= 1 && right.length <= 1,
   ],
+  [
+    "a constant key is not NULL in that total",
+    /\b(1 = 0|WHERE FALSE|LIMIT 0)\b.*\bROLLUP\b/s,
+    ({ left }) => left.length === 1,
+  ],
 ]);
 
 export const CALCITE_BUGS = amongBugs([
