@@ -97,7 +97,7 @@ describe("plans that cannot be run", () => {
     [project("+($4, 86400000)"), /^Unsupported.*unit the text does not show/],
     [project("+($4, true)"), /^Unsupported.*DATE \+ BOOLEAN/],
     [project("=($0, true)"), /^Unsupported.*cannot type/],
-    [project("$1.STREET"), /^Unsupported.*structured value/],
+    [project("$1.STREET"), /^Unsupported.*the field STREET of VARCHAR/],
     [project("ABS((X) -> 1)"), /^Unsupported.*lambda/],
     [project("1E-2000:DECIMAL(19, 18)"), /^Unsupported.*the DECIMAL.* literal/],
     [project("SEARCH($0, Sarg[2, 1])"), /^Unsupported.*not ascending/],

@@ -121,7 +121,7 @@ describe("a schema's constraints", () => {
     };
     assert.deepEqual(await listed("SELECT a FROM t"), []);
     assert.deepEqual(await listed("SELECT s FROM t"), [
-      "the CHECK of t at line 1 is not honoured (the operator @)",
+      "the CHECK of t at line 1 is not honoured (the function @@)",
     ]);
   });
 
