@@ -15,6 +15,8 @@ function endsOperand(item: Item | undefined): boolean {
 
 export function rewriteMysqlOperators(items: readonly Item[], text: string): Item[] {
   return items.map((item, index) => {
+    if (is(item, "~") && !endsOperand(items[index - 1]))
+      throw new UnsupportedError("~, whose result may be unsigned", positionAt(text, item.offset));
     if (!endsOperand(items[index - 1]) || index === items.length - 1) return item;
     switch (spelling(item)) {
       case "div":
