@@ -32,7 +32,7 @@ export function unknownCall(name: string, args: readonly Expr[], type?: SqlType)
     throw new UnsupportedError(`the function ${name.toUpperCase()}, which makes rows`);
   if (type?.kind === "array" || type?.kind === "struct")
     throw new UnsupportedError("an array or a struct from an unknown function");
-  const result = type ?? (PREDICATE.test(name) ? BOOLEAN : GUESSED);
+  const result = type ?? (args.length > 1 && PREDICATE.test(name) ? BOOLEAN : GUESSED);
   return { kind: "call", fn: "unknown", args: [literal(name.toUpperCase(), TEXT), ...args], type: result };
 }
 

@@ -42,6 +42,15 @@ describe("shorthand forms of a query", () => {
     it(sql, () => assert.equal(answer(sql), expected));
   }
 
+  it("takes what only other engines than PostgreSQL take", () => {
+    assert.equal(answer("SELECT DISTINCT b FROM t WHERE b > 0 ORDER BY -b", "calcite"), "20 | 10");
+    assert.throws(() => bind("SELECT DISTINCT b FROM t ORDER BY a + b", "calcite"), InputError);
+    assert.equal(answer("SELECT a FROM u WHERE 0.5 AND c - 1.5", "mysql"), "3");
+    assert.doesNotThrow(() => bind("SELECT bitAnd(a, b) FROM t", "pinot"));
+    for (const target of ["VARCHAR FORMAT 'YYYY'", "INT UNSIGNED"])
+      assert.throws(() => bind(`SELECT CAST(d AS ${target}) FROM t`, "calcite"), UnsupportedError);
+  });
+
   it("reads an ASOF join in a plan as it does in SQL", async () => {
     const plan = (comparison) =>
       `LogicalAsofJoin(condition=[=($0, $2)], joinType=[left_asof], matchCondition=[${comparison}($1, $3)])\n  LogicalTableScan(table=[[t]])\n  LogicalTableScan(table=[[t]])`;

@@ -78,6 +78,14 @@ describe("an unknown function", () => {
     }
   });
 
+  it("is no test just because an infix operator of its spelling is one", async () => {
+    const { verdict } = await check(T, "SELECT ~a FROM t", "SELECT -1 - a FROM t", {
+      dialect: "calcite",
+      databases: 50,
+    });
+    assert.equal(verdict, "inconclusive");
+  });
+
   it("is named in the verdict", async () => {
     const { assumptions } = await check(T, "SELECT f(a) FROM t", "SELECT f(a) FROM t", { databases: 20 });
     assert.deepEqual(assumptions, ["relcheck does not know F, and takes each to be deterministic"]);

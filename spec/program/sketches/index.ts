@@ -3,7 +3,7 @@
  * text, `kind:size:body`, so the merge of any split of some values equals the sketch of them all.
  */
 import type { DerivedAggregate } from "../../model/aggregate-functions.js";
-import { InputError } from "../../model/errors.js";
+import { InputError, UnsupportedError } from "../../model/errors.js";
 import type { Expr } from "../../model/expr.js";
 import { exactList, exactSet, listPercentile } from "./exact.js";
 import type { SketchFamily } from "./family.js";
@@ -66,6 +66,9 @@ export function sketchPercentile(state: string, percent: number): number | null 
 function inRange(name: string, value: unknown, least: number, most: number): number {
   const number = typeof value === "number" || typeof value === "string" ? Number(value) : NaN;
   if (Number.isInteger(number) && number >= least && number <= most) return number;
+  // Engines take some sizes that the model's sketches are too coarse for.
+  if (Number.isInteger(number) && number >= 0 && number < least)
+    throw new UnsupportedError(`a sketch whose ${name} is below ${least}`);
   throw new InputError(`a sketch's ${name} must be a literal integer from ${least} to ${most}`);
 }
 

@@ -282,6 +282,9 @@ export function bindCall(node: FuncCall, scope: Scope): Expr {
     if (fn === undefined) throw new UnsupportedError(`the window function ${shown}`);
     return bindWindowCall(fn, node, scope);
   }
+  // Pinot has scalar functions of the same names as the bitwise aggregates.
+  if (aggregate?.startsWith("bit_") && node.args?.length === 2 && context.conventions.pinotFunctions)
+    return bindForeignCall(node, name, scope);
   if (aggregate) return bindAggregate(aggregate, node, name, scope);
   if (/^count_?if$/.test(name) && node.args?.length === 1 && !node.agg_filter && !node.agg_distinct) {
     return bindAggregate("count", { agg_star: true, agg_filter: node.args[0] }, name, scope);

@@ -2,9 +2,9 @@
 import type { BooleanTest, CaseExpr, Node, NullTest } from "libpg-query";
 import { coerce } from "../../../model/casts.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
-import { allOf, type Expr } from "../../../model/expr.js";
+import { allOf, literal, type Expr } from "../../../model/expr.js";
 import type { ScalarFunction } from "../../../model/scalar-functions.js";
-import { BOOLEAN, typeName } from "../../../model/types.js";
+import { BOOLEAN, INTEGER, isNumeric, typeName } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { bindCall, bindGrouping } from "./calls.js";
 import { bindColumn } from "./columns.js";
@@ -72,6 +72,8 @@ export function bindCondition(node: Node | undefined, scope: Scope): Expr {
   return source.at(locationOf(node), () => {
     const kinds = ["boolean", "null", "text", ...(dialect.booleanIsInteger ? ["integer"] : [])];
     if (kinds.includes(expr.type.kind) || expr.type.guessed) return coerce(expr, BOOLEAN, dialect);
+    if (dialect.booleanIsInteger && isNumeric(expr.type))
+      return call("ne", [expr, literal(0, INTEGER)], dialect);
     throw new InputError(`a condition must be BOOLEAN, not ${typeName(expr.type)}`, {}, "Add a comparison");
   });
 }

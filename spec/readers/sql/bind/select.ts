@@ -1,7 +1,7 @@
 /** Binds one SELECT, in the order in which its clauses take effect. */
 import type { SelectStmt, WindowDef } from "libpg-query";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
-import { literal, type Expr } from "../../../model/expr.js";
+import { argsOf, literal, type Expr } from "../../../model/expr.js";
 import {
   DEFAULT_FRAME,
   outputIds,
@@ -10,6 +10,7 @@ import {
   type Plan,
   type Project,
 } from "../../../model/plan.js";
+import { isVolatile } from "../../../model/select-block.js";
 import { columnsOf, transformUp } from "../../../model/traverse.js";
 import { BIGINT } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
@@ -167,11 +168,20 @@ function project(
   select: SelectStmt,
   keepsOrder: boolean,
   isBare: boolean,
+  derivesKeys: boolean,
 ): Plan {
   const { items, limit, distinct } = output;
   const projection = new Projection(input);
   for (const item of items) projection.add(item.expr, item.label);
-  if (distinct && output.order.some((item) => projection.find(item.expr) === undefined)) {
+  // A key that follows from the selected values splits no row. PostgreSQL alone refuses one.
+  const followsFromItems = (expr: Expr): boolean =>
+    projection.find(expr) !== undefined ||
+    (derivesKeys &&
+      expr.kind !== "column" &&
+      expr.kind !== "subquery" &&
+      !isVolatile(expr) &&
+      argsOf(expr).every(followsFromItems));
+  if (distinct && !output.order.every((item) => followsFromItems(item.expr))) {
     throw new InputError("with SELECT DISTINCT, every ORDER BY expression must be in the select list");
   }
   // Where rows keep no order, ORDER BY matters only to a limit.
@@ -235,7 +245,10 @@ export function bindClauses(select: SelectStmt, rows: Rows, outer: Scope, keepsO
   const isBare = grouped || select.targetList === undefined;
   // PostgreSQL sorts a subquery even without a limit, and a query above it may lean on that.
   const sorts = keepsOrder || outer.context.conventions.postgresRules;
-  return { plan: project(plan, final, select, sorts, isBare), names: items.map((item) => item.name) };
+  return {
+    plan: project(plan, final, select, sorts, isBare, !outer.context.conventions.postgresRules),
+    names: items.map((item) => item.name),
+  };
 }
 
 export function bindSelect(select: SelectStmt, outer: Scope, keepsOrder: boolean): BoundQuery {

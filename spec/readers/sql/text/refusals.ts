@@ -20,6 +20,13 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
       const distinctCall = isParenthesised(previous) && is(previous.items[0], "distinct");
       return distinctCall && is(next, "distinct") ? "DISTINCT together with WITHIN DISTINCT" : undefined;
     }
+    case "cast": {
+      const target = isParenthesised(next)
+        ? next.items.slice(next.items.findLastIndex((part) => is(part, "as")) + 2)
+        : [];
+      if (is(target.at(-2), "format")) return "CAST with a FORMAT";
+      return target.some((part) => is(part, "unsigned")) ? "CAST to an unsigned type" : undefined;
+    }
     case "view":
       return is(previous, "lateral") ? "LATERAL VIEW" : undefined;
     case "match_recognize":
