@@ -1,5 +1,5 @@
 /** Doris: rules are switched off by `disable_nereids_rules`, and each database is run with several numbers of tasks. */
-import type { Engine, Flavor } from "../mysql/flavor.js";
+import type { OpenServer, Flavor } from "../mysql/flavor.js";
 import { accepts, isRefusal, type Link, type Refusal } from "../mysql/link.js";
 import { OPTIONAL_RULES } from "./rules.js";
 import { constraintsSql, createTablesSql } from "./tables.js";
@@ -23,7 +23,7 @@ const PLANNER_FAULT = /NullPointer|IllegalState|IndexOutOfBounds|ClassCast|Stack
 const DATA_ERROR =
   /overflow|out of range|Expected (EQ|LE) 1|more than (1|one) row|only 1 row|INVALID_ARGUMENT/i;
 
-async function failure(link: Link, { message }: Refusal, sql: string): ReturnType<Engine["failure"]> {
+async function failure(link: Link, { message }: Refusal, sql: string): ReturnType<OpenServer["failure"]> {
   if (PLANNER_FAULT.test(message)) return "error";
   try {
     await link.rows(`EXPLAIN ${sql}`);
@@ -34,7 +34,7 @@ async function failure(link: Link, { message }: Refusal, sql: string): ReturnTyp
   return DATA_ERROR.test(message) ? "dataError" : "error";
 }
 
-async function open(link: Link): Promise<Engine> {
+async function open(link: Link): Promise<OpenServer> {
   const disable = (rules: readonly string[]): string => `SET disable_nereids_rules = '${rules.join(",")}'`;
   if (!(await accepts(link, disable([])))) {
     throw new Error(

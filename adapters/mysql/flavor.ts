@@ -6,7 +6,7 @@ import type { Answer } from "../shared/serve.js";
 import { keysSql, quoteName } from "../shared/tables.js";
 import type { DatabaseSql, Link, Refusal } from "./link.js";
 
-export interface Engine {
+export interface OpenServer {
   readonly name: string;
   readonly rules: readonly string[];
   /** Those of `rules` that are on unless a request says otherwise. */
@@ -30,7 +30,7 @@ export interface Flavor {
   readonly database: DatabaseSql;
   /** The session variables that a case's `SET` options may change. */
   readonly options: RegExp;
-  open(link: Link): Promise<Engine>;
+  open(link: Link): Promise<OpenServer>;
 }
 
 /** For a DECIMAL of another dialect, which has any scale. A value that does not fit is not sent. */

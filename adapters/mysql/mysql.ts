@@ -2,7 +2,14 @@
 import type { Table } from "../../spec/model/catalog.js";
 import { typeName, type SqlType } from "../../spec/model/types.js";
 import { describePlan } from "../shared/rules.js";
-import { columnList, commonTypeSql, backticked, tableKeysSql, type Engine, type Flavor } from "./flavor.js";
+import {
+  columnList,
+  commonTypeSql,
+  backticked,
+  tableKeysSql,
+  type OpenServer,
+  type Flavor,
+} from "./flavor.js";
 import type { Link, Refusal } from "./link.js";
 
 /** By code point, with trailing spaces significant, as in relcheck's model. */
@@ -39,12 +46,12 @@ function createTableSql(table: Table): string {
   return `CREATE TABLE ${backticked(table.name)} (${elements.join(", ")}) ENGINE=InnoDB`;
 }
 
-async function failure({ errno, sqlState }: Refusal): ReturnType<Engine["failure"]> {
+async function failure({ errno, sqlState }: Refusal): ReturnType<OpenServer["failure"]> {
   if (DATA_ERRORS.includes(errno) || sqlState.startsWith("22")) return "dataError";
   return INTERNAL_ERRORS.includes(errno) ? "error" : "unsupported";
 }
 
-async function open(link: Link): Promise<Engine> {
+async function open(link: Link): Promise<OpenServer> {
   await link.run(`SET NAMES utf8mb4 COLLATE ${COLLATION}`);
   await link.run(`SET sql_mode = '${SQL_MODE}', time_zone = '+00:00', div_precision_increment = 4`);
   await link.run("SET sql_select_limit = 18446744073709551615");

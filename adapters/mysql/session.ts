@@ -10,7 +10,7 @@ import { scratchAdapter, type EngineSession } from "../shared/scratch-adapter.js
 import type { Adapter, Answer } from "../shared/serve.js";
 import { serverUrl } from "../shared/server-url.js";
 import { confine } from "./confine.js";
-import { backticked, type Engine, type Flavor } from "./flavor.js";
+import { backticked, type OpenServer, type Flavor } from "./flavor.js";
 import { isRefusal, mysqlServer, type Link } from "./link.js";
 
 /** A column of another dialect may hold fractions of a second without saying so. */
@@ -32,7 +32,7 @@ class Session implements EngineSession {
   constructor(
     private readonly link: Link,
     private readonly flavor: Flavor,
-    private readonly engine: Engine,
+    private readonly engine: OpenServer,
   ) {
     this.hello = { name: engine.name, dialect: flavor.dialect, rules: engine.rules };
   }

@@ -5,7 +5,7 @@ import type { Sort, Term } from "../smt/formula.js";
 import { cellOf, valueAs, nullCell, type Cell } from "../values/cells.js";
 import type { Shared } from "../values/context.js";
 import type { Cluster } from "../plans/cluster.js";
-import type { Bag, Relation, Side, SymbolicRow, View } from "../plans/relation.js";
+import type { Bag, SymbolicRelation, Side, SymbolicRow, View } from "../plans/relation.js";
 import { assumeConstraints, declared, storedCell, type StoredRow } from "./stored.js";
 
 export interface ListedRow extends StoredRow {
@@ -52,7 +52,7 @@ export class BoundedDatabase implements View {
     return rows;
   }
 
-  stored(side: Side, plan: Plan): Relation | undefined {
+  stored(side: Side, plan: Plan): SymbolicRelation | undefined {
     if (plan.kind !== "scan") return undefined;
     const table = declared(this.catalog, plan.table);
     const positions = side.liveOutput(plan).map((column) => plan.columns.indexOf(column));

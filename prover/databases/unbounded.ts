@@ -22,7 +22,7 @@ import type { Shared } from "../values/context.js";
 import {
   anyRow,
   type Bag,
-  type Relation,
+  type SymbolicRelation,
   type Side,
   type SymbolicRow,
   type View,
@@ -134,7 +134,7 @@ export class UnboundedDatabase {
     return storedCell(this.shared, `${position} ${tableKey(table)}`, table.columns[position], [id]);
   }
 
-  private rowsOf(side: Side, plan: Plan, name: string, ids: readonly [Term, Term][]): Relation {
+  private rowsOf(side: Side, plan: Plan, name: string, ids: readonly [Term, Term][]): SymbolicRelation {
     const { f } = side;
     const columns = outputOf(plan);
     const positions = side.liveOutput(plan).map((column) => columns.indexOf(column));

@@ -19,7 +19,7 @@ import {
   together,
   where,
   type Place,
-  type Relation,
+  type SymbolicRelation,
   type Side,
   type Source,
   type SymbolicRow,
@@ -45,7 +45,7 @@ function correlatedValues({ f }: Side, node: Aggregate, { outer }: Place): Term[
   });
 }
 
-export function aggregateRows(side: Side, node: Aggregate, place: Place): Relation {
+export function aggregateRows(side: Side, node: Aggregate, place: Place): SymbolicRelation {
   const { f } = side;
   const { view, cluster } = place;
   const input: Source = (seen) => side.rowsOf(node.input, { ...place, view: seen });
@@ -94,7 +94,7 @@ export function aggregateRows(side: Side, node: Aggregate, place: Place): Relati
     );
   };
 
-  const leadersOf = (keys: readonly ColumnId[]): Relation => {
+  const leadersOf = (keys: readonly ColumnId[]): SymbolicRelation => {
     if (keys.length > 0) return distinctRows(f, input, view, keys);
     return cluster ? cluster.copies(node, [loneRow(f)]) : [loneRow(f)];
   };

@@ -5,11 +5,18 @@ import type { Program } from "../../spec/program/program.js";
 import type { Formula, Term } from "../smt/formula.js";
 import { allSame, requireComparable, sortOf, type Cell } from "../values/cells.js";
 import { sortsBefore, totalOrder } from "./ordering.js";
-import { cellsAt, countRows, loneRow, together, type Relation, type SymbolicRow } from "./relation.js";
+import {
+  cellsAt,
+  countRows,
+  loneRow,
+  together,
+  type SymbolicRelation,
+  type SymbolicRow,
+} from "./relation.js";
 
 export interface Answer<P extends Program = Program> {
   readonly program: P;
-  readonly rows: Relation;
+  readonly rows: SymbolicRelation;
 }
 
 export function outputCells({ output }: Program, row: SymbolicRow): Cell[] {

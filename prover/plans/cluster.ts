@@ -11,7 +11,7 @@ import type { Conjecture } from "../../spec/program/prover.js";
 import type { Formula, Term } from "../smt/formula.js";
 import { cellOf, identityOf, type Cell } from "../values/cells.js";
 import { keyOf } from "../values/context.js";
-import { branch, type Place, type Relation, type Side } from "./relation.js";
+import { branch, type Place, type SymbolicRelation, type Side } from "./relation.js";
 
 type Key = readonly [Column, Cell];
 
@@ -82,7 +82,7 @@ export class Cluster {
   }
 
   /** A copy of the rows on each worker that runs the node. */
-  copies(node: Plan, rows: Relation): Relation {
+  copies(node: Plan, rows: SymbolicRelation): SymbolicRelation {
     const { f } = this;
     if (this.conjecture.right.singleWorker.has(node)) return this.atHome(node, rows);
     return Array.from({ length: MOST_WORKERS }, (_, index) => {
@@ -96,7 +96,7 @@ export class Cluster {
     }).flat();
   }
 
-  atHome(node: Plan, rows: Relation): Relation {
+  atHome(node: Plan, rows: SymbolicRelation): SymbolicRelation {
     return rows.map((row) => ({ ...row, worker: this.homeOf(node) }));
   }
 
@@ -106,7 +106,7 @@ export class Cluster {
     return copies && !this.conjecture.right.singleWorker.has(node);
   }
 
-  exchange(side: Side, node: Exchange, place: Place): Relation {
+  exchange(side: Side, node: Exchange, place: Place): SymbolicRelation {
     const rows = side.rowsOf(node.input, place);
     switch (node.strategy) {
       case "identity":

@@ -14,7 +14,14 @@ import { admit, doubtedIn } from "./admission.js";
 import { aggregateRows } from "./aggregates.js";
 import { joinRows } from "./joins.js";
 import { sortRows } from "./ordering.js";
-import { loneRow, where, type Place, type Relation, type Side, type SymbolicRow } from "./relation.js";
+import {
+  loneRow,
+  where,
+  type Place,
+  type SymbolicRelation,
+  type Side,
+  type SymbolicRow,
+} from "./relation.js";
 import { setRows } from "./set-operations.js";
 import { subqueryCell } from "./subqueries.js";
 import { windowRows } from "./windows.js";
@@ -22,7 +29,7 @@ import { windowRows } from "./windows.js";
 export const NO_CELLS: Cells = new Map();
 
 interface Evaluation {
-  readonly rows: Relation;
+  readonly rows: SymbolicRelation;
   readonly hazards: readonly Hazard[];
 }
 
@@ -59,7 +66,7 @@ export class Encoder implements Side {
     return this.f.variable(this.variables++);
   }
 
-  choice(rows: Relation): Term[] {
+  choice(rows: SymbolicRelation): Term[] {
     const choice = this.choices++;
     return rows.map((_, index) => this.f.unknown(`choice ${choice} ${index}`, "Int"));
   }
@@ -78,7 +85,7 @@ export class Encoder implements Side {
   }
 
   /** Where all rows are listed, a plan is evaluated once for each enclosing row, and so makes its choices once. */
-  rowsOf(plan: Plan, place: Place): Relation {
+  rowsOf(plan: Plan, place: Place): SymbolicRelation {
     if (!place.view.listsAll) return this.encode(plan, place);
     const scope = freeColumnsOf(plan).length === 0 ? NO_CELLS : place.outer;
     const evaluated = this.evaluations.get(scope) ?? new Map<Plan, Evaluation>();
@@ -99,7 +106,7 @@ export class Encoder implements Side {
     return this.rowsOf(plan, place);
   }
 
-  private encode(plan: Plan, place: Place): Relation {
+  private encode(plan: Plan, place: Place): SymbolicRelation {
     const { f } = this;
     const stored = place.view.stored(this, plan);
     if (stored) return place.cluster ? stored : stored.map((row) => ({ ...row, worker: f.zero }));

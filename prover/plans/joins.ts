@@ -7,13 +7,13 @@ import {
   branch,
   where,
   type Place,
-  type Relation,
+  type SymbolicRelation,
   type Side,
   type SymbolicRow,
   type View,
 } from "./relation.js";
 
-export function joinRows(side: Side, node: Join, place: Place): Relation {
+export function joinRows(side: Side, node: Join, place: Place): SymbolicRelation {
   const { f } = side;
   const { view, cluster } = place;
   const keepsRight = node.joinType === "right" || node.joinType === "full";
@@ -38,7 +38,7 @@ export function joinRows(side: Side, node: Join, place: Place): Relation {
   const scopes = new Map(
     lefts.map((left) => [left, node.lateral ? new Map([...place.outer, ...left.cells]) : place.outer]),
   );
-  const rightsIn = (seen: View): ((left: SymbolicRow) => Relation) => {
+  const rightsIn = (seen: View): ((left: SymbolicRow) => SymbolicRelation) => {
     if (node.lateral) {
       return (left) =>
         side.hazards.onRow(left.present, () =>
@@ -48,12 +48,12 @@ export function joinRows(side: Side, node: Join, place: Place): Relation {
     const rows = side.rowsOf(replica ?? node.right, { ...place, view: seen });
     return () => rows;
   };
-  const matched = (): Relation => {
+  const matched = (): SymbolicRelation => {
     const rightsOf = rightsIn(view);
     const pairs = lefts.flatMap((left) => rightsOf(left).map((right) => pair(left, right)));
     return where(f, pairs, (both) => isTrue(f, condition(both)));
   };
-  const leftsWith = (partner: boolean): Relation => {
+  const leftsWith = (partner: boolean): SymbolicRelation => {
     const rightsOf = rightsIn(view.members);
     return where(f, lefts, (left) =>
       f.equal(
@@ -62,13 +62,13 @@ export function joinRows(side: Side, node: Join, place: Place): Relation {
       ),
     );
   };
-  const rightsAlone = (): Relation => {
+  const rightsAlone = (): SymbolicRelation => {
     const others = side.rowsOf(node.left, { ...place, view: view.members });
     return where(f, side.rowsOf(node.right, place), (right) =>
       f.not(anyRow(f, others, (left) => meets(left, right))),
     );
   };
-  const padded = (index: number, rows: Relation): Relation => {
+  const padded = (index: number, rows: SymbolicRelation): SymbolicRelation => {
     const nulls = side.liveOutput(node).map(({ id }) => [id, nullCell(f)] as const);
     return branch(
       f,

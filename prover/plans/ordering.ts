@@ -2,7 +2,14 @@
 import { hasLimit, type Sort, type SortKey } from "../../spec/model/plan.js";
 import type { Formula, Term } from "../smt/formula.js";
 import { cellOf, compare, isTrue, same } from "../values/cells.js";
-import { countRows, where, type Place, type Relation, type Side, type SymbolicRow } from "./relation.js";
+import {
+  countRows,
+  where,
+  type Place,
+  type SymbolicRelation,
+  type Side,
+  type SymbolicRow,
+} from "./relation.js";
 
 /** That `a` comes first by the keys or, if they tie, that `otherwise` holds. */
 export function sortsBefore(
@@ -22,7 +29,7 @@ export function sortsBefore(
 /** Whether the row at `i` comes before the row at `j`, in an order of which `ranks` settles the ties. */
 export function totalOrder(
   f: Formula,
-  rows: Relation,
+  rows: SymbolicRelation,
   keys: readonly SortKey[],
   ranks: readonly Term[],
 ): (i: number, j: number) => Term {
@@ -31,7 +38,7 @@ export function totalOrder(
   return (i, j) => (i === j ? f.false : i < j ? forward(i, j) : f.not(forward(j, i)));
 }
 
-export function sortRows(side: Side, node: Sort, place: Place): Relation {
+export function sortRows(side: Side, node: Sort, place: Place): SymbolicRelation {
   const { f } = side;
   const rows = side.rowsOf(node.input, place);
   const { offset = 0, fetch = Infinity } = node;

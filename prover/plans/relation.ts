@@ -19,10 +19,10 @@ export interface SymbolicRow {
   readonly worker: Term;
 }
 
-export type Relation = readonly SymbolicRow[];
+export type SymbolicRelation = readonly SymbolicRow[];
 
 /** A relation, as any view shows it. */
-export type Source = (view: View) => Relation;
+export type Source = (view: View) => SymbolicRelation;
 
 /** The rows that one aggregate call takes in. Each holds the call's arguments, by position. */
 export interface Bag {
@@ -47,7 +47,7 @@ export interface View {
   /** It shows every row, and none has variables. */
   readonly listsAll: boolean;
   /** The rows of a scan, or of a plan that this view treats as a table. Undefined for any other. */
-  stored(side: Side, plan: Plan): Relation | undefined;
+  stored(side: Side, plan: Plan): SymbolicRelation | undefined;
   /** The sum of a weight over the bag. `measure` names the weight. */
   total(side: Side, bag: Bag, measure: string, sort: Sort, weight: (row: SymbolicRow) => Term): Term;
   /** The best first argument in the bag, unless that is empty. */
@@ -65,7 +65,7 @@ export interface Place {
 /** The encoder of one program. */
 export interface Side extends Context {
   readonly program: Program;
-  rowsOf(plan: Plan, place: Place): Relation;
+  rowsOf(plan: Plan, place: Place): SymbolicRelation;
   liveOutput(plan: Plan): Column[];
   /** Encodes expressions over the row. */
   over<T>(row: SymbolicRow, place: Place, encode: (value: (expr: Expr) => Cell) => T): T;
@@ -75,7 +75,7 @@ export interface Side extends Context {
    * A free number for each row, for an arbitrary choice. Each side's nth choice gets the same ones. That leaves
    * the right side free to choose anything, and has the left side make one of the choices that it may.
    */
-  choice(rows: Relation): Term[];
+  choice(rows: SymbolicRelation): Term[];
 }
 
 export function cellsAt({ cells }: SymbolicRow, ids: readonly ColumnId[]): Cell[] {
@@ -84,7 +84,7 @@ export function cellsAt({ cells }: SymbolicRow, ids: readonly ColumnId[]): Cell[
 
 export function where(
   f: Formula,
-  rows: Relation,
+  rows: SymbolicRelation,
   test: (row: SymbolicRow, index: number) => Term,
 ): SymbolicRow[] {
   f.spend(rows.length);
@@ -93,14 +93,18 @@ export function where(
     .filter(({ present }) => present !== f.false);
 }
 
-export function anyRow(f: Formula, rows: Relation, test: (row: SymbolicRow) => Term = () => f.true): Term {
+export function anyRow(
+  f: Formula,
+  rows: SymbolicRelation,
+  test: (row: SymbolicRow) => Term = () => f.true,
+): Term {
   return f.some(where(f, rows, test).map(({ variables, present }) => f.exists(variables, present)));
 }
 
 /** Only for rows without variables. */
 export function countRows(
   f: Formula,
-  rows: Relation,
+  rows: SymbolicRelation,
   test: (row: SymbolicRow, index: number) => Term = () => f.true,
 ): Term {
   if (rows.some(({ variables }) => variables.length > 0)) throw new Error("the prover counted unlisted rows");
@@ -108,7 +112,7 @@ export function countRows(
 }
 
 /** Marks the rows as one branch of a relation. */
-export function branch(f: Formula, index: number, rows: Relation): Relation {
+export function branch(f: Formula, index: number, rows: SymbolicRelation): SymbolicRelation {
   return rows.map((row) => ({ ...row, path: [f.number(index), ...row.path] }));
 }
 
@@ -127,7 +131,12 @@ export function together(f: Formula, a: SymbolicRow, b: SymbolicRow, ids: readon
 }
 
 /** Of the rows that are together, the one that was derived first. */
-export function distinctRows(f: Formula, source: Source, view: View, ids: readonly ColumnId[]): Relation {
+export function distinctRows(
+  f: Formula,
+  source: Source,
+  view: View,
+  ids: readonly ColumnId[],
+): SymbolicRelation {
   const rows = source(view);
   if (view.ignoresDuplicates) return rows;
   const others = source(view.whole);

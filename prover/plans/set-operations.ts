@@ -12,12 +12,12 @@ import {
   together,
   where,
   type Place,
-  type Relation,
+  type SymbolicRelation,
   type Side,
   type Source,
 } from "./relation.js";
 
-export function setRows(side: Side, node: SetOp, place: Place): Relation {
+export function setRows(side: Side, node: SetOp, place: Place): SymbolicRelation {
   const { f } = side;
   const columns = side.liveOutput(node);
   const ids = columns.map(({ id }) => id);

@@ -22,7 +22,7 @@ import {
   derivedBefore,
   together,
   type Place,
-  type Relation,
+  type SymbolicRelation,
   type Side,
   type Source,
   type SymbolicRow,
@@ -48,7 +48,7 @@ export function anyTwoRows(
 /** The value of the only row, or NULL without one. Several are an error. */
 export function onlyValue(side: Side, source: Source, view: View, id: ColumnId, type: SqlType): Cell {
   const { f } = side;
-  const rows: Relation = source(view.whole);
+  const rows: SymbolicRelation = source(view.whole);
   if (rows.some(({ variables }) => variables.length > 0))
     throw new NoProof("a scalar subquery may have several rows");
   const several = anyTwoRows(f, source, view, () => f.true);

@@ -7,7 +7,7 @@ import { cellOf, constant, firstOf, known, nullCell, sortOf, type Cell } from ".
 import { keyOf } from "../values/context.js";
 import { BAG_FUNCTIONS, bagValue, countedRows } from "./aggregate-calls.js";
 import { sortsBefore, totalOrder } from "./ordering.js";
-import { countRows, together, where, type Place, type Relation, type Side } from "./relation.js";
+import { countRows, together, where, type Place, type SymbolicRelation, type Side } from "./relation.js";
 
 /** With BAG_FUNCTIONS, these are all that have an encoding. */
 export const POSITIONAL_FUNCTIONS: readonly string[] = [
@@ -29,7 +29,7 @@ class Partitions {
   constructor(
     private readonly side: Side,
     private readonly node: Window,
-    private readonly rows: Relation,
+    private readonly rows: SymbolicRelation,
     private readonly place: Place,
   ) {
     // Where ties make no difference, any one order serves.
@@ -185,7 +185,7 @@ class Partitions {
   }
 }
 
-export function windowRows(side: Side, node: Window, place: Place): Relation {
+export function windowRows(side: Side, node: Window, place: Place): SymbolicRelation {
   const rows = side.rowsOf(node.input, place);
   const live = side.liveOutput(node);
   const calls = node.calls

@@ -8,6 +8,8 @@ export interface Conventions {
   readonly folding: "lower" | "upper" | "none";
   /** Backslash escapes in strings, `#` comments, comments that do not nest, and "text" as a string. */
   readonly mysqlText: boolean;
+  /** ANY_VALUE is no aggregate: it only lets a column stay out of GROUP BY. */
+  readonly anyValueIsScalar?: boolean;
   /** A select alias may stand in HAVING and inside the expressions of GROUP BY and ORDER BY. */
   readonly aliasesInExpressions: boolean;
   /** In GROUP BY, a select alias hides an input column of the same name. */
@@ -142,6 +144,7 @@ const mysql: Traits = {
     mysqlText: true,
     floatIsReal: true,
     groupsByDependence: true,
+    anyValueIsScalar: true,
     bareDecimal: [10, 0],
     defaultCharacterSet: "utf8mb4",
   },
@@ -199,6 +202,7 @@ const TRAITS = {
     conventions: {
       ...mysql.conventions,
       groupByConstants: true,
+      anyValueIsScalar: false,
       bareDecimal: [38, 9],
       defaultCharacterSet: undefined,
     },

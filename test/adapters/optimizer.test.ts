@@ -122,10 +122,10 @@ describe("an adapter that rewrites", () => {
   });
 
   it("refutes nothing that is right in the adapter's own dialect", async () => {
-    const half = { ...answered("SELECT 7 / 2 FROM t", { sql: "SELECT 3 FROM t" }), dialect: DIALECTS.pinot };
+    const half = { ...answered("SELECT 7 / 2 FROM t", { sql: "SELECT 3 FROM t" }), dialect: DIALECTS.mysql };
     const { verdict, reason } = await check(half);
     assert.equal(verdict, "unsupported");
-    assert.match(reason!, /pinot dialect .* standard/);
+    assert.match(reason!, /mysql dialect .* standard/);
     assert.equal(
       (await check({ ...answered(QUERY, { sql: WRONG }), dialect: DIALECTS.pinot })).verdict,
       "refuted",

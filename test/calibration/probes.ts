@@ -3,10 +3,10 @@
  * that it refuses one is an answer too.
  */
 import { LIBRARY_PROBES } from "./library-probes.js";
-import type { Probe } from "./probe.js";
+import type { Question } from "./probe.js";
 
 /** `expressions` are separated by semicolons. `signatures` are separated by spaces, their columns by commas. */
-function probes(form: Probe["form"], expressions: string, signatures: string): Probe[] {
+function probes(form: Question["form"], expressions: string, signatures: string): Question[] {
   return expressions.split(";").flatMap((expression) =>
     signatures
       .trim()
@@ -18,8 +18,9 @@ function probes(form: Probe["form"], expressions: string, signatures: string): P
       })),
   );
 }
-const scalars = (expressions: string, signatures = ""): Probe[] => probes("scalar", expressions, signatures);
-const aggregates = (expressions: string, signatures: string): Probe[] =>
+const scalars = (expressions: string, signatures = ""): Question[] =>
+  probes("scalar", expressions, signatures);
+const aggregates = (expressions: string, signatures: string): Question[] =>
   probes("aggregate", expressions, signatures);
 /** The template once for each of the names, which stand at its `$`. */
 const each = (template: string, names: string): string =>
@@ -171,7 +172,7 @@ const windows = [
   ...probes("window", each("$(a) OVER (ORDER BY id)", "COUNT|SUM|AVG|MIN|MAX"), "count dec"),
 ];
 
-export const PROBES: readonly Probe[] = [
+export const PROBES: readonly Question[] = [
   ...[logic, arithmetic, casts, texts, moments, totals, windows].flat(),
   ...LIBRARY_PROBES.flatMap((entry) => probes(...entry)),
 ];

@@ -92,10 +92,7 @@ describe("relcheck explain", () => {
     const wrong = await explain("SELECT nope FROM t");
     assert.equal(wrong.status, 2);
     assert.match(wrong.stderr, /<query>:1:8: .*\n {2}SELECT nope FROM t\n {9}\^/);
-    assert.equal(
-      (await explain("WITH RECURSIVE r AS (SELECT 1 UNION ALL SELECT 1 FROM r) SELECT * FROM r")).status,
-      3,
-    );
+    assert.equal((await explain("SELECT a FROM t TABLESAMPLE SYSTEM (1)")).status, 3);
   });
 });
 

@@ -12,7 +12,7 @@ import { InputError } from "../../harness/index.js";
 const SCHEMA = `
   CREATE TABLE shop (id INT PRIMARY KEY, name VARCHAR(5) NOT NULL UNIQUE);
   CREATE TABLE sale (shop INT REFERENCES shop (id), units INT NOT NULL CHECK (units > 2));`;
-const { Database } = await initSqlJs();
+const { Database } = await initSqlJs({ useOldExtensionFunctions: false });
 
 /** SQLite holds the constraints, and throws where one is broken. */
 function load(schema: string, inserts = "") {

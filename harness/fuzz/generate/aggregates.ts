@@ -54,8 +54,11 @@ export function drawCall(context: Context, scope: Scope, kind: Kind): Phrase {
     sum: [7 * only("integer", "decimal"), () => of("SUM")],
     countRows: [4 * whole, () => phrase(kind)`COUNT(*)`],
     count: [3 * whole, () => of("COUNT", drawKind(context, scope))],
-    bitwise: [0.5 * whole, () => of(draw.pick(["BIT_AND", "BIT_OR", "BIT_XOR"]))],
-    anyValue: [0.4 * exact, () => of("ANY_VALUE")],
+    bitwise: [
+      dialect.conventions.mysqlText ? 0 : 0.5 * whole,
+      () => of(draw.pick(["BIT_AND", "BIT_OR", "BIT_XOR"])),
+    ],
+    anyValue: [dialect.conventions.anyValueIsScalar ? 0 : 0.4 * exact, () => of("ANY_VALUE")],
     distinctCount: [0.2 * whole, () => of("DISTINCTCOUNT")],
     sketch: [0.2 * whole, () => of(`DISTINCTCOUNT${sketch()}`)],
     average: [5 * only("ratio"), () => of("AVG", "integer", dialect.averageKeepsType ? "integer" : "ratio")],

@@ -16,7 +16,7 @@ import { groupOf, isParenthesised, type Item } from "../sql/text/tokens.js";
 import { named, toSql, word } from "./expressions.js";
 import { slotIdOf } from "./lexer.js";
 import { bindSql, Extension, inputsOf, projected, readExpr } from "./relation.js";
-import type { OperatorReader, Reading, Relation, Slot } from "./relation.js";
+import type { OperatorReader, Reading, SlottedPlan, Slot } from "./relation.js";
 
 type Call = Omit<AggregateCall, "column">;
 type State = NonNullable<Slot["state"]>;
@@ -66,7 +66,7 @@ class Calls {
   readonly list: AggregateCall[] = [];
 
   constructor(
-    private readonly input: Relation,
+    private readonly input: SlottedPlan,
     private readonly extension: Extension,
     private readonly reading: Reading,
   ) {}

@@ -30,7 +30,7 @@ export interface Slot {
   readonly state?: { readonly name: string; readonly fn: AggregateFunction; readonly type: SqlType };
 }
 
-export interface Relation {
+export interface SlottedPlan {
   readonly plan: Plan;
   readonly slots: ReadonlyMap<SlotId, Slot>;
 }
@@ -49,15 +49,15 @@ export interface Reading {
   readonly otherTypes: readonly SqlType[];
   readonly assumptions: Set<string>;
   readonly sessionValues: Set<Doubt>;
-  read(operator: Operator): Relation;
+  read(operator: Operator): SlottedPlan;
 }
 
-export type OperatorReader = (operator: Operator, reading: Reading) => Relation;
+export type OperatorReader = (operator: Operator, reading: Reading) => SlottedPlan;
 
 /** A delete sign, a row id and their like. No row of the model is deleted, so each reads as 0. */
 const HIDDEN_COLUMN = /^__DORIS_/;
 
-export function inputsOf(operator: Operator, reading: Reading, count: number): Relation[] {
+export function inputsOf(operator: Operator, reading: Reading, count: number): SlottedPlan[] {
   if (operator.inputs.length !== count) {
     const found = `Physical${operator.name} has ${operator.inputs.length} inputs where it takes ${count}`;
     throw new InvalidPlanError(
@@ -72,7 +72,7 @@ export function inputsOf(operator: Operator, reading: Reading, count: number): R
 export const slotName = (id: SlotId, { names }: Reading): string => names.get(id) ?? "";
 const isHidden = (id: SlotId, reading: Reading): boolean => HIDDEN_COLUMN.test(slotName(id, reading));
 
-export function slotOf({ slots }: Pick<Relation, "slots">, id: SlotId, reading: Reading): Slot {
+export function slotOf({ slots }: Pick<SlottedPlan, "slots">, id: SlotId, reading: Reading): Slot {
   const slot = slots.get(id);
   if (slot) return slot;
   const name = slotName(id, reading);
@@ -87,7 +87,7 @@ export function slotOf({ slots }: Pick<Relation, "slots">, id: SlotId, reading: 
   throw new InputError(`no table that the plan scans has a column ${name}`, {}, "Check the schema");
 }
 
-export function valueOf(relation: Pick<Relation, "slots">, id: SlotId, reading: Reading): Expr {
+export function valueOf(relation: Pick<SlottedPlan, "slots">, id: SlotId, reading: Reading): Expr {
   if (!relation.slots.has(id) && isHidden(id, reading)) return literal(0, INTEGER);
   const { columns, state } = slotOf(relation, id, reading);
   if (state) throw new InvalidPlanError(`${slotName(id, reading)}#${id} is a partial state, not a value`);
@@ -97,7 +97,7 @@ export function valueOf(relation: Pick<Relation, "slots">, id: SlotId, reading: 
 /** Binds items that are SQL already. `collect` takes the aggregate and window calls. */
 export function bindSql(
   sql: readonly Item[],
-  relation: Pick<Relation, "slots">,
+  relation: Pick<SlottedPlan, "slots">,
   reading: Reading,
   collect: Pick<Scope, "aggregates" | "windows"> = {},
   bind = bindExpr,
@@ -122,14 +122,18 @@ export function bindSql(
   return expr;
 }
 
-export function readExpr(items: readonly Item[], relation: Pick<Relation, "slots">, reading: Reading): Expr {
+export function readExpr(
+  items: readonly Item[],
+  relation: Pick<SlottedPlan, "slots">,
+  reading: Reading,
+): Expr {
   const id = items.length === 1 ? slotIdOf(items[0]) : undefined;
   return id === undefined ? bindSql(toSql(items), relation, reading) : valueOf(relation, id, reading);
 }
 
 export function readCondition(
   items: readonly Item[],
-  relation: Pick<Relation, "slots">,
+  relation: Pick<SlottedPlan, "slots">,
   reading: Reading,
 ): Expr {
   return bindSql(toSql(items), relation, reading, {}, bindCondition);
@@ -165,7 +169,7 @@ export function projected(
   input: Plan,
   outputs: Iterable<readonly [SlotId, Expr | Slot]>,
   reading: Reading,
-): Relation {
+): SlottedPlan {
   const items = new Map<number, ProjectItem>();
   const slots = new Map<SlotId, Slot>();
   for (const [id, output] of outputs) {
@@ -181,7 +185,7 @@ export function projected(
 }
 
 /** A slot that is only passed on or renamed keeps its column, and so the order that rows have by it. */
-export function readOutput({ items }: Named, relation: Relation, reading: Reading): Expr | Slot {
+export function readOutput({ items }: Named, relation: SlottedPlan, reading: Reading): Expr | Slot {
   const id = items.length === 1 ? slotIdOf(items[0]) : undefined;
   return (id !== undefined && relation.slots.get(id)) || readExpr(items, relation, reading);
 }

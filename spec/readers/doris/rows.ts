@@ -16,7 +16,7 @@ import {
   slotName,
   type OperatorReader,
   type Reading,
-  type Relation,
+  type SlottedPlan,
 } from "./relation.js";
 
 export const readFilter: OperatorReader = (operator, reading) => {
@@ -53,7 +53,7 @@ export const readSink: OperatorReader = (operator, reading) => {
 /** `a#1 asc null first`. NULL is last unless it says so. */
 export function readOrderKeys(
   keys: readonly Item[][],
-  input: Relation,
+  input: SlottedPlan,
   extension: Extension,
   reading: Reading,
 ): SortKey[] {

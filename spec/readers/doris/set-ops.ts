@@ -4,7 +4,14 @@ import { newColumn, type Plan } from "../../model/plan.js";
 import { unify } from "../../model/typing.js";
 import { named } from "./expressions.js";
 import { oneRow } from "./leaves.js";
-import { inputsOf, projected, readExpr, slotName, type OperatorReader, type Relation } from "./relation.js";
+import {
+  inputsOf,
+  projected,
+  readExpr,
+  slotName,
+  type OperatorReader,
+  type SlottedPlan,
+} from "./relation.js";
 import { listOf, operatorsOf, type Operator } from "./tree.js";
 
 const OPERATIONS = { Union: "union", Intersect: "intersect", Except: "except" } as const;
@@ -15,7 +22,7 @@ export const readSetOp: OperatorReader = (operator, reading) => {
   const regular = operator.list("regularChildrenOutputs");
   const inputs = inputsOf(operator, reading, regular.length);
   const branches = [...regular, ...operator.optionalList("constantExprsList")].map((list, index) => {
-    const input: Relation = inputs[index] ?? { plan: oneRow(), slots: new Map() };
+    const input: SlottedPlan = inputs[index] ?? { plan: oneRow(), slots: new Map() };
     const exprs = listOf(list, "a branch's outputs").map((items) =>
       readExpr(named(items).items, input, reading),
     );

@@ -13,7 +13,7 @@ import {
   readExpr,
   type OperatorReader,
   type Reading,
-  type Relation,
+  type SlottedPlan,
   type Slot,
 } from "./relation.js";
 import { readOrderKeys } from "./rows.js";
@@ -43,7 +43,7 @@ function readFrame([, group]: readonly Item[]): Frame {
 /** `f(x) WindowSpec(…)` or `WindowExpression(f(x) spec(…))`. The operator repeats the specification. */
 function readCall(
   items: readonly Item[],
-  input: Relation,
+  input: SlottedPlan,
   extension: Extension,
   reading: Reading,
 ): WindowCall {
@@ -67,7 +67,12 @@ function readCall(
   return { column, fn, args: args.map((arg) => extension.argument(arg)), distinct, ignoreNulls };
 }
 
-function keysOf(keys: readonly Item[][], input: Relation, extension: Extension, reading: Reading): number[] {
+function keysOf(
+  keys: readonly Item[][],
+  input: SlottedPlan,
+  extension: Extension,
+  reading: Reading,
+): number[] {
   return [...new Set(keys.map((items) => extension.column(readExpr(items, input, reading)).id))];
 }
 

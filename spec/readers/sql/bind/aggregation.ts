@@ -97,7 +97,7 @@ export function aggregate(
   above: readonly Expr[],
   scope: Scope,
 ): Aggregation {
-  if (scope.context.conventions.mysqlText) refuseLonePick(groupBy, scope.aggregates ?? []);
+  if (scope.context.conventions.anyValueIsScalar) refuseLonePick(groupBy, scope.aggregates ?? []);
   const written = new Set(groupBy.keys.map(shapeOf));
   const reads = new Set(above.flatMap((expr) => ungroupedReads(expr, written)));
   const constant = scope.context.conventions.groupsByDependence
