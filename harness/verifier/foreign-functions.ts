@@ -86,6 +86,17 @@ export function functionCaveats(pair: Original): Caveats {
       readings: [underAnyFunctions(pair)],
     });
   }
+  // SQL does not say which calls are aggregates, but the other side may show that one was taken wrongly.
+  const aggregates = new Set(unknown.filter((call) => "column" in call).map(nameOfCall));
+  const mistaken = unknown.filter((call) => !("column" in call) && aggregates.has(nameOfCall(call)));
+  if (mistaken.length > 0) {
+    doubts.push(
+      doubtThat(
+        `${namesOf(mistaken)} is an aggregate in only some places`,
+        "it is likelier one in all; declare it with CREATE AGGREGATE",
+      ),
+    );
+  }
   if (volatile.length > 0 && !drawsSuffice(pair)) {
     doubts.push(
       doubtThat(`${namesOf(volatile)} takes only a few values`, "other values may make them agree"),

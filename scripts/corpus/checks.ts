@@ -35,10 +35,8 @@ function audited(name: string, results: readonly CaseResult[]): Measure {
 }
 
 const calciteAudit: Check = (folders) => {
-  const [xml, schema] = ["RelOptRulesTest.xml", "catalog.sql"].map((file) =>
-    join(folders.corpus, "calcite", file),
-  );
-  const { results } = relcheck(["audit", xml, "--schema", schema, "--sql"], folders);
+  const xml = join(folders.corpus, "calcite", "RelOptRulesTest.xml");
+  const { results } = relcheck(["audit", xml, "--schema", "builtin:calcite", "--sql"], folders);
   const isSql = ({ id }: CaseResult): boolean => id.endsWith(":sql");
   return [
     audited(

@@ -14,7 +14,7 @@ import type { Program } from "../../spec/program/program.js";
 import { Rows } from "../../spec/program/rows.js";
 import { parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 import type { EdgeSets } from "./edges.js";
-import { queryOf, samplesOf, tableOf, type Cell, type Question, type Sample } from "./probe.js";
+import { queryOf, samplesOf, tableOf, type Cell, type CalibrationProbe, type Sample } from "./probe.js";
 import type { Answer, Recorded } from "./recording.js";
 import { sameCell, sameType } from "./same-answer.js";
 
@@ -41,7 +41,7 @@ export interface Setting {
 const TRIAL = { seed: 1, workers: 1 };
 const catalogs = new Map<string, Catalog>();
 
-function catalogOf(probe: Question, edges: EdgeSets, dialect: Dialect): Catalog {
+function catalogOf(probe: CalibrationProbe, edges: EdgeSets, dialect: Dialect): Catalog {
   const table = tableOf(probe.columns.map((name) => edges[name]?.type ?? ""));
   const key = `${dialect.name} ${table}`;
   if (!catalogs.has(key)) catalogs.set(key, parseCatalog(table, dialect));
@@ -88,7 +88,7 @@ function onExecutor(
 function onOracle(
   session: OracleSession,
   catalog: Catalog,
-  probe: Question,
+  probe: CalibrationProbe,
   tables: readonly Row[][],
 ): Value[][] {
   const run = (rows: readonly Row[]): Value[] => {

@@ -1,7 +1,7 @@
 /** The probes of the library's functions: each entry is a form, its expressions and their signatures. */
-import type { Question } from "./probe.js";
+import type { CalibrationProbe } from "./probe.js";
 
-type Entry = readonly [form: Question["form"], expressions: string, signatures: string];
+type Entry = readonly [form: CalibrationProbe["form"], expressions: string, signatures: string];
 
 const ELEMENTS = "bool big dec double text date micro";
 const PARTS = "count,count piece,piece";

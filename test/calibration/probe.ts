@@ -1,7 +1,7 @@
 /** A probe is one expression over columns a, b and c, and the tables that it is asked about. */
 import type { EdgeSets } from "./edges.js";
 
-export interface Question {
+export interface CalibrationProbe {
   /** A scalar is asked about each row alone, an aggregate or a window function about lists of rows. */
   readonly form: "scalar" | "aggregate" | "window";
   readonly expression: string;
@@ -15,10 +15,10 @@ export type Sample = readonly (readonly Cell[])[];
 
 export const COLUMN_NAMES = ["a", "b", "c"];
 
-export const keyOf = ({ expression, columns }: Question): string =>
+export const keyOf = ({ expression, columns }: CalibrationProbe): string =>
   `${expression} over (${columns.join(", ")})`;
 
-export function queryOf({ form, expression }: Question): string {
+export function queryOf({ form, expression }: CalibrationProbe): string {
   return `SELECT ${expression} AS v${form === "aggregate" ? "" : ", id"} FROM t`;
 }
 
@@ -49,7 +49,7 @@ function listsOf(values: readonly Cell[]): Cell[][] {
 }
 
 /** In a fixed order, which is that of a recording's answers. */
-export function samplesOf({ form, columns }: Question, edges: EdgeSets): Sample[] {
+export function samplesOf({ form, columns }: CalibrationProbe, edges: EdgeSets): Sample[] {
   if (form !== "scalar") {
     const lists = listsOf(valuesOf(edges, columns[0], true));
     return (form === "window" ? lists.slice(-2) : lists).map((list) => list.map((value) => [value]));

@@ -3,10 +3,10 @@
  * that it refuses one is an answer too.
  */
 import { LIBRARY_PROBES } from "./library-probes.js";
-import type { Question } from "./probe.js";
+import type { CalibrationProbe } from "./probe.js";
 
 /** `expressions` are separated by semicolons. `signatures` are separated by spaces, their columns by commas. */
-function probes(form: Question["form"], expressions: string, signatures: string): Question[] {
+function probes(form: CalibrationProbe["form"], expressions: string, signatures: string): CalibrationProbe[] {
   return expressions.split(";").flatMap((expression) =>
     signatures
       .trim()
@@ -18,9 +18,9 @@ function probes(form: Question["form"], expressions: string, signatures: string)
       })),
   );
 }
-const scalars = (expressions: string, signatures = ""): Question[] =>
+const scalars = (expressions: string, signatures = ""): CalibrationProbe[] =>
   probes("scalar", expressions, signatures);
-const aggregates = (expressions: string, signatures: string): Question[] =>
+const aggregates = (expressions: string, signatures: string): CalibrationProbe[] =>
   probes("aggregate", expressions, signatures);
 /** The template once for each of the names, which stand at its `$`. */
 const each = (template: string, names: string): string =>
@@ -172,7 +172,7 @@ const windows = [
   ...probes("window", each("$(a) OVER (ORDER BY id)", "COUNT|SUM|AVG|MIN|MAX"), "count dec"),
 ];
 
-export const PROBES: readonly Question[] = [
+export const PROBES: readonly CalibrationProbe[] = [
   ...[logic, arithmetic, casts, texts, moments, totals, windows].flat(),
   ...LIBRARY_PROBES.flatMap((entry) => probes(...entry)),
 ];

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { EDGES, type EdgeSets } from "./edges.js";
 import type { RealEngine, Reply } from "./engines/engine.js";
-import { keyOf, queryOf, samplesOf, type Cell, type Question, type Sample } from "./probe.js";
+import { keyOf, queryOf, samplesOf, type Cell, type CalibrationProbe, type Sample } from "./probe.js";
 import type { Answer, Recorded, Recording } from "./recording.js";
 
 export function edgesOn(engine: RealEngine): EdgeSets {
@@ -14,7 +14,11 @@ function inOrderOfId({ rows }: Exclude<Reply, string>): Cell[] {
   return rows.toSorted((a, b) => Number(a[1]) - Number(b[1])).map(([value]) => value);
 }
 
-export async function recordProbe(engine: RealEngine, edges: EdgeSets, probe: Question): Promise<Recorded> {
+export async function recordProbe(
+  engine: RealEngine,
+  edges: EdgeSets,
+  probe: CalibrationProbe,
+): Promise<Recorded> {
   const types = probe.columns.flatMap((name) => edges[name]?.type ?? []);
   if (types.length < probe.columns.length) return { probe };
   const samples = samplesOf(probe, edges);
@@ -39,7 +43,7 @@ export async function recordProbe(engine: RealEngine, edges: EdgeSets, probe: Qu
 /** Answers in `earlier` are kept if they came from the same engine and the same edge values. */
 export async function record(
   engine: RealEngine,
-  probes: readonly Question[],
+  probes: readonly CalibrationProbe[],
   earlier?: Recording,
 ): Promise<Recording> {
   const edges = edgesOn(engine);

@@ -1,7 +1,7 @@
 /** An engine's answers, as kept in answers/DIALECT.jsonl: a heading, and then a line for each probe. */
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import type { EdgeSets } from "./edges.js";
-import type { Cell, Question } from "./probe.js";
+import type { Cell, CalibrationProbe } from "./probe.js";
 
 const VERSION = 1;
 
@@ -9,7 +9,7 @@ const VERSION = 1;
 export type Answer = readonly Cell[] | "error";
 
 export interface Recorded {
-  readonly probe: Question;
+  readonly probe: CalibrationProbe;
   /** In the standard spelling. Absent if no sample gave a result. */
   readonly type?: string;
   /** One for each sample. Absent if the engine refuses the expression, whatever the data. */
@@ -50,7 +50,10 @@ export function lineOf({ probe, type, answers }: Recorded): string {
 }
 
 function parseLine(line: string): Recorded {
-  const [form, expression, columns, type, answers] = JSON.parse(line) as [Question["form"], ...string[]];
+  const [form, expression, columns, type, answers] = JSON.parse(line) as [
+    CalibrationProbe["form"],
+    ...string[],
+  ];
   const probe = { form, expression, columns: columns === "" ? [] : columns.split(",") };
   return { probe, type: type || undefined, answers: answers?.split(BETWEEN_ANSWERS).map(parseAnswer) };
 }

@@ -5,11 +5,11 @@ import { sitesOf } from "../../spec/program/departures/index.js";
 import { listedName, signatureOf } from "../../spec/program/departures/signatures.js";
 import { SCALAR_FUNCTIONS } from "../../spec/readers/sql/bind/functions.js";
 import { compare, type Comparison } from "./compare.js";
-import { keyOf, type Question } from "./probe.js";
+import { keyOf, type CalibrationProbe } from "./probe.js";
 import { recordingOf, SOURCES } from "./sources.js";
 
 export interface Surveyed extends Comparison {
-  readonly probe: Question;
+  readonly probe: CalibrationProbe;
   /** The engine's known fault on this probe. */
   readonly fault?: string;
 }
@@ -35,7 +35,7 @@ export function survey(name: string, { only, oracleFor }: SurveyOptions): Survey
 const plain = (name: string): string => name.toLowerCase().replaceAll("_", "");
 const FUNCTION_NAMES = new Map([...SCALAR_FUNCTIONS.keys()].map((name) => [plain(name), name]));
 
-export function namesIn({ expression }: Question): string[] {
+export function namesIn({ expression }: CalibrationProbe): string[] {
   return (expression.match(/\w+(?=\()/g) ?? []).flatMap((name) => FUNCTION_NAMES.get(plain(name)) ?? []);
 }
 

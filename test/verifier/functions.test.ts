@@ -64,6 +64,7 @@ describe("an unknown function", () => {
       "SELECT b FROM t GROUP BY b HAVING SUM(a) > 500",
     ],
     ["inconclusive", "SELECT my_agg(a) FROM t", "SELECT my_agg(a) FROM t WHERE a IS NOT NULL"],
+    ["inconclusive", "SELECT total(a) FROM t", `LogicalAggregate(group=[{}], m=[TOTAL($0)])\n  ${SCAN}`],
     ["inconclusive", "SELECT twice(a) FROM t", "SELECT 2 * a FROM t"],
   ]);
 

@@ -47,9 +47,9 @@ export function typeDifference(name: string, at: number, left: SqlType, right: S
 
 /**
  * An optimizer keeps the result's names apart from its plan. So a plan names a column only in a projection
- * at its top and, against SQL, only if it does not just pass on its input's name, numbered or not.
+ * at its top, and only if it does not just pass on its input's name, numbered or not.
  */
-function namesColumn({ source, plan }: Query, at: number, other: Query): boolean {
+function namesColumn({ source, plan }: Query, at: number): boolean {
   if (MADE_UP_NAME.test(outputOf(plan)[at].name)) return false;
   if (source === "sql") return true;
   let top = plan;
@@ -58,7 +58,7 @@ function namesColumn({ source, plan }: Query, at: number, other: Query): boolean
   const { column, expr } = top.items[at];
   const input = outputOf(top.input).find(({ id }) => expr.kind === "column" && id === expr.id);
   const stem = (name: string): string => name.toLowerCase().replace(/\d+$/, "");
-  return other.source === "plan" || !input || stem(input.name) !== stem(column.name);
+  return !input || stem(input.name) !== stem(column.name);
 }
 
 export function signatureWarnings(left: Query, right: Query, dialect: Dialect): Warning[] {
@@ -78,9 +78,7 @@ export function signatureWarnings(left: Query, right: Query, dialect: Dialect): 
       !certainties.includes(undefined) &&
       [a, b].every(({ type }) => type.kind !== "null" && !type.forDecimal && !type.guessed);
     const renamed =
-      namesColumn(left, at, right) &&
-      namesColumn(right, at, left) &&
-      a.name.toLowerCase() !== b.name.toLowerCase();
+      namesColumn(left, at) && namesColumn(right, at) && a.name.toLowerCase() !== b.name.toLowerCase();
     return [
       ...(certain && spell(a.type) !== spell(b.type)
         ? [{ kind: "type", message: typeDifference(a.name, at, a.type, b.type) } as const]
