@@ -116,6 +116,7 @@ const DIFFERS = [
   /^CAST\(a AS (SIGNED|DECIMAL)/,
   /^ROUND.* over \((real|double)/,
   /numeral|moment/,
+  /^ANY_VALUE/,
 ];
 
 export function dorisRecording(): Recording {

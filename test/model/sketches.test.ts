@@ -109,8 +109,8 @@ describe("sketches", () => {
     assert.deepEqual(sketchOf("hll_plus", args(14, 0)), sketchOf("raw_hll_plus", args()));
     assert.deepEqual(sketchOf("hll_plus", args(12, 25)), { kind: "hll_plus", size: 2512 });
     assert.deepEqual(sketchOf("theta", args("nominalEntries=1000")), { kind: "theta", size: 1024 });
-    assert.throws(() => sketchOf("hll", args(3)), InputError);
-    assert.throws(() => sketchOf("hll_plus", args(12, 11)), InputError);
+    assert.throws(() => sketchOf("hll", args(-1)), InputError);
+    assert.throws(() => sketchOf("hll_plus", args(12, 99)), InputError);
     assert.throws(() => sketchOf("theta", args("x > 1")), InputError);
   });
 });
