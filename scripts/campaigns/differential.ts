@@ -1,7 +1,6 @@
 /** Holds a dialect against its real engine, on generated queries with every function, over the edges of each type. */
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { checkEngine } from "../../harness/backends/index.js";
 import { Context } from "../../harness/fuzz/generate/context.js";
 import { Draw } from "../../harness/fuzz/generate/draw.js";
 import {
@@ -12,14 +11,13 @@ import {
 } from "../../harness/fuzz/generate/index.js";
 import { caseOf } from "../../harness/fuzz/generate/shrink.js";
 import { drawComputed } from "../../harness/fuzz/generate/terms.js";
-import { openOptimizer, type Optimizer } from "../../harness/optimizers/index.js";
-import { failureOutcome, type Checked } from "../../harness/verifier/index.js";
-import type { Catalog } from "../../spec/model/catalog.js";
+import { openOptimizer } from "../../harness/optimizers/index.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import { mix } from "../../spec/program/choices.js";
-import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
+import { loadSqlParser, parseCatalog } from "../../spec/readers/sql/index.js";
 import { calibratedSchema } from "../../test/calibration/vocabulary.js";
 import { unless, type Outcome, type Setting } from "./campaign.js";
+import { compareWithEngine, cutDown, disagrees, type Compared } from "./comparison.js";
 
 export interface Differential {
   /** A built-in adapter that executes. Its dialect needs a recording in test/calibration. */
@@ -29,10 +27,9 @@ export interface Differential {
   /** How many queries must be compared on at least one database. */
   readonly queries: { readonly whole: number; readonly slice: number };
   /** Names the recorded bug of the engine's that explains a disagreement, if one does. */
-  readonly knownBug?: (generated: GeneratedCase, result: Checked) => string | undefined;
+  readonly knownBug?: (least: Compared) => string | undefined;
 }
 
-const DATABASES_PER_QUERY = 2;
 /** The rest are nested expressions over one table, which no filter keeps from their edge values. */
 const WHOLE_QUERY_SHARE = 0.6;
 const MOST_ATTEMPTS_PER_QUERY = 2;
@@ -53,26 +50,6 @@ function drawExpressions(seed: number, schema: Schema, dialect: Dialect): Genera
   );
 }
 
-async function compare(
-  engine: Optimizer,
-  { schema, sql }: GeneratedCase,
-  catalog: Catalog,
-  seed: number,
-  rules?: readonly string[],
-): Promise<Checked> {
-  const { dialect } = engine;
-  const statement = parseStatement(sql, catalog, dialect);
-  const answer = await engine.optimize({ schema, sql, catalog, dialect, statement, rules, rowsOnly: true });
-  if (answer.kind !== "engine") throw new Error(`${engine.name} does not execute queries`);
-  const options = {
-    seed,
-    databases: DATABASES_PER_QUERY,
-    edges: "mostly",
-    timeoutSeconds: Infinity,
-  } as const;
-  return checkEngine({ catalog, dialect, left: statement }, answer.run, options);
-}
-
 const functionsIn = (sql: string): string[] => sql.match(/\b[A-Z][A-Z_\d]+(?=\()/g) ?? [];
 
 /** Writes each query that did not simply agree to `queries.jsonl` in the campaign's folder. */
@@ -84,7 +61,7 @@ export async function differential(
   const engine = await openOptimizer({ adapter });
   const { dialect } = engine;
   const schema = calibratedSchema(dialect);
-  const catalog = parseCatalog(schema.ddl ?? "", dialect);
+  const bench = { engine, catalog: parseCatalog(schema.ddl ?? "", dialect), rules };
   const wanted = setting.slice ? queries.slice : queries.whole;
   const unused = new Set(schema.functions?.flatMap(({ parts }) => functionsIn(parts.join(""))));
   const functions = unused.size;
@@ -103,23 +80,23 @@ export async function differential(
         seed % 100 < 100 * WHOLE_QUERY_SHARE
           ? generateCase(seed, { portable: true, dialect: dialect.name, schema })
           : drawExpressions(seed, schema, dialect);
-      const result = await compare(engine, generated, catalog, seed, rules).catch(failureOutcome);
-      const { verdict, reason, databases, witness, notes } = result;
-      if (verdict !== "passed" || notes)
-        appendFileSync(
-          log,
-          `${JSON.stringify({ query: counts.attempts, verdict, reason, notes, sql: generated.sql, witness })}\n`,
-        );
+      const compared = await compareWithEngine(bench, generated, seed);
+      const { databases } = compared.result;
       if (databases > 0) counts.compared++;
       counts.databases += databases;
       if (databases > 0) functionsIn(generated.sql).forEach((name) => unused.delete(name));
-      if (
-        !["refuted", "mismatch", "invalid"].includes(verdict) &&
-        !/fault in relcheck|^relcheck failed/i.test(reason ?? "")
-      )
-        continue;
-      if (knownBug?.(generated, result)) counts.known++;
-      else problems.push([`${verdict}: ${reason}`, generated.sql, witness?.inserts ?? []].flat().join("\n"));
+      const least = disagrees(compared.result) ? await cutDown(bench, compared) : compared;
+      const { verdict, reason, witness, notes } = least.result;
+      const { sql } = least.generated;
+      const bug = knownBug?.(least);
+      if (verdict !== "passed" || notes)
+        appendFileSync(
+          log,
+          `${JSON.stringify({ query: counts.attempts, verdict, reason, notes, bug, sql, witness })}\n`,
+        );
+      if (!disagrees(least.result)) continue;
+      if (bug) counts.known++;
+      else problems.push([`${verdict}: ${reason}`, sql, witness?.inserts ?? []].flat().join("\n"));
     }
   } finally {
     await engine.close();

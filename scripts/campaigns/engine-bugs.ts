@@ -2,13 +2,13 @@
 import type { Witness } from "../../spec/model/verdict.js";
 import type { Differential } from "./differential.js";
 
-/** A disagreement is put down to the bug if the query has this form and its witness passes the test. */
+/** A disagreement is put down to the bug if the query, cut down to what it needs, has this form and its witness passes the test. */
 type Bug = readonly [what: string, form: RegExp, test?: (witness: Witness) => boolean];
 
 const losesRows = ({ left, right }: Witness): boolean => right.length < left.length;
 
 function amongBugs(bugs: readonly Bug[]): Differential["knownBug"] {
-  return ({ sql }, { witness }) =>
+  return ({ generated: { sql }, result: { witness } }) =>
     witness && bugs.find(([, form, test]) => form.test(sql) && (!test || test(witness)))?.[0];
 }
 
