@@ -155,8 +155,9 @@ export class Contest {
       this.readings.set(reading, other);
       const blanked = reading.anyFunctions?.blanked ?? [];
       const rows = answer?.map((row) => row.map((value, at) => (blanked.includes(at) ? null : value)));
+      other.workspace.load(database, this.workspace.trial);
       const failsAlike = (trial: Trial): boolean => {
-        other.workspace.load(database, trial);
+        other.workspace.trial = trial;
         const judgement = other.run(rows);
         this.work += other.work + DETOUR_WORK;
         return judgement.kind === kind && !(judgement.kind === "raised" && judgement.side === "left");
@@ -169,23 +170,24 @@ export class Contest {
   private compare(answer?: readonly JsonRow[]): Judgement {
     const { leftRun, rightRun, judge } = this;
     const { trial } = this.workspace;
-    let running = leftRun;
     this.productive = false;
     this.work = this.workspace.rowCount + 1;
+    const leftRows = leftRun.attempt(trial);
+    if (!(leftRows instanceof Rows)) return this.aborted(leftRun, leftRows);
+    this.work += leftRun.work + leftRows.count;
+    // An open limit returns rows that the query does not.
+    const { slice } = this.left;
+    const productive =
+      this.probes.readings[this.productiveProbes[0]] > 0 &&
+      (!slice || (leftRows.count > slice.offset && slice.fetch > 0));
+    if (rightRun) {
+      const rightRows = rightRun.attempt(trial);
+      if (!(rightRows instanceof Rows)) return this.aborted(rightRun, rightRows);
+      this.rightRows = rightRows;
+      this.work += rightRun.work;
+    }
     try {
-      const leftRows = leftRun.run(trial);
-      this.work += leftRun.work + leftRows.count;
-      // An open limit returns rows that the query does not.
-      const { slice } = this.left;
-      const productive =
-        this.probes.readings[this.productiveProbes[0]] > 0 &&
-        (!slice || (leftRows.count > slice.offset && slice.fetch > 0));
-      if (rightRun) {
-        running = rightRun;
-        this.rightRows = rightRun.run(trial);
-        this.work += rightRun.work;
-        running = leftRun;
-      } else this.rightRows = answer ? engineRows(answer, this.left) : leftRows;
+      if (!rightRun) this.rightRows = answer ? engineRows(answer, this.left) : leftRows;
       this.productive =
         productive || (rightRun !== undefined && this.probes.readings[this.productiveProbes[1]] > 0);
       if (!rightRun && !answer) return SAME;
@@ -196,8 +198,12 @@ export class Contest {
       return judgement === DIFFERENT && this.rightSharesChoices && rightRun?.chose ? UNSETTLED : judgement;
     } catch (error) {
       if (!(error instanceof RunAborted)) throw error;
-      this.work += running.work + DETOUR_WORK;
-      return running === leftRun ? this.leftAborted(error) : this.rightAborted(error);
+      return this.aborted(leftRun, error);
     }
+  }
+
+  private aborted(run: Compiled, abort: RunAborted): Skip {
+    this.work += run.work + DETOUR_WORK;
+    return run === this.leftRun ? this.leftAborted(abort) : this.rightAborted(abort);
   }
 }

@@ -50,6 +50,12 @@ class Executable implements Compiled, Run {
   }
 
   run(trial: Trial, chooser?: Chooser): Rows {
+    const outcome = this.attempt(trial, chooser);
+    if (outcome instanceof RunAborted) throw outcome;
+    return outcome;
+  }
+
+  attempt(trial: Trial, chooser?: Chooser): Rows | RunAborted {
     this.trial = trial;
     this.chooser = chooser;
     this.chose = false;
@@ -61,9 +67,10 @@ class Executable implements Compiled, Run {
     try {
       return this.entry();
     } catch (error) {
-      const doubt = error instanceof RunAborted && doubtAboutError(error, this.dialect);
+      if (!(error instanceof RunAborted)) throw error;
+      const doubt = doubtAboutError(error, this.dialect);
       if (doubt) noteDoubt(doubt);
-      throw error;
+      return error;
     } finally {
       this.doubts = takeDoubts();
     }

@@ -6,6 +6,7 @@ import type { Expr } from "../model/expr.js";
 import type { Plan } from "../model/plan.js";
 import type { Row, Value } from "../model/values.js";
 import type { Callback, JsonRow } from "../model/verdict.js";
+import type { RunAborted } from "./aborts.js";
 import type { Chooser, Trial } from "./choices.js";
 import type { Probes } from "./probes.js";
 import type { Database, Program } from "./program.js";
@@ -25,6 +26,8 @@ export interface CompileOptions {
 export interface Compiled {
   /** The program's answer, in a buffer that the next run overwrites. Throws RunAborted. */
   run(trial: Trial, chooser?: Chooser): Rows;
+  /** The same, but it returns the abort: a throw costs as much as several runs. */
+  attempt(trial: Trial, chooser?: Chooser): Rows | RunAborted;
   /** The steps that it took. */
   readonly work: number;
   /** Some arbitrary choice had options that differ. */

@@ -90,5 +90,10 @@ export class RowIndex {
 
 /** One value that is equal for equal lists. */
 export function tupleKey(...values: Value[]): string {
-  return values.map((value) => (typeof value === "string" ? JSON.stringify(value) : String(value))).join();
+  let key = "";
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    key += (i > 0 ? "," : "") + (typeof value === "string" ? JSON.stringify(value) : String(value));
+  }
+  return key;
 }

@@ -3,7 +3,7 @@ import { checkPair } from "../../harness/backends/index.js";
 import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
 import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 
-const SCHEMA = "CREATE TABLE t (id INT PRIMARY KEY, a INT, d DOUBLE, s VARCHAR(9), day DATE)";
+const SCHEMA = "CREATE TABLE t (id INT PRIMARY KEY, a INT, d DOUBLE, s VARCHAR(9), day DATE, big BIGINT)";
 const NO_NULLS = "SET enableNullHandling=false;";
 
 /** The last is looked for in the reason and the assumptions. */
@@ -29,6 +29,25 @@ const CASES: readonly (readonly [
   ["pinot", "SELECT id FROM t WHERE LOWER(s) LIKE 'a%'", "SELECT id FROM t WHERE s LIKE 'A%'", "passed"],
   ["calcite", "SELECT id FROM t WHERE d / a > 1", "SELECT id FROM t WHERE a <> 0 AND d / a > 1", "refuted"],
   ["calcite", "SELECT SUBSTR(s, 1) FROM t", "SELECT '' FROM t", "inconclusive", /SUBSTR .* never compared/],
+  // Calcite's engine gives 1 for 1.5 beside a BIGINT, and 1.5 beside an INT.
+  ...[
+    "COALESCE(#, 1.5) FROM t",
+    "CASE WHEN id > 0 THEN # ELSE 1.5 END FROM t",
+    "# FROM t UNION ALL SELECT 1.5",
+  ].flatMap((query) =>
+    (["big", "a"] as const).map((column) => {
+      const left = `SELECT ${query.replace("#", column)}`;
+      const verdict = column === "big" ? "inconclusive" : "refuted";
+      return ["calcite", left, left.replace("1.5", "1.0"), verdict] as const;
+    }),
+  ),
+  [
+    "calcite",
+    "VALUES (1.5), (9223372036854775807)",
+    "VALUES (2), (9223372036854775807)",
+    "inconclusive",
+    /scale/,
+  ],
   ["mysql", "SELECT CAST(s AS SIGNED) IS NULL FROM t", "SELECT s IS NULL FROM t", "passed"],
   ["mysql", "SELECT id FROM t WHERE s = 'a'", "SELECT id FROM t WHERE s = 'A'", "inconclusive", /collation/],
   ["mysql", "SELECT a / 3 * 3 FROM t", "SELECT a FROM t", "refuted"],

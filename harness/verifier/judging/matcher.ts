@@ -2,7 +2,7 @@
 import { compareExact, parseExact, type Exact } from "../../../spec/model/exact.js";
 import { isSurelyWhole, nearlyEqual, roughlyEqual } from "../../../spec/program/tolerance.js";
 import type { Rows } from "../../../spec/program/rows.js";
-import { ascending, compareRows, sortRows, type CellKey } from "../../../spec/program/sorting.js";
+import { ascending, compareRows, type CellKey } from "../../../spec/program/sorting.js";
 import { outputOf } from "../../../spec/model/plan.js";
 import type { Prepared } from "../../../spec/program/prepare/index.js";
 import type { Program } from "../../../spec/program/program.js";
@@ -153,6 +153,19 @@ export class BagMatcher {
     start: number,
     end: number,
   ): boolean {
+    // Two plans mostly give their rows in one order. With a tolerance, a row so matched may be another's only match.
+    let alike = 0;
+    while (
+      start + alike < end &&
+      from + alike < to &&
+      this.sameRow(left, from + alike, right, order[start + alike])
+    )
+      alike++;
+    if (start + alike === end) return true;
+    if (this.exact) {
+      from += alike;
+      start += alike;
+    }
     const { unmatched } = this;
     for (let row = from; row < to; row++) unmatched[row - from] = row;
     if (to - from <= SORT_FIRST_ROWS)
@@ -257,6 +270,7 @@ export class AnswerMatcher {
  */
 export class Sequences {
   private readonly order: number[] = [];
+  private readonly asGiven: number[] = [];
   private readonly ties: readonly CellKey[];
   private readonly byValue: readonly (readonly CellKey[])[];
 
@@ -282,9 +296,11 @@ export class Sequences {
 
   /** Positions of the rows, valid until the next call. `count` is what `count` returned for them. */
   nth(rows: Rows, index: number, count: number): readonly number[] {
-    const { order } = this;
-    sortRows(rows, NO_KEYS, order);
-    for (let start = 0, end; count > 1 && start < rows.count; start = end) {
+    const { order, asGiven } = this;
+    while (asGiven.length < rows.count) asGiven.push(asGiven.length);
+    if (count === 1) return asGiven;
+    for (let row = 0; row < rows.count; row++) order[row] = row;
+    for (let start = 0, end; start < rows.count; start = end) {
       for (end = start + 1; end < rows.count && this.tied(rows, start, end);) end++;
       if (end - start === 1) continue;
       const tie = order.slice(start, end).sort((i, j) => compareRows(rows, this.byValue[index], i, j));
@@ -293,5 +309,3 @@ export class Sequences {
     return order;
   }
 }
-
-const NO_KEYS: readonly CellKey[] = [];

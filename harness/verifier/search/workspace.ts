@@ -295,10 +295,15 @@ export class Workspace {
   }
 
   load(database: Database, trial: Trial): void {
-    const tables = this.tables.map(({ table }) =>
-      (database.get(tableKey(table)) ?? []).flatMap(({ values, worker }) => [...values, worker]),
-    );
-    this.restore({ tables, trial, rowCount: 0 });
+    for (const { table, rows } of this.tables) {
+      rows.count = 0;
+      for (const { values, worker } of database.get(tableKey(table)) ?? []) {
+        const at = rows.add();
+        for (let i = 0; i < values.length; i++) rows.cells[at + i] = values[i];
+        rows.cells[at + values.length] = worker;
+      }
+    }
+    this.trial = trial;
   }
 }
 

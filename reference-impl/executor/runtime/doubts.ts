@@ -12,7 +12,8 @@ export function noteDoubt(doubt: Doubt): void {
 
 export function heeding(cautions: readonly Caution[]): (...values: Value[]) => void {
   return (...values) => {
-    for (const { doubt, when } of cautions) {
+    for (let i = 0; i < cautions.length; i++) {
+      const { doubt, when } = cautions[i];
       if (!when || when(values)) noteDoubt(doubt);
     }
   };

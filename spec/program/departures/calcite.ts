@@ -4,6 +4,7 @@ import { literal, type Expr } from "../../model/expr.js";
 import { DAY_INTERVAL, isReal } from "../../model/types.js";
 import { MS_PER_DAY, type Value } from "../../model/values.js";
 import { caller, constantOf } from "./build.js";
+import { commonScaleOfCalls, commonScaleOfOperators } from "./common-scale.js";
 import {
   casts,
   COMPARING,
@@ -75,16 +76,17 @@ function lacksCommonType({ args }: Site): boolean {
 /** The engine sums values, or their squares, in their own type. This leaves room for the rows of a witness. */
 const HEADROOM = 16;
 
-function mayOverflowSum([value]: readonly Value[], { name, args: [{ type }] }: Site): boolean {
+function mayOverflowSum({ name, args: [{ type }] }: Site): (values: readonly Value[]) => boolean {
   const { precision = DECIMAL_DIGITS, scale = 0 } = type;
-  const limit = type.kind === "integer" ? 2 ** ((type.bits ?? 32) - 1) : 10 ** (precision - scale);
-  return (
-    Math.abs(Number(value)) ** (name === "avg" ? 1 : 2) * (type.kind === "integer" ? HEADROOM : 2) >= limit
-  );
+  const room =
+    type.kind === "integer" ? 2 ** ((type.bits ?? 32) - 1) / HEADROOM : 10 ** (precision - scale) / 2;
+  const limit = name === "avg" ? room : Math.sqrt(room);
+  return (values) => Math.abs(Number(values[0])) >= limit;
 }
 
 export const CALCITE: Departures = {
-  restatements: [weeksFromSunday, wholeDaysOnly, paddingIgnored],
+  restatements: [weeksFromSunday, wholeDaysOnly, paddingIgnored, commonScaleOfCalls(DECIMAL_DIGITS)],
+  operator: commonScaleOfOperators(DECIMAL_DIGITS),
   unraised: new Map(JVM_UNRAISED),
   hazards: [
     ...JVM_HAZARDS,
@@ -117,7 +119,7 @@ export const CALCITE: Departures = {
       of: ["avg", ...STATISTICS],
       doubt: doubtThat("the sums behind an average or a variance do not overflow"),
       where: (site) => !takes("double")(site),
-      when: mayOverflowSum,
+      whenAt: mayOverflowSum,
     },
     {
       of: ["mod"],

@@ -3,6 +3,7 @@ import type { AggregateFunction, WindowFunction } from "../../model/aggregate-fu
 import type { Dialect } from "../../model/dialect.js";
 import type { Doubt } from "../../model/doubt.js";
 import type { Expr } from "../../model/expr.js";
+import type { Plan } from "../../model/plan.js";
 import { COMPARISONS, type ScalarFunction } from "../../model/scalar-functions.js";
 import type { SqlType, TypeKind } from "../../model/types.js";
 import type { Value } from "../../model/values.js";
@@ -42,6 +43,8 @@ export interface Hazard {
   where?(site: Site): boolean;
   /** For which arguments. All, if absent. An aggregate's is asked about each row. */
   when?(values: readonly Value[], site: Site): boolean;
+  /** In place of `when`, where much of the test depends on the use alone. */
+  whenAt?(site: Site): (values: readonly Value[]) => boolean;
   /** Otherwise `when` is not asked if an argument is NULL. */
   readonly evenWithNull?: boolean;
 }
@@ -49,6 +52,8 @@ export interface Hazard {
 export interface Departures {
   /** Each is tried once, in order, on every use. What one of them builds is not restated again. */
   readonly restatements: readonly Restatement[];
+  /** The same for an operator. */
+  readonly operator?: (node: Plan) => Plan;
   /** These apply to the restated plan. */
   readonly hazards: readonly Hazard[];
   /** Errors of the model's that the engine may not raise. */

@@ -14,7 +14,7 @@ import type { Value } from "../../model/values.js";
 import type { RunAborted } from "../aborts.js";
 import { watched } from "./build.js";
 import { CALCITE } from "./calcite.js";
-import type { Departures, Site, Surroundings } from "./departure.js";
+import type { Departures, Hazard, Site, Surroundings } from "./departure.js";
 import { DORIS } from "./doris.js";
 import { MYSQL } from "./mysql.js";
 import { PINOT } from "./pinot.js";
@@ -58,18 +58,18 @@ function restated(written: Expr, isResult: boolean, surroundings: Surroundings):
   return expr;
 }
 
+function testOf({ when, whenAt, evenWithNull }: Hazard, site: Site): Caution["when"] {
+  const test = whenAt?.(site) ?? (when && ((values: readonly Value[]) => when(values, site)));
+  return !test || evenWithNull ? test : (values) => !values.includes(null) && test(values);
+}
+
 function cautionsAt(site: Site, dialect: Dialect): Caution[] {
   const signature = dialect.isBeingCalibrated ? undefined : signatureOf(site);
   const doubt = signature && uncalibrated(signature, dialect.name);
   if (doubt) return [{ doubt }];
   return DEPARTURES[dialect.name].hazards
     .filter(({ of, where }) => of.includes(site.name) && (!where || where(site)))
-    .map(({ doubt, when, evenWithNull }) => ({
-      doubt,
-      when:
-        when &&
-        ((values: readonly Value[]) => (evenWithNull || !values.includes(null)) && when(values, site)),
-    }));
+    .map((hazard) => ({ doubt: hazard.doubt, when: testOf(hazard, site) }));
 }
 
 function cautioned(written: Expr, isResult: boolean, dialect: Dialect): Expr {
@@ -115,7 +115,7 @@ export function withDepartures(plan: Plan, dialect: Dialect): Plan {
       return { ...node, calls: node.calls.map((call) => cautionedCall(call, dialect)) };
     if (node.kind === "window")
       return { ...node, calls: node.calls.map((call) => cautionedCall(call, dialect)) };
-    return node;
+    return DEPARTURES[dialect.name].operator?.(node) ?? node;
   });
   // A restatement may repeat an argument.
   return wasRestated ? separateRepeatedSubqueries(departed) : departed;

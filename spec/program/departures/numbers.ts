@@ -23,11 +23,15 @@ export function decimalLimit(digits: number): Hazard {
     doubt: doubtThat(`a DECIMAL may have more than ${digits} digits`),
     where: (site) => takes("decimal")(site) && !takes("double")(site),
     evenWithNull: true,
-    when([a, b], { name, args }) {
+    whenAt({ name, args }) {
       const [scale, otherScale] = args.map(({ type }) => asDecimal(type).scale ?? 0);
-      const [x, y] = [Math.abs(Number(a)), Math.abs(Number(b))];
-      if (name === "multiply" && x * y >= 10 ** (digits - scale - otherScale)) return true;
-      return Math.max(x, y) >= 10 ** (digits - Math.max(scale, otherScale));
+      const productLimit = name === "multiply" ? 10 ** (digits - scale - otherScale) : Infinity;
+      const operandLimit = 10 ** (digits - Math.max(scale, otherScale));
+      return (values) => {
+        const x = Math.abs(Number(values[0]));
+        const y = Math.abs(Number(values[1]));
+        return x * y >= productLimit || Math.max(x, y) >= operandLimit;
+      };
     },
   };
 }
