@@ -18,6 +18,10 @@ const PLANNER_SETTINGS = `SELECT name, setting FROM pg_settings
 const OF_DATA = /^(21|22|23|P0)/;
 const INVALID_TEXT = "22P02";
 
+const FEATURES =
+  `arrays subscripts anyOfArray arrayFunctions structs unnest arrayAgg stringAgg percentiles zones
+  intervals toChar patterns splitPart md5 bitwise views recursion bracketedTable`.split(/\s+/);
+
 export class Session implements EngineSession {
   readonly hello: EngineSession["hello"];
   private readonly switches: readonly string[];
@@ -30,7 +34,12 @@ export class Session implements EngineSession {
     private readonly settings: ReadonlyMap<string, string>,
   ) {
     this.switches = [...settings.keys()].filter((name) => name.startsWith("enable_"));
-    this.hello = { name: `PostgreSQL ${version}`, dialect: "standard", rules: this.switches };
+    this.hello = {
+      name: `PostgreSQL ${version}`,
+      dialect: "standard",
+      rules: this.switches,
+      features: FEATURES,
+    };
   }
 
   static async open(link: Link): Promise<Session> {

@@ -25,7 +25,7 @@ export interface CampaignOptions extends Omit<CheckOptions, "shrink"> {
   readonly confirm?: string;
   readonly operators?: OperatorNames;
   readonly use: RuleUse;
-  readonly generator: Pick<GeneratorOptions, "portable" | "pinot" | "dialect" | "schema">;
+  readonly generator: Pick<GeneratorOptions, "portable" | "pinot" | "dialect" | "schema" | "features">;
   readonly queries: number;
   /** While `rule` has passed in fewer than `decided` queries and failed in none, go on up to `queries`. */
   readonly extension?: { readonly decided: number; readonly queries: number };

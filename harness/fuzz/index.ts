@@ -10,7 +10,7 @@ import type { Source } from "../io/source.js";
 import type { Optimizer } from "../optimizers/index.js";
 import { DEFAULT_SEED } from "../verifier/options.js";
 import { runCampaign, type CampaignOptions, type CampaignResults, type Workers } from "./campaign.js";
-import { schemaOfCatalog } from "./generate/index.js";
+import { knownFeatures, schemaOfCatalog } from "./generate/index.js";
 import { runExperiment } from "./experiment.js";
 import { reduceFailure } from "./reduce.js";
 import { adapterRuleUse } from "./strategy.js";
@@ -89,7 +89,13 @@ export async function fuzzOptimizer(
   const { results, notes } = await runCampaign(optimizer, workers, {
     ...options,
     use: external && optionalRules === undefined ? adapterRuleUse(optimizer.rules) : "planner",
-    generator: { portable: external && !pinot, pinot, dialect, schema },
+    generator: {
+      portable: external && !pinot,
+      pinot,
+      dialect,
+      schema,
+      features: knownFeatures(optimizer.features),
+    },
     written,
     seed: options.seed ?? DEFAULT_SEED,
     queries: options.queries ?? written.length + defaultQueries(optimizer, options.rule),

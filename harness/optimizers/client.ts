@@ -162,6 +162,7 @@ function optimizerOf(connection: Connection, hello: Hello): Optimizer {
     ruleDetails: hello.ruleDetails,
     plainPlanner: hello.plainPlanner,
     optionalRules: hello.optionalRules,
+    features: hello.features,
     storage: hello.storage,
     executes: hello.executes,
     golden: hello.executes ? undefined : hello.golden,

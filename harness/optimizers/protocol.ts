@@ -20,6 +20,8 @@ export interface Hello {
   readonly optionalRules?: readonly string[];
   /** It orders columns by name and partitions as Pinot does, and takes Pinot's hints and options. */
   readonly storage?: "pinot";
+  /** The SQL beyond the common core that `fuzz` may give it. */
+  readonly features?: readonly string[];
   readonly golden?: GoldenForm;
   /** It runs queries on the `data` sent, and answers with rows. */
   readonly executes?: boolean;

@@ -6,6 +6,10 @@ import type { Statement } from "../../spec/model/query.js";
 import { readingDeadline } from "../verifier/deadline.js";
 import type { OptimizeRequest, Optimizer, Rewrite } from "./types.js";
 
+const FEATURES =
+  `views recursion bracketedTable groupByAll starExcept aliasInOrder pivot unknownFunctions parameters
+  volatile`.split(/\s+/);
+
 /** The statement, with the request's choice of rules added to its own `SET` options. */
 function withRuleChoice({ statement, rules = [], skipRules = [] }: OptimizeRequest): Statement {
   const options = { ...statement.options };
@@ -47,6 +51,7 @@ export function referenceOptimizer(overrides: readonly AnyRule[] = []): Optimize
     fixedDialect: false,
     rules: [...new Set([...RULE_NAMES, ...changed])],
     golden: "pinot",
+    features: FEATURES,
     optimize: async (request) =>
       readingDeadline(request.timeoutSeconds).run(() => rewrite(request, overrides)),
     close: async () => {},

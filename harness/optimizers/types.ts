@@ -38,6 +38,8 @@ export interface Optimizer {
   readonly plainPlanner?: string;
   /** Present if `rules` of a request join its defaults: those that are off without it. */
   readonly optionalRules?: readonly string[];
+  /** The SQL beyond the common core that it takes, by the query generator's names. */
+  readonly features?: readonly string[];
   /** It stores tables as Pinot does, and takes Pinot's hints and options. */
   readonly storage?: "pinot";
   /** It answers with rows: an `Execution`. */

@@ -5,7 +5,7 @@ import type { Optimizer } from "../../harness/optimizers/index.js";
 import { failureOutcome, type Checked } from "../../harness/verifier/index.js";
 import type { Catalog } from "../../spec/model/catalog.js";
 import type { WitnessData } from "../../spec/model/verdict.js";
-import { parseStatement } from "../../spec/readers/sql/index.js";
+import { parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 
 export interface Bench {
   readonly engine: Optimizer;
@@ -24,13 +24,14 @@ const MOST_CUTS_TRIED = 300;
 
 /** On the databases that a seed gives, or on a witness's. */
 export async function compareWithEngine(
-  { engine, catalog, rules }: Bench,
+  { engine, catalog: tables, rules }: Bench,
   generated: GeneratedCase,
   data: number | WitnessData,
 ): Promise<Compared> {
   const { dialect } = engine;
   const { schema, sql } = generated;
   try {
+    const catalog = generated.ownSchema ? tables : parseCatalog(schema, dialect);
     const statement = parseStatement(sql, catalog, dialect);
     const answer = await engine.optimize({ schema, sql, catalog, dialect, statement, rules, rowsOnly: true });
     if (answer.kind !== "engine") throw new Error(`${engine.name} does not execute queries`);

@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { Context } from "../../harness/fuzz/generate/context.js";
 import { Draw } from "../../harness/fuzz/generate/draw.js";
 import {
+  featuresIn,
   generateCase,
+  knownFeatures,
   randomOf,
   type GeneratedCase,
   type Schema,
@@ -32,6 +34,10 @@ export interface Differential {
 
 /** The rest are nested expressions over one table, which no filter keeps from their edge values. */
 const WHOLE_QUERY_SHARE = 0.6;
+/** Of the whole queries, those with SQL beyond the common core. */
+const FEATURE_SHARE = 0.5;
+/** Each of the adapter's features must be in this share of the compared queries, rounded down. */
+const LEAST_SHARE_PER_FEATURE = 0.002;
 const MOST_ATTEMPTS_PER_QUERY = 2;
 const MOST_PROBLEMS = 30;
 
@@ -65,6 +71,8 @@ export async function differential(
   const wanted = setting.slice ? queries.slice : queries.whole;
   const unused = new Set(schema.functions?.flatMap(({ parts }) => functionsIn(parts.join(""))));
   const functions = unused.size;
+  const features = knownFeatures(engine.features);
+  const uses = new Map(features.map((name) => [name, 0]));
   const counts = { compared: 0, databases: 0, attempts: 0, known: 0 };
   const problems: string[] = [];
   const log = join(setting.out, "queries.jsonl");
@@ -78,13 +86,21 @@ export async function differential(
       const seed = mix(setting.seed, counts.attempts++) >>> 1;
       const generated =
         seed % 100 < 100 * WHOLE_QUERY_SHARE
-          ? generateCase(seed, { portable: true, dialect: dialect.name, schema })
+          ? generateCase(seed, {
+              portable: true,
+              dialect: dialect.name,
+              schema,
+              features,
+              featureShare: FEATURE_SHARE,
+            })
           : drawExpressions(seed, schema, dialect);
       const compared = await compareWithEngine(bench, generated, seed);
       const { databases } = compared.result;
       if (databases > 0) counts.compared++;
       counts.databases += databases;
       if (databases > 0) functionsIn(generated.sql).forEach((name) => unused.delete(name));
+      if (databases > 0)
+        featuresIn(generated, features).forEach((name) => uses.set(name, (uses.get(name) ?? 0) + 1));
       const least = disagrees(compared.result) ? await cutDown(bench, compared) : compared;
       const { verdict, reason, witness, notes } = least.result;
       const { sql } = least.generated;
@@ -102,13 +118,18 @@ export async function differential(
     await engine.close();
   }
   const { compared, databases, attempts, known } = counts;
+  const rare = features.filter(
+    (name) => (uses.get(name) ?? 0) < Math.floor(LEAST_SHARE_PER_FEATURE * wanted),
+  );
   return {
     summary:
       `${compared} of ${attempts} queries compared with ${engine.name} on ${databases} databases, ` +
-      `with ${functions - unused.size} of ${functions} functions: ${problems.length} disagreements, ${known} known bugs`,
+      `with ${functions - unused.size} of ${functions} functions: ${problems.length} disagreements, ${known} known bugs` +
+      (uses.size > 0 ? `\nby feature: ${[...uses].map((use) => use.join(" ")).join(", ")}` : ""),
     problems: [
       ...problems,
       ...unless(compared >= wanted, `only ${compared} of ${wanted} queries were compared`),
+      ...unless(rare.length === 0, `too few compared queries had ${rare.join(", ")}`),
       ...unless(setting.slice || unused.size === 0, `no compared query called ${[...unused].join(", ")}`),
     ],
   };

@@ -135,6 +135,8 @@ export interface Catalog {
   readonly tables: readonly Table[];
   readonly views?: readonly View[];
   readonly functions?: ReadonlyMap<string, DeclaredFunction>;
+  /** The structs that CREATE TYPE has named, by lower-case name. */
+  readonly structTypes?: ReadonlyMap<string, SqlType>;
   /** All that relcheck does not follow in the DDL, in words. A verdict goes by the tables' `gaps`. */
   readonly warnings: readonly string[];
 }

@@ -1,6 +1,7 @@
 /** A schema for the query generator with a column of every calibrated type, and every function that has a meaning. */
 import { schemaOfCatalog, type Schema } from "../../harness/fuzz/generate/index.js";
 import type { ListedFunction } from "../../harness/fuzz/generate/listed.js";
+import { NESTED_COLUMNS, STRUCT_TYPE } from "../../harness/fuzz/generate/schema.js";
 import type { Kind } from "../../harness/fuzz/generate/tree.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import { LocatedError } from "../../spec/model/errors.js";
@@ -62,19 +63,27 @@ function listedOf({ probe, type: answered }: Recorded, edges: EdgeSets, dialect:
 /** The SQL parser must be loaded. */
 export function calibratedSchema(dialect: Dialect): Schema {
   const { edges, probes } = readRecording(dialect.name);
+  const nested = dialect.conventions.postgresRules ? NESTED_COLUMNS : [];
   const columns = [
     ...["a", "b"].map((name) => `${name} INTEGER`),
     ...STORED.flatMap((name) => (edges[name] ? [`c_${name} ${edges[name].type}`] : [])),
     ...(dialect.values.scalePerValue ? ["c_open DECIMAL", "c_short VARCHAR(3)"] : []),
+    ...nested.map(({ name, type }) => `${name} ${type}`),
   ].join(", ");
-  const ddl = [`t1 (id INTEGER NOT NULL PRIMARY KEY, ${columns})`, `t2 (id INTEGER NOT NULL, ${columns})`]
-    .map(
-      (table) =>
-        `CREATE TABLE ${table}${dialect.conventions.defaultCharacterSet ? " COLLATE=utf8mb4_0900_bin" : ""};`,
-    )
-    .join("\n");
+  const tables = [
+    `t1 (id INTEGER NOT NULL PRIMARY KEY, ${columns})`,
+    `t2 (id INTEGER NOT NULL, ${columns})`,
+  ].map(
+    (table) =>
+      `CREATE TABLE ${table}${dialect.conventions.defaultCharacterSet ? " COLLATE=utf8mb4_0900_bin" : ""};`,
+  );
+  const ddl = [...(nested.length > 0 ? [STRUCT_TYPE] : []), ...tables].join("\n");
+  const schema = schemaOfCatalog(parseCatalog(ddl, dialect), ddl);
+  const nestedColumns = nested.map((column) => ({ ...column, notNull: false }));
   return {
-    ...schemaOfCatalog(parseCatalog(ddl, dialect), ddl),
+    ...schema,
+    tables: schema.tables.map((table) => ({ ...table, columns: [...table.columns, ...nestedColumns] })),
+    extensible: true,
     favoured: [],
     functions: probes.flatMap((recorded) => listedOf(recorded, edges, dialect)),
   };

@@ -11,6 +11,7 @@ import {
   type GeneratedCase,
   type GeneratorOptions,
 } from "../../harness/fuzz/generate/index.js";
+import { FEATURES, featuresIn, type FeatureName } from "../../harness/fuzz/generate/features.js";
 import { shapeSuggestedBy } from "../../harness/fuzz/generate/shapes.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { InputError, LocatedError } from "../../spec/model/errors.js";
@@ -142,6 +143,51 @@ describe("shrinking a generated case", () => {
       const { schema, sql } = fc.check(property, { seed: 1, numRuns: 500 }).counterexample![0];
       assert.ok(sql.length <= longest, sql);
       assert.ok(schema.length <= 75, schema);
+    });
+  }
+});
+
+describe("generated features", () => {
+  before(loadSqlParser);
+
+  const DIALECT_OF = { groupConcat: "mysql", aliasInOrder: "mysql" };
+
+  for (const name of Object.keys(FEATURES) as FeatureName[]) {
+    it(`include ${name}, in queries that bind`, () => {
+      const dialect = DIALECT_OF[name as keyof typeof DIALECT_OF];
+      const cases = take(8, { portable: true, dialect, features: [name], featureShare: 1 });
+      const having = cases.filter((generated) => featuresIn(generated, [name]).length > 0);
+      assert.ok(having.length >= 3, `${having.length} of 8`);
+      for (const generated of having) assert.ok(binds(generated), generated.sql);
+    });
+  }
+
+  it("are in no query unless the optimizer names them", () => {
+    const all = Object.keys(FEATURES) as FeatureName[];
+    assert.deepEqual(
+      take(150, { portable: true }).flatMap((generated) => featuresIn(generated, all)),
+      [],
+    );
+  });
+
+  it("add no view or type to a user's schema", () => {
+    const ddl = "CREATE TABLE t (a INT);";
+    const schema = schemaOfCatalog(parseCatalog(ddl, DIALECTS.standard), ddl);
+    const cases = take(20, { schema, features: ["views", "structs", "md5"], featureShare: 1 });
+    assert.ok(cases.every((generated) => generated.schema === ddl && !generated.sql.includes("pair")));
+  });
+
+  for (const [name, longest] of [
+    ["views", 130],
+    ["unnest", 260],
+  ] as const) {
+    it(`shrink to ${name} and little else`, () => {
+      const property = fc.property(
+        arbitraryCases({ portable: true, features: [name], featureShare: 1 }),
+        (generated) => !(featuresIn(generated, [name]).length > 0 && binds(generated)),
+      );
+      const { schema, sql } = fc.check(property, { seed: 1 }).counterexample![0];
+      assert.ok(schema.length + sql.length <= longest, `${schema} ${sql}`);
     });
   }
 });

@@ -1,5 +1,6 @@
 /** GROUP BY, and the calls of an aggregate. */
 import type { Context, Scope } from "./context.js";
+import { drawForm, formsOf } from "./forms.js";
 import { drawListed, hasListed } from "./listed.js";
 import { drawLiteral } from "./literals.js";
 import { drawPredicate } from "./predicates.js";
@@ -43,6 +44,7 @@ export function drawCall(context: Context, scope: Scope, kind: Kind): Phrase {
     const argument = drawArgument(context, scope, argumentKind);
     return phrase(result)`${name}(${distinct ? clause`DISTINCT ` : ""}${argument})`;
   };
+  if (kind === "struct") return phrase(kind)`CAST(ROW(CAST(COUNT(*) AS INTEGER), 'a') AS pair)`;
   if (kind === "boolean") return of(draw.pick(["BOOL_AND", "BOOL_OR"]));
   const only = (...kinds: Kind[]): number => (kinds.includes(kind) ? 1 : 0);
   const [whole, exact] = [only("integer"), 1 - only("ratio", "approximate")];
@@ -77,6 +79,13 @@ export function drawCall(context: Context, scope: Scope, kind: Kind): Phrase {
   });
 }
 
+/** Its operands of one kind are one value. */
+function drawFeaturedCall(context: Context, scope: Scope): Phrase {
+  const operands: Partial<Record<Kind, Term>> = {};
+  const operand = (kind: Kind): Term => (operands[kind] ??= drawArgument(context, scope, kind));
+  return drawForm(context, formsOf(context, "aggregates"), operand);
+}
+
 function drawCalls(context: Context, scope: Scope, count: number): Term[] {
   const { draw } = context;
   const filters = draw.choose("filters", { none: 7, some: 2, all: 1.2 });
@@ -92,10 +101,11 @@ function drawCalls(context: Context, scope: Scope, count: number): Term[] {
       ratio: [1.2, () => "ratio"],
       approximate: [0.5, () => "approximate"],
     });
-    const listedKind = context.schema.functions && draw.pick(context.schema.functions).result;
+    const featured = formsOf(context, "aggregates").length > 0 && draw.decide("featuredCall", 0.7);
+    const listedKind = !featured && context.schema.functions && draw.pick(context.schema.functions).result;
     if (listedKind && hasListed(context, "aggregate", listedKind) && draw.decide("listedCall", 0.7))
       return drawListed(context, "aggregate", listedKind, (wanted) => drawArgument(context, scope, wanted));
-    const call = drawCall(context, scope, kind);
+    const call = featured ? drawFeaturedCall(context, scope) : drawCall(context, scope, kind);
     if (filters === "none" || (filters === "some" && draw.chance(0.5))) return call;
     return { ...call, parts: [...call.parts, clause` FILTER (WHERE ${shared ?? condition()})`] };
   });

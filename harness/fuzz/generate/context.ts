@@ -1,5 +1,6 @@
 import type { Dialect } from "../../../spec/model/dialect.js";
 import type { Draw } from "./draw.js";
+import type { FeatureName } from "./features.js";
 import type { Schema, SchemaTable } from "./schema.js";
 import { isExact, type Field, type Item, type Kind, type Term } from "./tree.js";
 
@@ -25,6 +26,8 @@ export class Context {
     readonly draw: Draw,
     readonly schema: Schema,
     readonly dialect: Dialect,
+    /** Those that this query is to have. */
+    readonly features: readonly FeatureName[] = [],
   ) {}
 
   newField(kind: Kind, name = "x"): Field {

@@ -5,9 +5,10 @@ import type { Operand } from "../../optimizers/index.js";
 import { drawViewCase } from "./views.js";
 import { Context } from "./context.js";
 import { Draw, type Recipe, type Bias } from "./draw.js";
+import { FEATURES, type FeatureName } from "./features.js";
 import { drawOperandSpine } from "./operands.js";
 import { drawPinotSettings, NOT_IN_PINOT, withPartitionHints, type PinotOptions } from "./pinot.js";
-import { drawRelation, type Spine } from "./relations.js";
+import { drawRelation, withFeaturedOperators, type Spine } from "./relations.js";
 import { drawSchema, type Schema } from "./schema.js";
 import { drawShape, drawSpine, shapeSuggestedBy, wordsOf } from "./shapes.js";
 import { caseOf, smallerCases, type GeneratedCase } from "./shrink.js";
@@ -15,6 +16,7 @@ import { fieldsOf, passOn, type QueryNode } from "./tree.js";
 import { drawChangeCount, drawFidelity, EVEN_SHARE, FOCUS, withOneChoiceChanged } from "./variation.js";
 
 export { optionsOf, type Recipe } from "./draw.js";
+export { featuresIn, knownFeatures, type FeatureName } from "./features.js";
 export { schemaOfCatalog, type Schema } from "./schema.js";
 export { binds, variedText } from "./text-edits.js";
 export { smallerCases, type GeneratedCase } from "./shrink.js";
@@ -28,6 +30,10 @@ export interface GeneratorOptions extends Bias {
   readonly dialect?: DialectName;
   /** By default each case has a schema of its own. */
   readonly schema?: Schema;
+  /** The SQL beyond the common core that the optimizer takes. */
+  readonly features?: readonly FeatureName[];
+  /** The share of queries that have some of `features`. */
+  readonly featureShare?: number;
   /** The operators that queries are to have. */
   readonly operands?: Operand;
   /** Without `operands`, most queries take the shape that this rule's name suggests. */
@@ -58,6 +64,8 @@ const UNPORTABLE = [
 export const AMBIGUOUS = ["order:partial", "order:absent", "windowTies:yes", "call:anyValue"];
 
 const VIEW_SHARE = 0.05;
+const FEATURE_SHARE = 0.15;
+const SECOND_FEATURE_SHARE = 0.3;
 /** The odds of heeding what a name suggests: when it is all that is known of a rule, and beside its operands. */
 const NAME_SHARE = { alone: 0.7, besideOperands: 0.4 };
 const MAX_OUTPUT_COLUMNS = 6;
@@ -76,10 +84,24 @@ function drawSettings(draw: Draw): string[] {
   ];
 }
 
+/** A user's schema gains no type and no view. */
+function drawFeatures(
+  draw: Draw,
+  { features = [], featureShare = FEATURE_SHARE, schema }: GeneratorOptions,
+): FeatureName[] {
+  const open = features.filter(
+    (name) => !schema || schema.extensible || (name !== "views" && name !== "structs"),
+  );
+  if (open.length === 0 || !draw.decide("features", featureShare)) return [];
+  const weights = Object.fromEntries(open.map((name) => [name, 1])) as Record<FeatureName, number>;
+  const count = draw.decide("secondFeature", SECOND_FEATURE_SHARE) ? 2 : 1;
+  return [...new Set(Array.from({ length: count }, () => draw.choose("feature", weights)))];
+}
+
 function drawQuery(context: Context, spine: Spine): QueryNode {
   const { draw } = context;
   const above = draw.choose("above", { nothing: 14, project: 2, filter: 1.5, sort: 1.5, aggregate: 1 });
-  const whole: Spine = above === "nothing" ? spine : [above, ...spine];
+  const whole = withFeaturedOperators(context, above === "nothing" ? spine : [above, ...spine]);
   const depth = Number(draw.choose("depth", { 0: 5, 1: 4, 2: whole.length < 3 ? 2 : 0 }));
   const query = drawRelation(context, { spine: whole, depth, outer: [], isRoot: true });
   const fields = fieldsOf(query);
@@ -115,8 +137,11 @@ function drawDraft(draw: Draw, options: GeneratorOptions): () => GeneratedCase {
   // Placement is written in Doris's DDL, so Doris gets it too.
   const { hasCluster, conventions } = DIALECTS[dialect];
   const placed = !portable || (hasCluster && conventions.mysqlText);
-  const schema = options.schema ?? draw.within("schema", FOCUS.schema, () => drawSchema(draw, placed));
-  const drawn = drawQuery(new Context(draw, schema, DIALECTS[dialect]), spine);
+  const features = drawFeatures(draw, options);
+  const nested = features.flatMap((name) => FEATURES[name].column ?? []);
+  const schema =
+    options.schema ?? draw.within("schema", FOCUS.schema, () => drawSchema(draw, placed, nested));
+  const drawn = drawQuery(new Context(draw, schema, DIALECTS[dialect], features), spine);
   const query = pinot ? withPartitionHints(draw, drawn, schema) : drawn;
   return () => caseOf({ schema, settings, query, portable }, dialect);
 }

@@ -11,6 +11,8 @@ const LITERALS: Readonly<Record<Kind, readonly string[]>> = {
   timestamp: ["TIMESTAMP '2020-01-01 00:00:00'", "TIMESTAMP '2020-02-29 23:59:59'"],
   ratio: ["1", "0", "2"],
   approximate: ["1"],
+  array: ["ARRAY[1]", "ARRAY[0, 1]", "ARRAY[2, 1, 1]"],
+  struct: ["CAST(ROW(1, 'a') AS pair)", "CAST(ROW(0, NULL) AS pair)"],
 };
 
 const TYPES: Readonly<Record<Kind, string>> = {
@@ -22,6 +24,8 @@ const TYPES: Readonly<Record<Kind, string>> = {
   timestamp: "TIMESTAMP",
   ratio: "DOUBLE PRECISION",
   approximate: "DOUBLE PRECISION",
+  array: "INTEGER ARRAY",
+  struct: "pair",
 };
 
 function literal(kind: Kind, text: string): Phrase {

@@ -1,8 +1,9 @@
 /** Conditions, for WHERE, ON, HAVING, FILTER and CASE. */
 import type { Context, Scope } from "./context.js";
+import { formsOf } from "./forms.js";
 import { drawLiteral } from "./literals.js";
 import { subqueryPredicate } from "./subqueries.js";
-import { deeper, drawComputed, drawKind, drawLeaf, drawTerm } from "./terms.js";
+import { deeper, drawComputed, drawFeatured, drawKind, drawLeaf, drawTerm } from "./terms.js";
 import {
   BINDING,
   clause,
@@ -41,6 +42,7 @@ export function drawPredicate(context: Context, scope: Scope): Term {
   const member = (): Term => (draw.chance(0.1) ? phrase(kind)`NULL` : constant());
   const anyField = (): Term => draw.sample(scope.fields, 1)[0] ?? constant();
   return draw.build("predicate", {
+    feature: [formsOf(context, "scalars").length > 0 ? 25 * nests : 0, () => featuredTest(context, scope)],
     constantComparison: [9, () => comparison`${subject()} ${drawOperator(context)} ${constant()}`],
     equalsConstant: [1.5, () => comparison`${drawLeaf(context, scope, kind)} = ${constant()}`],
     comparison: [4, () => comparison`${subject()} ${drawOperator(context)} ${other()}`],
@@ -68,6 +70,13 @@ export function drawPredicate(context: Context, scope: Scope): Term {
     orOfAnds: [0.6 * nests, () => orOfAnds(context, scope)],
     subquery: [scope.subqueries ? 3 : 0, () => subqueryPredicate(context, scope)],
   });
+}
+
+function featuredTest(context: Context, scope: Scope): Term {
+  const value = drawFeatured(context, scope);
+  if (value.kind === "boolean") return value;
+  const other = drawTerm(context, { ...scope, depth: 0 }, value.kind as Kind);
+  return comparison`${value} ${drawOperator(context)} ${other}`;
 }
 
 /** Tests of one value, which optimizers fold into ranges, contradictions and tautologies. */

@@ -7,6 +7,7 @@ import {
   type Branch,
   type Field,
   type Item,
+  type Kind,
   type Part,
   type QueryNode,
   type QueryNodeOf,
@@ -77,10 +78,20 @@ function source(body: string, alias: string, fields: readonly Field[], columns: 
   return { stage: STAGE.from, fields, names, body };
 }
 
+/** Common table expressions or views by their relation's JSON, so that copies of one share a name. */
+type Definitions = Map<string, { name: string; sql: string }>;
+
 class Printer {
-  /** Common table expressions by their relation's JSON, so that copies of one share a name. */
-  readonly common = new Map<string, { name: string; sql: string }>();
+  private readonly common: Definitions = new Map();
   private readonly aliases = new Set<string>();
+
+  constructor(private readonly views: Definitions) {}
+
+  statement(relation: QueryNode): string {
+    const sql = blockText(this.block(relation, new Map()));
+    const common = [...this.common.values()].map(({ name, sql }) => `${name} AS (${sql})`);
+    return common.length > 0 ? `WITH ${common.join(", ")} ${sql}` : sql;
+  }
 
   private alias(wanted: string): string {
     let alias = wanted;
@@ -145,9 +156,11 @@ class Printer {
         );
       }
       case "nested":
-        return relation.common
-          ? this.commonTable(relation.input)
-          : this.derived(this.block(relation.input, outer));
+        return relation.as === "derived"
+          ? this.derived(this.block(relation.input, outer))
+          : this.defined(relation);
+      case "written":
+        return this.written(relation, outer);
       case "filter": {
         const below = this.block(relation.input, outer);
         const having = below.stage === STAGE.group && !hasSubquery(relation.predicate);
@@ -179,14 +192,32 @@ class Printer {
     }
   }
 
-  private commonTable(input: QueryNode): Block {
+  private defined({ input, as }: QueryNodeOf<"nested">): Block {
     const key = JSON.stringify(input);
-    const definition = this.common.get(key) ?? {
-      sql: blockText(this.block(input, new Map())),
-      name: `w${this.common.size + 1}`,
+    const definitions = as === "view" ? this.views : this.common;
+    const definition = definitions.get(key) ?? {
+      sql: as === "view" ? new Printer(this.views).statement(input) : blockText(this.block(input, new Map())),
+      name: `${as === "view" ? "view" : "w"}${definitions.size + 1}`,
     };
-    this.common.set(key, definition);
+    definitions.set(key, definition);
     return this.named(definition.name, fieldsOf(input), outputNames(fieldsOf(input)));
+  }
+
+  private written({ text, fields, branches }: QueryNodeOf<"written">, outer: Names): Block {
+    const inputs = branches.map((branch) => {
+      // No field has these ids.
+      const columns = branch.terms.map(({ kind }, at): Field => ({
+        form: "field",
+        id: -1 - at,
+        kind: kind as Kind,
+        name: `c${at + 1}`,
+      }));
+      const items = branch.terms.map((term, at) => ({ field: columns[at], term }));
+      return `(${blockText(this.project(this.block(branch.input, outer), items, outer))})`;
+    });
+    const alias = this.alias("s");
+    const sql = text.replace(/\$(\d)/g, (_, at: string) => inputs[Number(at)]);
+    return source(`(${sql}) AS ${alias}`, alias, fields, outputNames(fields));
   }
 
   private project(below: Block, items: readonly Item[], outer: Names): Block {
@@ -262,9 +293,9 @@ class Printer {
   }
 }
 
-export function printQuery(relation: QueryNode): string {
-  const printer = new Printer();
-  const sql = blockText(printer.block(relation, new Map()));
-  const common = [...printer.common.values()].map(({ name, sql }) => `${name} AS (${sql})`);
-  return common.length > 0 ? `WITH ${common.join(", ")} ${sql}` : sql;
+/** The query, and the statements that create the views that it reads. */
+export function printQuery(relation: QueryNode): { sql: string; views: string[] } {
+  const views: Definitions = new Map();
+  const sql = new Printer(views).statement(relation);
+  return { sql, views: [...views.values()].map((view) => `CREATE VIEW ${view.name} AS ${view.sql};`) };
 }

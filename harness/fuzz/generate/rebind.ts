@@ -32,11 +32,12 @@ export function rebind(relation: QueryNode, outer: readonly Field[] = []): Query
     const on = relation.on && rebindTerm(relation.on, [...fieldsOf(left), ...fieldsOf(right), ...outer]);
     return { ...relation, left, right, on };
   }
-  if (relation.form === "setOp") {
+  if (relation.form === "setOp" || relation.form === "written") {
     const branches = relation.branches.map((branch) => {
       const input = rebind(branch.input, outer);
       return { input, terms: branch.terms.map((term) => rebindTerm(term, [...fieldsOf(input), ...outer])) };
     });
+    if (relation.form === "written") return { ...relation, branches };
     const fields = relation.fields.map((field, position) => {
       const term = branches[0].terms[position];
       return term.form === "field" ? { ...field, name: term.name } : field;

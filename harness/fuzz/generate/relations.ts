@@ -1,12 +1,13 @@
 /** Trees of relational operators. */
 import { drawAggregate } from "./aggregates.js";
 import type { Context, Scope } from "./context.js";
+import { drawQueryForm, formsOf, queryFormsOf } from "./forms.js";
 import { drawLiteral, nullOf } from "./literals.js";
 import { drawSort, drawWindow, narrowed } from "./ordering.js";
 import { drawLink, drawPredicate } from "./predicates.js";
 import { drawSetOperation } from "./set-operations.js";
 import { drawInnerRows, scalarSubquery, subqueryPredicate } from "./subqueries.js";
-import { drawComputed, drawKind } from "./terms.js";
+import { drawComputed, drawFeatured, drawKind } from "./terms.js";
 import {
   comparison,
   fieldsOf,
@@ -35,6 +36,9 @@ const OPERATOR_WEIGHTS = {
   nested: 0.6,
   values: 0.4,
   empty: 0.3,
+  // Only a feature asks for these.
+  view: 0,
+  written: 0,
 };
 
 export type Operator = keyof typeof OPERATOR_WEIGHTS;
@@ -62,6 +66,23 @@ const BRANCHING = { join: 0, union: 0, intersect: 0, except: 0, lateral: 0 };
 function drawOperator({ draw, tablesLeft }: Context, depth: number): Operator {
   if (depth <= 0) return draw.choose("leaf", LEAF_WEIGHTS);
   return draw.choose("operator", tablesLeft > 1 ? OPERATOR_WEIGHTS : { ...OPERATOR_WEIGHTS, ...BRANCHING });
+}
+
+/** The spine, with the operators that the query's features need. They stand at its ends, so as not to part it. */
+export function withFeaturedOperators(context: Context, spine: Spine): Spine {
+  const { draw, features } = context;
+  const lacks = (...operators: Operator[]): boolean => !operators.some((each) => spine.includes(each));
+  const needs: [boolean, readonly Operator[]][] = [
+    [formsOf(context, "scalars").length > 0 && lacks("filter", "project"), ["filter", "project"]],
+    [formsOf(context, "aggregates").length > 0 && lacks("aggregate"), ["aggregate"]],
+    [queryFormsOf(context).length > 0, ["written"]],
+    [features.includes("views"), ["view"]],
+    [features.includes("views") && draw.decide("viewOverView", 0.4), ["view"]],
+  ];
+  return needs.reduce<Spine>((longer, [needed, operators]) => {
+    if (!needed) return longer;
+    return draw.chance(0.5) ? [draw.pick(operators), ...longer] : [...longer, draw.pick(operators)];
+  }, spine);
 }
 
 export function drawRelation(context: Context, request: Request): QueryNode {
@@ -122,7 +143,17 @@ function drawOperatorOverInputs(context: Context, request: Request): QueryNode {
     case "window":
       return drawWindow(context, input());
     case "nested":
-      return { form: "nested", input: input(), common: outer.length === 0 && draw.decide("with", 0.6) };
+      return {
+        form: "nested",
+        input: input(),
+        as: outer.length === 0 && draw.decide("with", 0.6) ? "common" : "derived",
+      };
+    case "view":
+      return { form: "nested", input: input(), as: "view" };
+    case "written":
+      return drawQueryForm(context, (first) =>
+        first ? input() : drawRelation(context, { spine: [], depth: 0, outer }),
+      );
   }
 }
 
@@ -187,6 +218,7 @@ function drawProject(context: Context, input: QueryNode, outer: readonly Field[]
   const subqueries = scope.subqueries ? 1 : 0;
   const added = (): Term =>
     draw.build("item", {
+      feature: [formsOf(context, "scalars").length > 0 ? 25 : 0, () => drawFeatured(context, scope)],
       computed: [8, () => drawComputed(context, scope, drawKind(context, scope))],
       predicate: [2, () => drawPredicate(context, scope)],
       constant: [1.5, () => drawLiteral(draw, drawKind(context, scope))],

@@ -33,6 +33,8 @@ export interface Schema {
   readonly favoured: readonly string[];
   /** A user's DDL, which is passed on as it stands. */
   readonly ddl?: string;
+  /** The DDL has the type of structs, and may gain views. */
+  readonly extensible?: boolean;
   /** With these, most computed values are calls of them. */
   readonly functions?: readonly ListedFunction[];
 }
@@ -47,6 +49,14 @@ const OPTIONAL_COLUMNS: readonly (readonly [name: string, kind: Kind, type: stri
     ["seen", "timestamp", "TIMESTAMP", 0.1],
     ["weight", "ratio", "DOUBLE PRECISION", 0.1],
   ];
+
+/** The columns that features ask for. */
+export const NESTED_COLUMNS: readonly Omit<SchemaColumn, "notNull">[] = [
+  { name: "xs", kind: "array", type: "INTEGER ARRAY" },
+  { name: "duo", kind: "struct", type: "pair" },
+];
+
+export const STRUCT_TYPE = "CREATE TYPE pair AS (n INTEGER, s VARCHAR(10));";
 
 const CHECKS: readonly Constraint[] = [
   { text: "CHECK (b >= 0)", columns: ["b"] },
@@ -109,12 +119,13 @@ function drawTable(
 }
 
 /** Two or three tables with the same columns, which differ in nullability, constraints and placement. */
-export function drawSchema(draw: Draw, placed: boolean): Schema {
+export function drawSchema(draw: Draw, placed: boolean, nested: readonly Kind[] = []): Schema {
   const shared = [
     ...["id", "a", "b"].map((name) => ({ name, kind: "integer" as const, type: "INTEGER" })),
     ...OPTIONAL_COLUMNS.filter(([name, , , probability]) => draw.decide(`column.${name}`, probability)).map(
       ([name, kind, type]) => ({ name, kind, type }),
     ),
+    ...NESTED_COLUMNS.filter(({ kind }) => nested.includes(kind)),
   ];
   const key = draw.pick(BUCKET_KEYS);
   const stable = !(placed && draw.decide("rebalancing", 0.1));
@@ -136,7 +147,8 @@ export function schemaText({ tables, ddl }: Schema): string {
     ];
     return `CREATE TABLE ${name} (${elements.join(", ")})${placement ? ` ${placement.text}` : ""};`;
   });
-  return statements.join("\n");
+  const hasStructs = tables.some(({ columns }) => columns.some(({ kind }) => kind === "struct"));
+  return [...(hasStructs ? [STRUCT_TYPE] : []), ...statements].join("\n");
 }
 
 const KINDS: Readonly<Partial<Record<TypeKind, Kind>>> = {

@@ -32,11 +32,12 @@ export interface GeneratedCase {
 export function caseOf(outline: Outline, dialect: DialectName): GeneratedCase {
   const settings = outline.settings.map((setting) => `SET ${setting}; `).join("");
   const { schema, query } = outline;
-  const ownSchema = schema.ddl !== undefined;
-  const standard = printQuery(query);
+  const { sql, views } = printQuery(query);
+  const ownSchema = schema.ddl !== undefined && views.length === 0;
   const respelled = outline.portable && DIALECTS[dialect].conventions.mysqlText;
-  const sql = settings + (respelled ? inMysqlSpelling(standard, DIALECTS[dialect]) : standard);
-  return { schema: schemaText(schema), sql, dialect, ownSchema, outline };
+  const spelled = (text: string): string => (respelled ? inMysqlSpelling(text, DIALECTS[dialect]) : text);
+  const ddl = [schemaText(schema), ...views.map(spelled)].join("\n");
+  return { schema: ddl, sql: settings + spelled(sql), dialect, ownSchema, outline };
 }
 
 /** A copy of the query in which every table has only the columns that the schema still gives it. */
@@ -115,7 +116,7 @@ export function* smallerCases(generated: GeneratedCase): Generator<GeneratedCase
   const { outline, dialect, sql, schema } = generated;
   if (outline === undefined) return yield* smallerTexts(generated);
   const seen = new Set<string>();
-  for (const candidate of smallerOutlines(outline, sql)) {
+  for (const candidate of smallerOutlines(outline, [sql, ...printQuery(outline.query).views].join(" "))) {
     const smaller = caseOf(candidate, dialect);
     const text = smaller.schema + smaller.sql;
     if (text.length >= schema.length + sql.length || seen.has(text)) continue;

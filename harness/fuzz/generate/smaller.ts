@@ -159,6 +159,13 @@ export function* smallerRelations(relation: QueryNode): Generator<QueryNode> {
   if (relation.form === "values") return yield* smallerValues(relation);
   if (relation.form === "join") return yield* smallerJoins(relation);
   if (relation.form === "setOp") return yield* smallerSetOperations(relation);
+  if (relation.form === "written") {
+    yield* relation.branches.map(({ input }) => input);
+    return yield* mapped(withEachSmaller(relation.branches, smallerBranches), (branches) => ({
+      ...relation,
+      branches,
+    }));
+  }
   yield relation.input;
   if (relation.form === "filter") yield* subqueriesOf(relation.predicate);
   if (relation.form === "project") yield* relation.items.flatMap((item) => subqueriesOf(item.term));

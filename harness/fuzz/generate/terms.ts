@@ -1,16 +1,19 @@
 /** Scalar expressions of a wanted kind. */
 import type { Context, Scope } from "./context.js";
+import { SMALL } from "./features.js";
+import { drawScalarForm, formsOf } from "./forms.js";
 import { drawListed, hasListed } from "./listed.js";
 import { drawLiteral, nullOf } from "./literals.js";
 import { drawPredicate } from "./predicates.js";
 import { scalarSubquery } from "./subqueries.js";
-import { BINDING, clause, isExact, phrase, type Kind, type Term } from "./tree.js";
+import { BINDING, clause, isExact, phrase, type Kind, type Phrase, type Term } from "./tree.js";
 
 type Operand = (kind: Kind) => Term;
 type Functions = (context: Context, operand: Operand) => Term;
 
 /** Against the other ways to compute a value, which weigh about 20 together. */
 const LISTED_WEIGHT = 50;
+const FEATURE_WEIGHT = 30;
 
 export function deeper(scope: Scope): Scope {
   return { ...scope, depth: scope.depth - 1 };
@@ -37,6 +40,13 @@ export function drawTerm(context: Context, scope: Scope, kind: Kind): Term {
   });
 }
 
+/** A value in one of the scalar forms of the query's features. */
+export function drawFeatured(context: Context, scope: Scope): Phrase {
+  return drawScalarForm(context, formsOf(context, "scalars"), (kind) =>
+    drawTerm(context, deeper(scope), kind),
+  );
+}
+
 /** Anything but a bare field or constant. */
 export function drawComputed(context: Context, scope: Scope, kind: Kind): Term {
   const inner = deeper(scope);
@@ -45,7 +55,9 @@ export function drawComputed(context: Context, scope: Scope, kind: Kind): Term {
   const typed = phrase(kind);
   const otherwise = (): Term => (context.draw.chance(0.7) ? clause` ELSE ${operand(kind)}` : clause``);
   const exact = kind === "ratio" || kind === "approximate" ? 0 : 1;
+  const forms = formsOf(context, "scalars", kind);
   return context.draw.build("computed", {
+    feature: [forms.length > 0 ? FEATURE_WEIGHT : 0, () => drawScalarForm(context, forms, operand)],
     listed: [
       hasListed(context, "scalar", kind) ? LISTED_WEIGHT : 0,
       () => drawListed(context, "scalar", kind, operand),
@@ -184,4 +196,7 @@ const FUNCTIONS: Readonly<Record<Kind, Functions>> = {
   timestamp: timestamps,
   ratio: (_, operand) => phrase("ratio")`CAST(${operand("integer")} AS DOUBLE PRECISION)`,
   approximate: floats,
+  array: (context, operand) => drawScalarForm(context, [["array", `ARRAY[${SMALL}, ${SMALL}]`]], operand),
+  struct: (context, operand) =>
+    drawScalarForm(context, [["struct", `CAST(ROW(${SMALL}, CAST($text AS VARCHAR(10))) AS pair)`]], operand),
 };

@@ -6,9 +6,19 @@
 /**
  * Floats are kept away from anything that rounding could flip. A `ratio` is stored or is one correctly
  * rounded quotient, so it may be compared with a constant. An `approximate` is only ever output.
+ * An `array` holds integers, and a `struct` an integer `n` and a text `s`.
  */
 export type Kind =
-  "integer" | "decimal" | "text" | "boolean" | "date" | "timestamp" | "ratio" | "approximate";
+  | "integer"
+  | "decimal"
+  | "text"
+  | "boolean"
+  | "date"
+  | "timestamp"
+  | "ratio"
+  | "approximate"
+  | "array"
+  | "struct";
 
 export interface Field {
   readonly form: "field";
@@ -71,8 +81,15 @@ export type QueryNode =
   | { readonly form: "filter"; readonly input: QueryNode; readonly predicate: Term }
   | { readonly form: "project"; readonly input: QueryNode; readonly items: readonly Item[] }
   | { readonly form: "distinct"; readonly input: QueryNode }
-  /** A derived table, or a common table expression, where the printer would not need one. */
-  | { readonly form: "nested"; readonly input: QueryNode; readonly common: boolean }
+  /** A derived table, a common table expression or a view, where the printer would not need one. */
+  | { readonly form: "nested"; readonly input: QueryNode; readonly as: "derived" | "common" | "view" }
+  /** Text whose columns have the fields' names. `$0` stands for the first branch, with columns c1, c2 and so on. */
+  | {
+      readonly form: "written";
+      readonly text: string;
+      readonly fields: readonly Field[];
+      readonly branches: readonly Branch[];
+    }
   | {
       readonly form: "join";
       readonly word: JoinWord;
@@ -123,6 +140,7 @@ export function fieldsOf(relation: QueryNode): readonly Field[] {
     case "table":
     case "values":
     case "setOp":
+    case "written":
       return relation.fields;
     case "project":
       return relation.items.map((item) => item.field);

@@ -79,6 +79,8 @@ function bindType(name: string, type: TypeName, context: Context): SqlType {
     const element = bindType(name, { ...type, arrayBounds: undefined }, context);
     return type.arrayBounds.length === 1 && canNest(element) ? arrayOf(element) : opaqueType(`${name} array`);
   }
+  const struct = context.catalog.structTypes?.get(name);
+  if (struct) return struct;
   const modifiers = (type.typmods ?? []).map((node) => {
     const modifier = integerConstant(node);
     if (modifier === undefined) throw new InputError(`the size of ${name.toUpperCase()} must be an integer`);

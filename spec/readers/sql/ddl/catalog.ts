@@ -97,6 +97,10 @@ export function parseCatalog(ddl: string, dialect: Dialect, order: ColumnOrder =
   let catalog: Catalog = { tables, warnings };
   const views = plainViewsOf(draft, () => catalog);
   if (draft.functions.size > 0) catalog = { ...catalog, functions: draft.functions };
+  // A domain has constraints that a cast would have to check.
+  const structs = [...draft.types].filter(([, { type, checks }]) => type.kind === "struct" && !checks);
+  if (structs.length > 0)
+    catalog = { ...catalog, structTypes: new Map(structs.map(([name, { type }]) => [name, type])) };
   if (views.length > 0) catalog = { ...catalog, views };
   return (catalog = { ...catalog, tables: [...tables, ...viewsOf(catalog, draft, warnings)] });
 }
