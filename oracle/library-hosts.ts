@@ -1,5 +1,6 @@
 /** What SQLite asks JavaScript for on behalf of the library's functions. None is called with a NULL first argument. */
 import { createHash } from "node:crypto";
+import { jsonText, type Json } from "../spec/model/json-values.js";
 import { numberKey, numberOfKey } from "../spec/model/nested-values.js";
 import { offsetAt, offsetOfClock } from "../spec/model/time-zones.js";
 import { NAN } from "../spec/model/values.js";
@@ -21,6 +22,7 @@ export const LIBRARY_HOSTS = {
   digits_of_key: (key, [shift]) => numberOfKey(key, Number(shift)),
   double_of_key: (key) => (numberOfKey(key) === NAN ? NAN : Number(numberOfKey(key))),
   seconds_digits: (microseconds) => numberOfKey(numberKey(microseconds), -6),
+  json_spaced: (text) => jsonText(JSON.parse(text) as Json),
   md5: (text) => createHash("md5").update(text).digest("hex"),
   regex_test: matching((regex, text) => Number(regex.test(text))),
   regex_group: matching((regex, text, group) => regex.group(text, Number(group))),

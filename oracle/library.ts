@@ -3,6 +3,7 @@ import type { LibraryFunction } from "../spec/model/library-functions.js";
 import { DAY } from "./dates.js";
 import { callDecimal } from "./decimals.js";
 import type { HostFunction } from "./host-functions.js";
+import { JSON_LOWERINGS } from "./json.js";
 import { NESTED_LOWERINGS, strict } from "./nested.js";
 import { floorDivide, floorMod } from "./numbers.js";
 import type { Lowering } from "./scalar-functions.js";
@@ -36,6 +37,7 @@ function byOffset(sign: "+" | "-", fn: HostFunction): Lowering {
 
 export const LIBRARY_LOWERINGS: Readonly<Record<LibraryFunction, Lowering>> = {
   ...NESTED_LOWERINGS,
+  ...JSON_LOWERINGS,
   md5: hosted("md5"),
   split_part: splitPart,
   regex_test: (args, invocation) => `CAST(${hosted("regex_test")(args, invocation)} AS INTEGER)`,

@@ -1,6 +1,7 @@
 /** relcheck compares text by code point. A collation is a doubt wherever it may compare the texts at hand otherwise. */
 import type { Collation } from "../../spec/model/catalog.js";
 import { subexpressions, type Expr } from "../../spec/model/expr.js";
+import { isJson } from "../../spec/model/json-values.js";
 import { outputOf, type Plan } from "../../spec/model/plan.js";
 import { exprsOf, nodesOf } from "../../spec/model/traverse.js";
 import type { Program } from "../../spec/program/program.js";
@@ -132,7 +133,7 @@ function mayMatter(
 }
 
 export function collationDoubts(workspace: Workspace, programs: readonly Program[]): DataDoubt[] {
-  const texts = workspace.fields.filter(({ space }) => isText(space));
+  const texts = workspace.fields.filter(({ space }) => isText(space) || isJson(space.type));
   const collated = texts.flatMap((field) => {
     const { collation } = field.data.table.columns[field.position];
     return collation && !isHonoured(field, workspace, programs) ? [{ field, collation }] : [];

@@ -12,6 +12,8 @@ import type { Dialect } from "./dialect.js";
 import { InputError, UnsupportedError } from "./errors.js";
 import { parseScaled } from "./exact.js";
 import { literal, type Expr } from "./expr.js";
+import { asGuess, jsonCast } from "./json-typing.js";
+import { isJson } from "./json-values.js";
 import { nestedCast } from "./nested-casts.js";
 import { isSurelyInvalid, readText } from "./text-forms.js";
 import {
@@ -49,6 +51,7 @@ export function cast(written: Expr, type: SqlType, dialect: Dialect): Expr {
   const from = operand.type;
   const known = from.kind === "null" || from.kind === type.kind || TARGETS[from.kind]?.includes(type.kind);
   if (operand.kind === "literal" && operand.value === null) return literal(null, type);
+  if (from.kind !== "null" && (isJson(from) || isJson(type))) return jsonCast(operand, type, dialect);
   if (type.members) return nestedCast(operand, type, dialect);
   if (!known || (type.kind === "text" && !hasKnownText(from, dialect)))
     throw new UnsupportedError(`CAST from ${typeName(from)} to ${typeName(type)}`);
@@ -77,7 +80,9 @@ function literalType(text: Expr, type: SqlType): SqlType {
 
 /** An implicit conversion to the kind of `type`. It loses nothing, and leaves numbers as they are. */
 export function coerce(written: Expr, type: SqlType, dialect: Dialect): Expr {
-  const expr = guessedAs(written, type);
+  if (isJson(type) && written.type.kind === "text") return cast(written, type, dialect);
+  const staysJson = isJson(type) || type.kind === "text" || type.kind === "null";
+  const expr = guessedAs(staysJson ? written : asGuess(written), type);
   const from = expr.type;
   const readsUuid = isUuid(type) && !isUuid(from) && expr.kind === "literal" && from.kind === "text";
   if ((from.kind === type.kind && !readsUuid) || type.kind === "null" || (isNumeric(from) && isNumeric(type)))

@@ -39,6 +39,23 @@ export const NESTED_FUNCTIONS = [
 ] as const;
 export type NestedFunction = (typeof NESTED_FUNCTIONS)[number];
 
+export const JSON_FUNCTIONS = [
+  /** (document, name): that member of an object, or NULL. */
+  "json_member",
+  /** (document, index, holders): that element, or NULL. Indexes count from 0, and negative ones from the end. */
+  "json_element",
+  /** A string's own text, and any other document as it is written. */
+  "json_unquoted",
+  "json_written",
+  /** `object`, `array`, `string`, `number`, `boolean` or `null`. */
+  "json_kind",
+] as const;
+export type JsonFunction = (typeof JSON_FUNCTIONS)[number];
+
+/** What has elements: arrays alone, scalars too, or anything. What is no array is its own only element. */
+export const ELEMENT_HOLDERS = ["arrays", "scalars", "anything"] as const;
+export type ElementHolders = (typeof ELEMENT_HOLDERS)[number];
+
 export const TEXT_FUNCTIONS = [
   /** Of its UTF-8, in lower-case hexadecimal. */
   "md5",
@@ -75,10 +92,11 @@ export const TIME_FUNCTIONS = [
 ] as const;
 export type TimeFunction = (typeof TIME_FUNCTIONS)[number];
 
-export type LibraryFunction = NestedFunction | TextFunction | BitFunction | TimeFunction;
+export type LibraryFunction = NestedFunction | JsonFunction | TextFunction | BitFunction | TimeFunction;
 
 const LIBRARY: readonly LibraryFunction[] = [
   ...NESTED_FUNCTIONS,
+  ...JSON_FUNCTIONS,
   ...TEXT_FUNCTIONS,
   ...BIT_FUNCTIONS,
   ...TIME_FUNCTIONS,
@@ -101,6 +119,8 @@ const NULL_OVER_VALUES: readonly string[] = [
   "array_some",
   "array_position",
   "first_in_order",
+  "json_member",
+  "json_element",
   "regex_group",
 ] satisfies LibraryFunction[];
 

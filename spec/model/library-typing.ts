@@ -3,6 +3,7 @@ import { coerce } from "./casts.js";
 import type { Dialect } from "./dialect.js";
 import { InputError, UnsupportedError } from "./errors.js";
 import type { Expr } from "./expr.js";
+import { JSON_SIGNATURES } from "./json-typing.js";
 import { NAMED_DOUBTS, type LibraryFunction } from "./library-functions.js";
 import { NESTED_SIGNATURES } from "./nested-typing.js";
 import { regexForm } from "./regex-syntax.js";
@@ -55,6 +56,7 @@ const SHIFT = ofIntegers(([value]) => value.type);
 
 export const LIBRARY_SIGNATURES: Readonly<Record<LibraryFunction, Signature>> = {
   ...NESTED_SIGNATURES,
+  ...JSON_SIGNATURES,
   md5: taking([TEXT], TEXT),
   split_part: taking([TEXT, TEXT, INTEGER], TEXT),
   regex_test: taking([TEXT, TEXT, TEXT], BOOLEAN, hasPattern),

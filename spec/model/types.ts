@@ -19,7 +19,7 @@ export type TypeKind =
   /** Both have `members`, and are held as nested-values.ts says. */
   | "array"
   | "struct"
-  /** Maps, JSON and the like. Their values are carried as text tokens and never looked into. */
+  /** Any other. Its values are text tokens, never looked into, unless they are JSON (json-values.ts). */
   | "opaque";
 
 /** A field of a struct, or the element of an array, which has no name. */

@@ -3,6 +3,8 @@ import { cast, coerce } from "./casts.js";
 import type { Dialect } from "./dialect.js";
 import { InputError, UnsupportedError } from "./errors.js";
 import { literal, type Call, type Expr } from "./expr.js";
+import { jsonOperands } from "./json-typing.js";
+import { isJson } from "./json-values.js";
 import {
   divide,
   multiply,
@@ -153,7 +155,7 @@ function like(args: readonly Expr[], dialect: Dialect): Typed {
 function comparison(args: readonly Expr[], dialect: Dialect): Typed {
   refuseMultiValues("comparison", args, dialect);
   const typed = unify(args, dialect);
-  if (typed.type.kind === "opaque")
+  if (typed.type.kind === "opaque" && !isJson(typed.type))
     throw new UnsupportedError(`comparison of ${typeName(typed.type)} values`);
   return { args: collated(typed.args, dialect), type: BOOLEAN };
 }
@@ -306,6 +308,6 @@ export function call(fn: ScalarFunction, args: readonly Expr[], dialect: Dialect
   if (args.length < least || args.length > most) {
     throw new InputError(`${fn.toUpperCase()} cannot take ${args.length} arguments`);
   }
-  const typed = type(args, dialect);
+  const typed = type(jsonOperands(fn, args, dialect), dialect);
   return { kind: "call", fn: typed.fn ?? fn, args: typed.args, type: typed.type };
 }

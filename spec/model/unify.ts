@@ -3,6 +3,7 @@ import { coerce } from "./casts.js";
 import type { Dialect } from "./dialect.js";
 import { InputError } from "./errors.js";
 import type { Expr } from "./expr.js";
+import { asGuess } from "./json-typing.js";
 import { ANY_CHAR } from "./operands.js";
 import type { ScalarFunction } from "./scalar-functions.js";
 import {
@@ -63,7 +64,10 @@ function typeWithText(type: SqlType, exprs: readonly Expr[], dialect: Dialect): 
 }
 
 /** As the branches of CASE or UNION need. Text gives way to other types, and a literal to other text. */
-export function unify(written: readonly Expr[], dialect: Dialect): Typed {
+export function unify(alternatives: readonly Expr[], dialect: Dialect): Typed {
+  const meetsJson = ({ type }: Expr): boolean =>
+    type.guessed === true || /^(opaque|text|null)$/.test(type.kind);
+  const written = alternatives.every(meetsJson) ? alternatives : alternatives.map(asGuess);
   const known = written.filter(({ type }) => !type.guessed && type.kind !== "null");
   const guess = known.length > 0 && written.some(({ type }) => type.guessed) && unify(known, dialect).type;
   const exprs = guess ? written.map((expr) => guessedAs(expr, guess)) : written;

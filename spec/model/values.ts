@@ -1,5 +1,6 @@
 import { exactInteger, exactText, parseExact, withoutZeros, type Exact } from "./exact.js";
 import { parseSpan, instantText, MS_PER_DAY, parseDate, parseTime, parseTimestamp } from "./instants.js";
+import { heldJson, isJson } from "./json-values.js";
 import { nestedFromJson, nestedText, parseNested } from "./nested-text.js";
 import { isPacked } from "./nested-values.js";
 import { isNumeric, isReal, isUuid, type SqlType } from "./types.js";
@@ -63,6 +64,8 @@ export function parseValue(text: string, type: SqlType): Value | undefined {
     case "struct":
       return parseNested(text, type);
     default:
+      // An engine's answer may be a document that the model cannot hold.
+      if (isJson(type)) return heldJson(text) ?? text;
       return isUuid(type) ? parseUuid(text) : text;
   }
 }

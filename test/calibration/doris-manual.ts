@@ -117,6 +117,7 @@ const DIFFERS = [
   /^ROUND.* over \((real|double)/,
   /numeral|moment/,
   /^ANY_VALUE/,
+  /JSON/,
 ];
 
 export function dorisRecording(): Recording {

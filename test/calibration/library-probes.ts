@@ -24,6 +24,60 @@ const nested: Entry[] = [
   ["scalar", "STRING_TO_ARRAY(a, 'b'); ARRAY_TO_STRING(SPLIT(a, 'b'), '-')", "short"],
 ];
 
+/** One for each value of `count`. */
+const DOCUMENTS = Object.entries({
+  "-9": `{"0": 0.5, "j": {}, "k": "é q", "kk": [], "é": 1}`,
+  "-2": `{"a": true, "k": null}`,
+  "-1": `[7, {"k": 2}, "a"]`,
+  0: `{"k": {"k": [2, null]}, "ab": -7.25}`,
+  1: `{"k": 2}`,
+  2: `"a"`,
+  5: "null",
+  9: `{"k": "2"}`,
+});
+
+function documentAs(type: string): string {
+  const branches = DOCUMENTS.map(([count, text]) => `WHEN ${count} THEN CAST('${text}' AS ${type})`);
+  return `(CASE a ${branches.join(" ")} END)`;
+}
+
+const onDocuments = (type: string, expressions: string): string =>
+  expressions.replaceAll("@", documentAs(type));
+
+const json: Entry[] = [
+  ...["JSONB", "JSON"].flatMap((type): Entry[] => [
+    [
+      "scalar",
+      onDocuments(type, `@ ->> 'k'; CAST(@ -> 'k' AS TEXT); ${type}_TYPEOF(@ -> 'k'); CAST(@ AS TEXT)`),
+      "count",
+    ],
+    ["scalar", onDocuments(type, "@ #>> '{k,k,0}'; CAST(@ #> '{0}' AS TEXT); @ #>> '{}'"), "count"],
+    [
+      "scalar",
+      onDocuments(type, `${type}_EXTRACT_PATH_TEXT(@, '1', 'k'); ${type}_EXTRACT_PATH(@, 'k') IS NULL`),
+      "count",
+    ],
+    ["scalar", onDocuments(type, "@ ->> b"), "count,count count,piece"],
+  ]),
+  ["scalar", onDocuments("JSONB", `@ -> 'k' = '2'; @ <> '{ "k":1,"a":true,"k":null }'`), "count"],
+  ["scalar", `CAST(CAST('{"é":1,"kk":"\\"\\t\\u0041","z":[ ]}' AS JSONB) AS TEXT) || a`, "piece"],
+  ...["$.k", "$[0]", '$[1]."k"', "$.k.k[1]", "$"].map((path): Entry => [
+    "scalar",
+    onDocuments("JSON", `JSON_UNQUOTE(JSON_EXTRACT(@, '${path}'))`),
+    "count",
+  ]),
+  ...["= 2", "= '2'", "<> 2.0", "IN (2, 3)", "IN ('2', 'x')", "IS NULL"].map((test): Entry => [
+    "scalar",
+    onDocuments("JSON", `JSON_EXTRACT(@, '$.k') ${test}`),
+    "count",
+  ]),
+  [
+    "scalar",
+    onDocuments("JSON", "CAST(@ AS CHAR); CASE JSON_EXTRACT(@, '$.k') WHEN '2' THEN 1 ELSE 0 END"),
+    "count",
+  ],
+];
+
 const ordered: Entry[] = [
   ["aggregate", "ARRAY_AGG(a ORDER BY a DESC); ARRAY_AGG(DISTINCT a ORDER BY a NULLS FIRST)", "count"],
   ["aggregate", "(ARRAY_AGG(a ORDER BY a))[2]", ELEMENTS],
@@ -106,4 +160,4 @@ const times: Entry[] = [
   ],
 ];
 
-export const LIBRARY_PROBES: readonly Entry[] = [...nested, ...ordered, ...texts, ...bits, ...times];
+export const LIBRARY_PROBES: readonly Entry[] = [...nested, ...json, ...ordered, ...texts, ...bits, ...times];

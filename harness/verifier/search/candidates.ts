@@ -1,8 +1,10 @@
 /** The values worth trying in a column, from what the plans do with it. */
 import type { Literal } from "../../../spec/model/expr.js";
+import { isJson } from "../../../spec/model/json-values.js";
 import { isInterval, isNumeric, isReal, isUuid, TIMESTAMP, DOUBLE } from "../../../spec/model/types.js";
 import { exactInteger, MS_PER_DAY, parseValue } from "../../../spec/model/values.js";
 import type { Usage } from "./clues.js";
+import { jsonCandidates } from "./json-space.js";
 import { nestedCandidates } from "./nested-space.js";
 import { textCandidates } from "./text-candidates.js";
 import { BASE_DAY, type Present, type ValueSpace } from "./value-space.js";
@@ -28,6 +30,7 @@ export function candidatesOf(space: ValueSpace, usage: Usage): Candidates {
     return { exact, near: [], plain: [0, 1, 2, 3].map((index) => space.simple(index)) };
   }
   if (space.type.members) return nestedCandidates(space, usage, candidatesOf);
+  if (isJson(space.type)) return jsonCandidates(space, usage, candidatesOf);
   if (kind === "text") return textCandidates(usage);
   if (kind === "date" || kind === "timestamp") return datetimeCandidates(space, constants);
   if (space.isNumber) return numberCandidates(space, constants, usage);

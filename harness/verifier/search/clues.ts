@@ -1,11 +1,13 @@
 /** Reads the plans for what their data should look like: constants, columns that meet, and sizes that matter. */
 import { argsOf, literal, type Expr, type Literal } from "../../../spec/model/expr.js";
+import { isJson, type JsonStep } from "../../../spec/model/json-values.js";
 import { outputIds, type ColumnId, type Plan } from "../../../spec/model/plan.js";
 import { callExprs } from "../../../spec/program/prepare/liveness.js";
 import type { Program } from "../../../spec/program/program.js";
 import { isComparison } from "../../../spec/model/scalar-functions.js";
 import { exprsOf, inputsOf } from "../../../spec/model/traverse.js";
 import { isNumeric, type SqlType } from "../../../spec/model/types.js";
+import { extendedPath, ROOT_PATH, type JsonPath } from "./json-space.js";
 import { libraryClues } from "./library-clues.js";
 import type { Field, Workspace } from "./workspace.js";
 
@@ -19,6 +21,8 @@ export interface Usage {
   readonly parsedAs: Set<SqlType>;
   /** Every type that it is cast to. */
   readonly castTo: Set<SqlType>;
+  /** The parts of its JSON that are read, each with the constants that it meets. */
+  readonly paths: Map<JsonPath, Set<Literal>>;
 }
 
 /** Where an expression's value comes from. */
@@ -27,10 +31,13 @@ interface Source {
   readonly constants: readonly Literal[];
   /** It grows with a number of rows. */
   readonly counted: boolean;
+  /** Where it lies in the JSON of those fields. */
+  readonly paths: readonly JsonPath[];
 }
 
-const NOWHERE: Source = { fields: [], constants: [], counted: false };
+const NOWHERE: Source = { fields: [], constants: [], counted: false, paths: [] };
 const MOST_CONSTANTS = 200;
+const MOST_PATHS = 32;
 const COUNTING = ["count", "sum", "sum0", "sketch", "row_number", "rank", "dense_rank", "ntile"];
 
 function merge(sources: readonly Source[]): Source {
@@ -38,7 +45,24 @@ function merge(sources: readonly Source[]): Source {
     fields: [...new Set(sources.flatMap((source) => source.fields))],
     constants: [...new Set(sources.flatMap((source) => source.constants))].slice(0, MOST_CONSTANTS),
     counted: sources.some((source) => source.counted),
+    paths: [...new Set(sources.flatMap((source) => source.paths))].slice(0, MOST_PATHS),
   };
+}
+
+function addAt(paths: Usage["paths"], path: JsonPath, constants: Iterable<Literal>): Usage["paths"] {
+  return paths.set(path, new Set([...(paths.get(path) ?? []), ...constants]));
+}
+
+/** A computed step is taken for one of the simplest values. */
+function stepsAt(step: Expr): JsonStep[] {
+  if (step.kind !== "literal") return step.type.kind === "text" ? ["a", "b"] : [0, 1];
+  return [step.type.kind === "text" ? String(step.value) : Number(step.value)];
+}
+
+function sourceOf(field: Field | undefined): Source {
+  return field
+    ? { ...NOWHERE, fields: [field], paths: isJson(field.space.type) ? [ROOT_PATH] : [] }
+    : NOWHERE;
 }
 
 export class Clues {
@@ -61,11 +85,12 @@ export class Clues {
         functions: new Set(),
         parsedAs: new Set(),
         castTo: new Set(),
+        paths: new Map(),
       });
     }
     for (const data of workspace.tables) {
       for (const field of data.fields)
-        this.columns.set(data.table.columns[field.position].id, { ...NOWHERE, fields: [field] });
+        this.columns.set(data.table.columns[field.position].id, sourceOf(field));
       for (const rule of data.rules) this.trace(rule);
       for (const { fields, parentFields } of data.references)
         fields.forEach((field, i) => this.meet([field, parentFields[i]]));
@@ -97,6 +122,9 @@ export class Clues {
       functions: all((usage) => usage.functions),
       parsedAs: all((usage) => usage.parsedAs),
       castTo: all((usage) => usage.castTo),
+      paths: usages
+        .flatMap(({ paths }) => [...paths])
+        .reduce((paths, [path, constants]) => addAt(paths, path, constants), new Map() as Usage["paths"]),
     };
   }
 
@@ -126,6 +154,7 @@ export class Clues {
 
   private note(source: Source): Source {
     this.use(source, (usage) => source.constants.forEach((constant) => usage.constants.add(constant)));
+    this.use(source, (usage) => source.paths.forEach((path) => addAt(usage.paths, path, source.constants)));
     return source;
   }
 
@@ -146,7 +175,7 @@ export class Clues {
       case "scan":
         return plan.columns.forEach(({ id }, position) => {
           const field = this.workspace.dataOf(plan.table)?.fieldAt(position);
-          this.columns.set(id, { ...NOWHERE, fields: field ? [field] : [] });
+          this.columns.set(id, sourceOf(field));
         });
       case "values":
         return plan.columns.forEach(({ id, type }, position) => {
@@ -229,6 +258,12 @@ export class Clues {
         // The positions of an UNNEST, and the words that steer a function, are no values to try.
         if (expr.fn === "item" && expr.args[1].kind !== "literal") return args[0];
         if (expr.fn === "in_order" || expr.fn === "first_in_order") return args[0];
+        if (expr.fn === "json_member" || expr.fn === "json_element") {
+          const paths = args[0].paths.flatMap((path) =>
+            stepsAt(expr.args[1]).map((step) => extendedPath(path, step)),
+          );
+          return this.note(merge([{ ...args[0], constants: [], paths }]));
+        }
         if (expr.fn === "array_some") this.compare(merge(args.slice(1)));
         if (expr.fn === "array_contains" || expr.fn === "array_overlaps") this.compare(all);
         if (isComparison(expr.fn) || expr.fn === "is_distinct" || expr.fn === "is_not_distinct") {

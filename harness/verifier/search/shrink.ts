@@ -1,8 +1,10 @@
 /** Shrinks a failing database until no row can go and no value can be simpler. */
 import { parseExact } from "../../../spec/model/exact.js";
+import { isJson } from "../../../spec/model/json-values.js";
 import { MS_PER_DAY, type Value } from "../../../spec/model/values.js";
 import { isOrphan } from "./constraints.js";
 import type { Explorer } from "./explorer.js";
+import { simplerJson } from "./json-space.js";
 import { allows, mutate, rename } from "./mutations.js";
 import { simplerNested } from "./nested-space.js";
 import { cellOf, setCell, type Field, type Snapshot, type TableData } from "./workspace.js";
@@ -218,6 +220,8 @@ function simplerValues(field: Field, value: Value): Value[] {
     further = shorterNumbers(String(value));
   } else if (rung < 0 && typeof value === "string" && space.type.members) {
     further = simplerNested(space, value);
+  } else if (rung < 0 && typeof value === "string" && isJson(space.type)) {
+    further = simplerJson(value);
   } else if (rung < 0 && typeof value === "string" && space.type.kind === "text") {
     further = [
       value.slice(0, value.length >> 1),

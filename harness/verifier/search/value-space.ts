@@ -9,8 +9,10 @@ import {
   type Exact,
 } from "../../../spec/model/exact.js";
 import { isInfinite, splitInstant, TIME_DIGITS } from "../../../spec/model/instants.js";
+import { heldJson, isJson } from "../../../spec/model/json-values.js";
 import { isReal, isUuid, type SqlType } from "../../../spec/model/types.js";
 import { MS_PER_DAY, NAN, parseValue, type Value } from "../../../spec/model/values.js";
+import { simpleJson } from "./json-space.js";
 import { holdsNested, simpleNested } from "./nested-space.js";
 
 export type Present = NonNullable<Value>;
@@ -49,6 +51,11 @@ export class ValueSpace {
     [this.least, this.most] = rangeOf(type);
   }
 
+  /** The space of another type in the same dialect. */
+  of(type: SqlType): ValueSpace {
+    return new ValueSpace(type, this.dialect);
+  }
+
   get isNumber(): boolean {
     return !["text", "boolean", "opaque", "array", "struct", "sketch", "null"].includes(this.type.kind);
   }
@@ -75,7 +82,7 @@ export class ValueSpace {
 
   private holdsText(value: string): boolean {
     const { type } = this;
-    if (type.kind === "opaque") return true;
+    if (type.kind === "opaque") return !isJson(type) || heldJson(value) === value;
     if (isUuid(type)) return parseValue(value, type) === value;
     // Where padding is in play, a trailing space is not stored, or engines disagree on whether it counts.
     if (value.endsWith(" ") && (type.fixed || this.dialect.padsChar)) return false;
@@ -130,6 +137,7 @@ export class ValueSpace {
       case "struct":
         return simpleNested(this, index);
       case "opaque":
+        if (isJson(this.type)) return simpleJson(index);
         return /^ARRAY|\[\]$|^JSON/i.test(this.type.name ?? "") ? `[${index}]` : String(index);
       case "date":
         return BASE_DAY + index;

@@ -13,6 +13,7 @@ import { inCalendar, wholeMilliseconds } from "./datetime.js";
 import { DECIMALS } from "./decimals.js";
 import { noteDoubt } from "./doubts.js";
 import type { Integer } from "./integers.js";
+import { JSON_RUNTIME } from "./json.js";
 import { NESTED } from "./nested.js";
 import type { Factory } from "./scalars.js";
 
@@ -71,6 +72,7 @@ const MICROSECONDS_PER_DAY = BigInt(MS_PER_DAY) * 1000n;
 
 export const LIBRARY: Readonly<Record<LibraryFunction, Factory>> = {
   ...NESTED,
+  ...JSON_RUNTIME,
   md5: () => (text: string) => createHash("md5").update(text).digest("hex"),
   split_part: () => (text: string, separator: string, n: Integer) => {
     if (n === 0) throw BAD_ARGUMENT;

@@ -1,5 +1,6 @@
 /** The values that an unknown or a volatile function may return in a search. */
 import { subexpressions, type Call, type Literal } from "../../model/expr.js";
+import { isJson } from "../../model/json-values.js";
 import type { Plan } from "../../model/plan.js";
 import { exprsOf, nodesOf } from "../../model/traverse.js";
 import type { SqlType } from "../../model/types.js";
@@ -15,7 +16,9 @@ export const FRACTION = /^RAND(OM)?$/;
 export const NEVER_REPEATS = /^(RAND(OM)?|NEXTVAL|\w*UUID\w*)$/;
 
 /** Three values of the type, in ascending order. The numbers lie so far apart that a sum gives away its terms. */
-export function samplesOf({ kind, name }: SqlType): Value[] {
+export function samplesOf(type: SqlType): Value[] {
+  const { kind, name } = type;
+  if (isJson(type)) return ["1", "[1]", '{"a": 1}'];
   if (kind === "boolean") return [false, true];
   if (name === "UUID") return [1, 2, 3].map((last) => `00000000-0000-4000-8000-00000000000${last}`);
   if (kind === "text" || kind === "opaque" || kind === "sketch") return ["a", "b", "c"];

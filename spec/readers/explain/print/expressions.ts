@@ -55,7 +55,7 @@ function takesTypeFromCall(arg: Literal, { fn, args }: Call): boolean {
   if (fn === "and" || fn === "or") return true;
   const binary = isComparison(fn) || ["add", "subtract", "multiply", "divide"].includes(fn);
   const other = args.find((candidate) => candidate.kind !== "literal");
-  if (!binary || other === undefined || isInterval(arg.type)) return false;
+  if (!binary || other === undefined || isInterval(arg.type) || arg.type.kind === "opaque") return false;
   const decimals = arg.type.kind === "decimal" && other.type.kind === "decimal";
   return decimals ? arg.type.scale === other.type.scale : sameType(arg.type, other.type);
 }

@@ -2,6 +2,7 @@
 import { UnsupportedError } from "../../../model/errors.js";
 import { exactText, parseExact } from "../../../model/exact.js";
 import { literal, type Literal } from "../../../model/expr.js";
+import { heldJson, isJson } from "../../../model/json-values.js";
 import {
   BIGINT,
   BOOLEAN,
@@ -140,6 +141,8 @@ function readSpelling(cursor: Cursor): Spelled | undefined {
 
 function typed({ text, type: spelledType }: Spelled, type: SqlType): Literal {
   if (spelledType.kind === "null") return literal(null, type);
+  const document = isJson(type) && spelledType.kind === "text" ? heldJson(text) : undefined;
+  if (document !== undefined) return literal(document, type);
   const number = isNumeric(spelledType) && (isNumeric(type) || isInterval(type));
   const fits = number || spelledType.kind === (type.members ? "text" : type.kind);
   // An exact value may be written with an exponent or, if whole, with a fraction of zeros.

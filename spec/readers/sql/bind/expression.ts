@@ -3,6 +3,7 @@ import type { BooleanTest, CaseExpr, Node, NullTest } from "libpg-query";
 import { coerce } from "../../../model/casts.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { allOf, literal, type Expr } from "../../../model/expr.js";
+import { asGuess } from "../../../model/json-typing.js";
 import type { ScalarFunction } from "../../../model/scalar-functions.js";
 import { BOOLEAN, INTEGER, isNumeric, typeName } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
@@ -125,7 +126,9 @@ function bindNullTest({ arg, nulltesttype }: NullTest, scope: Scope): Expr {
 
 function bindCase({ arg, args = [], defresult }: CaseExpr, scope: Scope): Expr {
   const { dialect } = scope.context;
-  const subject = arg && bindExpr(arg, scope);
+  const written = arg && bindExpr(arg, scope);
+  // Here MySQL does not compare JSON as `=` does.
+  const subject = written && dialect.conventions.mysqlText ? asGuess(written) : written;
   const branches = args.flatMap((branch) => {
     const { expr, result } = "CaseWhen" in branch ? branch.CaseWhen : {};
     const condition = subject

@@ -5,6 +5,7 @@ import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { fromScaled, parseScaled } from "../../../model/exact.js";
 import { FALSE, literal, TRUE, type Expr, type Literal } from "../../../model/expr.js";
 import { isPostgresInstant } from "../../../model/instants.js";
+import { isJson } from "../../../model/json-values.js";
 import { arrayOf, canNest } from "../../../model/nested-types.js";
 import { ANY_CHAR } from "../../../model/operands.js";
 import { sessionValue } from "../../../model/session.js";
@@ -113,7 +114,7 @@ export function bindCast(operand: Expr, target: TypeName, context: Context): Exp
     return intervalFromText(text);
   }
   const type = bindType(name, target, context);
-  if (type.kind === "opaque") throw new UnsupportedError(`CAST to ${typeName(type)}`);
+  if (type.kind === "opaque" && !isJson(type)) throw new UnsupportedError(`CAST to ${typeName(type)}`);
   if (text !== undefined && (isDatetime(type) || type.kind === "time")) {
     const value = parseValue(text, type);
     if (value === undefined || (isPostgresInstant(text) && !context.conventions.postgresRules)) {

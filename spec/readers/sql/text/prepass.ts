@@ -4,6 +4,7 @@ import { unbracketTables } from "./bracketed-tables.js";
 import { nestOuterClauses, rewriteClauses } from "./clause-syntax.js";
 import { rewriteExpressions } from "./expression-syntax.js";
 import { rewriteJoins } from "./join-syntax.js";
+import { rewriteJsonArrows } from "./json-syntax.js";
 import { rewriteLists } from "./list-syntax.js";
 import { rewriteMysqlOperators } from "./mysql-operators.js";
 import { numberParameters } from "./parameters.js";
@@ -50,7 +51,9 @@ function isForcedName(items: readonly Item[], index: number, inCast: boolean): b
 export function prepass(statement: readonly Item[], text: string, conventions: Conventions): PreparedToken[] {
   const tokens: PreparedToken[] = [];
   const visit = (original: readonly Item[], inCast: boolean): void => {
-    const spelled = conventions.mysqlText ? rewriteMysqlOperators(original, text) : original;
+    const spelled = conventions.mysqlText
+      ? rewriteMysqlOperators(rewriteJsonArrows(original), text)
+      : original;
     refuseUnreadable(spelled, text);
     const listed = rewritePivots(unbracketTables(rewriteLists(spelled)), text, conventions);
     const nested = conventions.postgresRules ? listed : nestOuterClauses(listed);
