@@ -108,6 +108,11 @@ const ASSUMPTIONS: readonly (readonly [assumption: string, isTouched: (touched: 
     (touched) => computes(touched, ({ kind, coarse }) => kind === "double" && !coarse),
   ],
   [
+    "a sum of floats comes out the same in every order of addition",
+    ({ uses }) =>
+      uses.some(({ name, operands }) => /^(sum0?|avg)$/.test(name) && operands[0].kind === "double"),
+  ],
+  [
     "decimal quotients that agree to four fraction digits count as equal",
     (touched) => computes(touched, ({ coarse }) => coarse === true),
   ],
