@@ -56,7 +56,7 @@ function drawExpressions(seed: number, schema: Schema, dialect: Dialect): Genera
   );
 }
 
-const functionsIn = (sql: string): string[] => sql.match(/\b[A-Z][A-Z_\d]+(?=\()/g) ?? [];
+const functionsIn = (sql: string): string[] => sql.match(/(?<!AS )\b[A-Z][A-Z_\d]+(?=\()/g) ?? [];
 
 /** Writes each query that did not simply agree to `queries.jsonl` in the campaign's folder. */
 export async function differential(

@@ -50,6 +50,12 @@ const CASES: readonly (readonly [
   ],
   ["mysql", "SELECT CAST(s AS SIGNED) IS NULL FROM t", "SELECT s IS NULL FROM t", "passed"],
   ["mysql", "SELECT id FROM t WHERE s = 'a'", "SELECT id FROM t WHERE s = 'A'", "inconclusive", /collation/],
+  [
+    "mysql",
+    "SELECT day + INTERVAL t.a % 7 + 1 DAY FROM t",
+    "SELECT day + INTERVAL MOD(a, 7) DAY + INTERVAL 1 DAY FROM t",
+    "passed",
+  ],
   ["mysql", "SELECT a / 3 * 3 FROM t", "SELECT a FROM t", "refuted"],
   ["doris", "SELECT CAST(s AS INT) IS NULL FROM t", "SELECT s IS NULL FROM t", "refuted"],
   ["doris", "SELECT a DIV 2 FROM t", "SELECT CAST(a / 2 AS BIGINT) FROM t", "passed"],

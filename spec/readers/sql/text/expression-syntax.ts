@@ -19,11 +19,19 @@ const asString = (item: Item): Token => ({ kind: "string", text: item.text, offs
 /** Consumes items from `index` on, appends to `out`, and gives the number consumed, or 0 if it does not apply. */
 export type Rewrite = (items: readonly Item[], index: number, out: Item[]) => number;
 
-/** `INTERVAL 3 DAYS`, `INTERVAL -'1' WEEK`, `INTERVAL '1 2' DAY(3) TO HOUR`. */
+/** Where the arithmetic that starts at `start` ends. */
+function amountEnd(items: readonly Item[], start: number): number {
+  let end = start + (is(items[start], "-", "+") ? 2 : 1);
+  if (items[end - 1]?.kind === "word" && isParenthesised(items[end])) end++;
+  return is(items[end], ".", "+", "-", "*", "/", "%", "div", "mod") ? amountEnd(items, end + 1) : end;
+}
+
+/** `INTERVAL 3 DAYS`, `INTERVAL -'1' WEEK`, `INTERVAL '1 2' DAY(3) TO HOUR`, `INTERVAL t.a + 1 DAY`. */
 const interval: Rewrite = (items, index, out) => {
   const at = items[index];
-  let end = index + (is(items[index + 1], "-", "+") ? 3 : 2);
-  const args = items.slice(index + 1, end);
+  // In `INTERVAL '1 day' * 2 day`, the last word is an alias.
+  let end = items[index + 1]?.kind === "string" ? index + 2 : amountEnd(items, index + 1);
+  const args = rewriteExpressions(items.slice(index + 1, end));
   const takeUnit = (): void => {
     args.push(raw(",", at), asString(items[end++]));
     if (isParenthesised(items[end])) end++;
