@@ -3,6 +3,10 @@ import { loadSqlParser } from "../../spec/readers/sql/index.js";
 import { loadPeer, serve } from "../shared/serve.js";
 import { Session, type DuckDb } from "./session.js";
 
+const FEATURES =
+  `stringAgg percentiles argMin zones intervals splitPart md5 bitwise recursion bracketedTable groupByAll
+  starExcept pivot asofJoin`.split(/\s+/);
+
 let duckdb: DuckDb;
 let session: Session;
 
@@ -12,7 +16,7 @@ await serve({
     await loadSqlParser();
     session = await Session.open(duckdb);
     const name = `DuckDB ${duckdb.version().replace(/^v/, "")}`;
-    return { name, dialect: "standard", rules: session.optimizers, executes: true };
+    return { name, dialect: "standard", rules: session.optimizers, features: FEATURES, executes: true };
   },
   async answer(request) {
     const answer = await session.answer(request);

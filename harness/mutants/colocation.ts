@@ -120,8 +120,10 @@ export const COLOCATION_MUTANTS: readonly Mutant[] = [
 
 /** Tables of one group have equal key types, so unlike types meet only once both inputs have been shuffled. */
 const unlikeKeys = (operator: string): Habitat => ({
-  ddl: "CREATE TABLE narrow (id INT, a INT); CREATE TABLE wide (id BIGINT, a BIGINT);",
-  dialect: "doris",
+  tables: {
+    ddl: "CREATE TABLE narrow (id INT, a INT); CREATE TABLE wide (id BIGINT, a BIGINT);",
+    dialect: "doris",
+  },
   operands: { operator, inputs: [{ operator: "aggregate" }, { operator: "aggregate" }] },
 });
 

@@ -3,11 +3,14 @@ import { REFERENCE_RULES, type AnyRule } from "../../reference-impl/planner/inde
 import { COLOCATION_HABITATS, COLOCATION_MUTANTS } from "./colocation.js";
 import { FILTER_EXTRACTION_MUTANTS } from "./filter-extraction.js";
 import type { Mutant, UntestableGuards } from "./mutant.js";
-import { SUPPORTING_MUTANTS, SUPPORTING_UNTESTABLE } from "./supporting.js";
+import { SUPPORTING_MUTANTS } from "./supporting.js";
 import { TRANSPOSITION_MUTANTS } from "./transposition.js";
 import { VIEW_MUTANTS } from "./views.js";
+import { VOLATILITY_HABITATS, VOLATILITY_UNTESTABLE } from "./volatility.js";
 
-export const UNTESTABLE_GUARDS: UntestableGuards = SUPPORTING_UNTESTABLE;
+export const UNTESTABLE_GUARDS: UntestableGuards = VOLATILITY_UNTESTABLE;
+
+const HABITATS = { ...COLOCATION_HABITATS, ...VOLATILITY_HABITATS };
 
 const REPLACEMENTS: readonly Mutant[] = [
   ...TRANSPOSITION_MUTANTS,
@@ -25,7 +28,7 @@ function guardMutants(rule: AnyRule): Mutant[] {
       description: `${rule.name} without its guard ${guard}`,
       rule: rule.withoutGuard(guard),
       droppedGuard: guard,
-      habitat: COLOCATION_HABITATS[`${rule.name}/${guard}`],
+      habitat: HABITATS[`${rule.name}/${guard}`],
     }));
 }
 

@@ -2,10 +2,11 @@ import type { AnyRule } from "../../reference-impl/planner/driver/rule.js";
 import type { DialectName } from "../../spec/model/dialect.js";
 import type { Operand } from "../optimizers/index.js";
 
-/** What generated queries must be over, and look like, for a break that generated schemas too seldom reach. */
+/** What generated queries must be over, and look like, for a break that they would too seldom reach. */
 export interface Habitat {
-  readonly ddl: string;
-  readonly dialect: DialectName;
+  readonly tables?: { readonly ddl: string; readonly dialect: DialectName };
+  /** Every query has these features of the generator. */
+  readonly features?: readonly string[];
   readonly operands: Operand;
 }
 

@@ -15,7 +15,7 @@ import { windowExchange } from "../../reference-impl/planner/rules/window-exchan
 import { splitAggregate } from "../../reference-impl/planner/support/aggregate-split.js";
 import { predicate } from "../../spec/model/expr.js";
 import type { Plan } from "../../spec/model/plan.js";
-import type { Mutant, UntestableGuards } from "./mutant.js";
+import type { Mutant } from "./mutant.js";
 
 const unchanged = (plan: Plan): Plan => plan;
 
@@ -88,16 +88,3 @@ export const SUPPORTING_MUTANTS: readonly Mutant[] = [
     rule: defineRule({ ...sortExchange.definition, rewrite: unchanged }),
   },
 ];
-
-const VOLATILE = "it concerns volatile functions, which no generated query calls";
-
-export const SUPPORTING_UNTESTABLE: UntestableGuards = {
-  "FilterProjectTranspose/isRepeatable": VOLATILE,
-  "FilterIntoJoin/isDeterministic": VOLATILE,
-  "JoinConditionPush/isDeterministic": VOLATILE,
-  "FilterAggregateTranspose/isDeterministic": VOLATILE,
-  "FilterSetOpTranspose/isDeterministic": VOLATILE,
-  "FilterToSemiJoin/isDeterministic": VOLATILE,
-  "FilterToAntiJoin/isDeterministic": VOLATILE,
-  "ProjectMerge/repeatsNothingVolatile": VOLATILE,
-};

@@ -24,6 +24,20 @@ describe("the mutants", () => {
     assert.equal(new Set(ids).size, ids.length);
   });
 
+  for (const guard of Object.keys(UNTESTABLE_GUARDS)) {
+    it(`leave out ${guard}, whose loss changes a fixture's plan but gives no new answer`, async () => {
+      await loadSqlParser();
+      const [name, droppedGuard] = guard.split("/");
+      const rule = REFERENCE_RULES.find((each) => each.name === name)!.withoutGuard(droppedGuard);
+      const fixtures = builtInFixtures()
+        .filter((fixture) => fixture.kind === "fixture")
+        .filter(({ id }) => id.startsWith("volatile_functions"));
+      const found = await hunt({ id: guard, description: "", rule }, fixtures, { seed: 1, databases: 200 });
+      assert.equal(found.caught, undefined);
+      assert.ok(found.changed > 0 && found.databases > 0);
+    });
+  }
+
   it("catch nothing when the rule is not broken", async () => {
     await loadSqlParser();
     const fixtures = builtInFixtures()

@@ -4,7 +4,7 @@ import { DIALECTS } from "../../../spec/model/dialect.js";
 import type { Finding, FixtureCase } from "../../cases/case.js";
 import { catalogOf } from "../../cases/catalogs.js";
 import { failureOutcome } from "../../verifier/index.js";
-import { generateCases, schemaOfCatalog } from "../../fuzz/generate/index.js";
+import { generateCases, knownFeatures, schemaOfCatalog } from "../../fuzz/generate/index.js";
 import { fixturesFor } from "../../mutants/fixture-order.js";
 import { hunt, type Hunt } from "../../mutants/hunt.js";
 import { findMutant, MUTANTS, UNTESTABLE_GUARDS } from "../../mutants/index.js";
@@ -35,15 +35,16 @@ function* generatedQueries(mutant: Mutant, input: MutantInput): Generator<Fixtur
   const { seed, queries = DEFAULT_QUERIES } = input;
   const { name } = mutant.rule;
   const switchOn = OPT_IN_RULES.some((rule) => rule.name === name) ? `SET usePlannerRules='${name}'; ` : "";
-  const { habitat } = mutant;
+  const { tables, operands, features } = mutant.habitat ?? {};
   let count = 0;
   for (const { schema, sql, dialect } of generateCases({
     seed,
     rule: name,
-    dialect: input.dialect ?? habitat?.dialect,
-    operands: habitat?.operands,
-    schema:
-      habitat && schemaOfCatalog(catalogOf({ text: habitat.ddl }, DIALECTS[habitat.dialect]), habitat.ddl),
+    dialect: input.dialect ?? tables?.dialect,
+    operands,
+    features: knownFeatures(features),
+    featureShare: 1,
+    schema: tables && schemaOfCatalog(catalogOf({ text: tables.ddl }, DIALECTS[tables.dialect]), tables.ddl),
   })) {
     yield {
       kind: "fixture",

@@ -1,6 +1,7 @@
 /** Subqueries in expressions, correlated or not. */
 import { drawCall } from "./aggregates.js";
 import type { Context, Scope } from "./context.js";
+import { drawScalarForm, formsOf } from "./forms.js";
 import { drawLink, drawOperator } from "./predicates.js";
 import { drawRelation } from "./relations.js";
 import { drawKind, drawLeaf, drawTerm } from "./terms.js";
@@ -70,7 +71,12 @@ export function scalarSubquery(context: Context, scope: Scope, kind: Kind): Term
 export function subqueryPredicate(context: Context, scope: Scope): Term {
   const { draw } = context;
   const kind = drawKind(context, scope);
-  const subject = (): Term => drawLeaf(context, scope, kind);
+  const forms = formsOf(context, "scalars", kind);
+  const leaf = (wanted: Kind): Term => drawLeaf(context, scope, wanted);
+  const subject = (): Term =>
+    forms.length > 0 && draw.decide("featuredSubject", 0.6)
+      ? drawScalarForm(context, forms, leaf)
+      : leaf(kind);
   const rows = (correlation: number): QueryNode => drawInnerRows(context, scope.fields, correlation);
   const column = (): QueryNode => oneColumn(context, rows(0.3), kind);
   const exists = (): Term => phrase("boolean")`EXISTS (${oneColumn(context, rows(0.85), "integer")})`;
