@@ -19,6 +19,7 @@ import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexExecutorImpl;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -44,43 +45,15 @@ final class Translator {
       };
 
   /** Single operators rather than whole libraries, which overload one name with several meanings. */
+  private static final List<String> LIBRARY =
+      List.of(
+          "BOOL_AND", "BOOL_OR", "CONCAT_FUNCTION", "CONCAT_WS", "COUNTIF", "DATE_PART", "DECODE",
+          "ENDS_WITH", "GREATEST", "IF", "IFNULL", "ILIKE", "INSTR", "LEAST", "LEFT", "LENGTH", "LOG",
+          "LOGICAL_AND", "LOGICAL_OR", "LPAD", "LTRIM", "NOT_ILIKE", "NVL", "NVL2", "POW", "REPEAT",
+          "REVERSE", "RIGHT", "RPAD", "RTRIM", "SPACE", "STARTS_WITH", "STRPOS");
+
   private static final SqlOperatorTable OPERATORS =
-      SqlOperatorTables.chain(
-          SqlStdOperatorTable.instance(),
-          SqlOperatorTables.of(
-              SqlLibraryOperators.BOOL_AND,
-              SqlLibraryOperators.BOOL_OR,
-              SqlLibraryOperators.CONCAT_FUNCTION,
-              SqlLibraryOperators.CONCAT_WS,
-              SqlLibraryOperators.COUNTIF,
-              SqlLibraryOperators.DATE_PART,
-              SqlLibraryOperators.DECODE,
-              SqlLibraryOperators.ENDS_WITH,
-              SqlLibraryOperators.GREATEST,
-              SqlLibraryOperators.IF,
-              SqlLibraryOperators.IFNULL,
-              SqlLibraryOperators.ILIKE,
-              SqlLibraryOperators.INSTR,
-              SqlLibraryOperators.LEAST,
-              SqlLibraryOperators.LEFT,
-              SqlLibraryOperators.LENGTH,
-              SqlLibraryOperators.LOG,
-              SqlLibraryOperators.LOGICAL_AND,
-              SqlLibraryOperators.LOGICAL_OR,
-              SqlLibraryOperators.LPAD,
-              SqlLibraryOperators.LTRIM,
-              SqlLibraryOperators.NOT_ILIKE,
-              SqlLibraryOperators.NVL,
-              SqlLibraryOperators.NVL2,
-              SqlLibraryOperators.POW,
-              SqlLibraryOperators.REPEAT,
-              SqlLibraryOperators.REVERSE,
-              SqlLibraryOperators.RIGHT,
-              SqlLibraryOperators.RPAD,
-              SqlLibraryOperators.RTRIM,
-              SqlLibraryOperators.SPACE,
-              SqlLibraryOperators.STARTS_WITH,
-              SqlLibraryOperators.STRPOS));
+      SqlOperatorTables.chain(SqlStdOperatorTable.instance(), SqlOperatorTables.of(libraryOperators()));
 
   private static final SqlParser.Config PARSER =
       SqlParser.config()
@@ -101,6 +74,19 @@ final class Translator {
               builder -> builder.withAggregateUnique(true).withPruneInputOfAggregate(false));
 
   private Translator() {}
+
+  /** By name, since an older release lacks some. */
+  private static List<SqlOperator> libraryOperators() {
+    List<SqlOperator> operators = new ArrayList<>();
+    for (String name : LIBRARY) {
+      try {
+        operators.add((SqlOperator) SqlLibraryOperators.class.getField(name).get(null));
+      } catch (ReflectiveOperationException absent) {
+        // A query that calls it is then declined, like any other that this release cannot read.
+      }
+    }
+    return operators;
+  }
 
   static RelNode translate(String sql, Catalog catalog) throws SqlParseException {
     SqlNode parsed = SqlParser.create(sql, PARSER).parseQuery();
