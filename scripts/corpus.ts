@@ -24,7 +24,7 @@ async function run(corpus: string, { only = Object.keys(CHECKS), record }: Optio
   let holds = true;
   try {
     for (const name of only) {
-      for (const measure of CHECKS[name]({ corpus, scratch })) {
+      for (const measure of await CHECKS[name]({ corpus, scratch })) {
         if (record) floors[measure.name] = raised(measure, floors[measure.name]);
         const failures = shortfalls(measure, floors[measure.name]);
         const mark = failures.length === 0 ? "ok  " : "FAIL";

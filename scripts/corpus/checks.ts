@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { VERDICTS, type CaseResult, type Verdict } from "../../spec/model/verdict.js";
 import { described, unless, type Check, type Measure } from "./measure.js";
 import { hardPairs, pairs, strictPairs } from "./pairs.js";
+import { calciteProofs, wrongPairProofs } from "./proofs.js";
 import { relcheck, type Folders } from "./run.js";
 
 const MAX_MEDIAN_WITNESS_ROWS = 2;
@@ -135,4 +136,6 @@ export const CHECKS: Readonly<Record<string, Check>> = {
   history: pairs("calcite/history.jsonl"),
   calcite: calciteAudit,
   pinot: pinotAudit,
+  "false-proofs": wrongPairProofs,
+  "calcite-proofs": calciteProofs,
 };

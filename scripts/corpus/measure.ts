@@ -14,7 +14,7 @@ export interface Measure {
   readonly problems: readonly string[];
 }
 
-export type Check = (folders: Folders) => Measure[];
+export type Check = (folders: Folders) => Measure[] | Promise<Measure[]>;
 
 export const described = ({ id, verdict, reason }: CaseResult): string =>
   `${id} is ${verdict}: ${reason ?? ""}`;
