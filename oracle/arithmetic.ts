@@ -1,6 +1,7 @@
 /** The numeric functions. Their operands are already of the result's kind. */
 import { dividesToInfinity } from "../spec/model/operands.js";
 import { DECIMAL, DOUBLE, INTEGER, type SqlType } from "../spec/model/types.js";
+import { roundsHalfEven } from "../spec/model/value-rules.js";
 import { convert } from "./casts.js";
 import { DECIMAL_ZERO, decimalArithmetic, decimalQuotient, roundDecimal } from "./decimals.js";
 import { floatFormula, roundHalfAway, roundHalfEven } from "./numbers.js";
@@ -68,10 +69,12 @@ export function rounded(
       tools,
     );
   }
-  const toEven = digits === 0 && !type.forDecimal && tools.dialect.values.roundsDouble === "halfEven";
+  const toEven = !type.forDecimal && roundsHalfEven(tools.dialect.values, digits);
   return floatFormula([sql], type, tools, ([a]) => {
     if (how !== "round") return `${how}(1.0 * ${a})`;
-    return toEven ? roundHalfEven(`(1.0 * ${a})`, tools.bind) : roundHalfAway(a, digits, tools.bind);
+    if (!toEven) return roundHalfAway(a, digits, tools.bind);
+    const value = tools.bind(`(1.0 * ${a})`);
+    return `iif(${value} = floor(${value}), ${value}, ${roundHalfEven(`(1e${digits} * ${value})`, tools.bind)} / 1e${digits})`;
   });
 }
 

@@ -39,7 +39,8 @@ export const MYSQL_BUGS = amongBugs([
   ],
   [
     "the total over an input that is known to be empty has GROUPING 0, and keeps a constant key",
-    allOf(/\b(1 = 0|WHERE FALSE|NOT TRUE|LIMIT 0)\b/, GROUPING_SETS),
+    allOf(/\b(WHERE|LIMIT 0)\b/, GROUPING_SETS),
+    ({ left, right }) => left.length === 1 && right.length === 1,
   ],
   [
     "a ROLLUP of a constant over one constant row loses its total",

@@ -21,6 +21,7 @@ import {
   DECIMAL,
   isNumeric,
   isUuid,
+  INTEGER,
   NEAR_DECIMAL,
   typeName,
   type SqlType,
@@ -78,6 +79,14 @@ function literalType(text: Expr, type: SqlType): SqlType {
   return type.precision === undefined ? type : { ...type, precision: undefined };
 }
 
+export function unmodelledConversion(a: SqlType, b: SqlType): UnsupportedError {
+  return new UnsupportedError(
+    `an implicit conversion between ${typeName(a)} and ${typeName(b)}`,
+    {},
+    "Add a CAST",
+  );
+}
+
 /** An implicit conversion to the kind of `type`. It loses nothing, and leaves numbers as they are. */
 export function coerce(written: Expr, type: SqlType, dialect: Dialect): Expr {
   if (isJson(type) && written.type.kind === "text") return cast(written, type, dialect);
@@ -106,10 +115,13 @@ export function coerce(written: Expr, type: SqlType, dialect: Dialect): Expr {
   if (dialect.booleanIsInteger && [from.kind, type.kind].sort().join() === "boolean,integer") {
     return cast(expr, type, dialect);
   }
+  if (dialect.booleanIsInteger && from.kind === "boolean" && isNumeric(type))
+    return cast(expr, INTEGER, dialect);
   const widens = from.kind === "null" || (from.kind === "date" && type.kind === "timestamp");
   const lenient =
     from.kind === "text" || type.kind === "text" || (from.kind === "integer" && type.kind === "timestamp");
   if (!widens && !(lenient && dialect.implicitTextCasts)) {
+    if (dialect.typing.convertsAnything) throw unmodelledConversion(from, type);
     throw new InputError(`expected ${typeName(type)} but found ${typeName(from)}`, {}, "Add a CAST");
   }
   const unbounded = type.kind === "text" ? { kind: type.kind } : type.kind === "decimal" ? DECIMAL : type;

@@ -45,7 +45,7 @@ export type ScalarFunction =
   | "sign"
   | "floor"
   | "ceil"
-  /** (x, digits), digits a literal. Half away from zero, but a double to 0 digits as the dialect's `roundsDouble` says. */
+  /** (x, digits), digits a literal. Half away from zero, but a double as the dialect's `roundsDouble` says. */
   | "round"
   /** Doubles. Outside their domain they are errors. */
   | "power"

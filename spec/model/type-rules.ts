@@ -22,6 +22,8 @@ export interface TypeRules {
   readonly datePlusInterval: "timestamp" | "date" | "byUnit";
   /** A DATE plus an integer, and one DATE minus another, count days. */
   readonly countsDays: boolean;
+  /** A value of any type may stand for one of any other, so no mismatch of types is an error. */
+  readonly convertsAnything?: boolean;
 }
 
 export const POSTGRES_TYPING: TypeRules = {
@@ -54,4 +56,5 @@ export const MYSQL_TYPING: TypeRules = {
   textOperands: "widest",
   datePlusInterval: "byUnit",
   countsDays: false,
+  convertsAnything: true,
 };

@@ -1,5 +1,5 @@
 /** Brings expressions to one type. */
-import { coerce } from "./casts.js";
+import { coerce, unmodelledConversion } from "./casts.js";
 import type { Dialect } from "./dialect.js";
 import { InputError } from "./errors.js";
 import type { Expr } from "./expr.js";
@@ -48,7 +48,9 @@ function meet(a: SqlType, b: SqlType, dialect: Dialect): SqlType {
   if (common) return common;
   const kinds = [a.kind, b.kind].sort().join();
   if (dialect.implicitTextCasts && kinds === "integer,timestamp") return TIMESTAMP;
-  if (dialect.booleanIsInteger && kinds === "boolean,integer") return a.kind === "integer" ? a : b;
+  const other = a.kind === "boolean" ? b : b.kind === "boolean" ? a : undefined;
+  if (dialect.booleanIsInteger && other && isNumeric(other)) return other;
+  if (dialect.typing.convertsAnything) throw unmodelledConversion(a, b);
   throw new InputError(`${typeName(a)} and ${typeName(b)} cannot be matched`, {}, "Add a CAST");
 }
 

@@ -30,8 +30,8 @@ export interface ValueRules {
   readonly nonFinite: "ordered" | "absent";
   /** The type of arithmetic on a REAL and an exact number, and of their comparison. */
   readonly realWithExact: "double" | "real";
-  /** How ROUND of a double, without digits, settles a tie. */
-  readonly roundsDouble: "halfEven" | "halfAway";
+  /** How ROUND of a double settles a tie. With "wholeHalfEven", it goes away from zero if digits are kept. */
+  readonly roundsDouble: "halfEven" | "wholeHalfEven" | "halfAway";
   /** A double becomes a decimal by its first 15 digits and a REAL by 6, or by the fewest that identify it. */
   readonly floatDigits: "fixed" | "shortest";
   /** CHAR is padded with spaces that only LIKE and CONCAT see. */
@@ -57,7 +57,7 @@ export const POSTGRES_VALUES: ValueRules = {
   decimalMath: true,
   nonFinite: "ordered",
   realWithExact: "double",
-  roundsDouble: "halfEven",
+  roundsDouble: "wholeHalfEven",
   floatDigits: "fixed",
   blankPadded: true,
   caseMapping: "simple",
@@ -95,3 +95,7 @@ export const MYSQL_VALUES: ValueRules = {
   caseMapping: "simple",
   timeCast: "round",
 };
+
+export function roundsHalfEven({ roundsDouble }: ValueRules, digits: number): boolean {
+  return roundsDouble === "halfEven" || (roundsDouble === "wholeHalfEven" && digits === 0);
+}

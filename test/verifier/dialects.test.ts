@@ -56,6 +56,8 @@ const CASES: readonly (readonly [
     "SELECT day + INTERVAL MOD(a, 7) DAY + INTERVAL 1 DAY FROM t",
     "passed",
   ],
+  ["mysql", "SELECT ROUND(d, 1) FROM t WHERE d = 0.25", "SELECT 0.2e0 FROM t WHERE d = 0.25", "passed"],
+  ["mysql", "SELECT LEAST(a > 0, 0.5) FROM t", "SELECT IF(a > 0, 0.5, a * 0) FROM t", "passed"],
   ["mysql", "SELECT a / 3 * 3 FROM t", "SELECT a FROM t", "refuted"],
   ["doris", "SELECT CAST(s AS INT) IS NULL FROM t", "SELECT s IS NULL FROM t", "refuted"],
   ["doris", "SELECT a DIV 2 FROM t", "SELECT CAST(a / 2 AS BIGINT) FROM t", "passed"],

@@ -8,6 +8,7 @@ import { isInfinite, splitInstant } from "../../../spec/model/instants.js";
 import { compareValues } from "../../../spec/model/order.js";
 import type { ComparisonFunction, ScalarFunction } from "../../../spec/model/scalar-functions.js";
 import { estimateSketch, sketchPercentile } from "../../../spec/program/sketches/index.js";
+import { roundsHalfEven } from "../../../spec/model/value-rules.js";
 import { MS_PER_DAY, NAN, type Value } from "../../../spec/model/values.js";
 import {
   BAD_ARGUMENT,
@@ -92,10 +93,11 @@ function rounding(mode: Rounding): Factory {
     if (type.kind !== "double")
       return (value: Integer, digits = 0) =>
         digits < 0 ? fitInteger(roundDecimal(value, digits, mode) as Integer, type.bits ?? 32) : value;
-    const whole = mode === "halfAway" && !type.forDecimal ? dialect.values.roundsDouble : mode;
+    const modeFor = (digits: number): Rounding =>
+      mode === "halfAway" && !type.forDecimal && roundsHalfEven(dialect.values, digits) ? "halfEven" : mode;
     const settle = settling(type, dialect);
     return (value: Numeric, digits = 0) =>
-      settle(roundDouble(Number(value), digits, digits === 0 ? whole : mode), Number(value));
+      settle(roundDouble(Number(value), digits, modeFor(digits)), Number(value));
   };
 }
 

@@ -9,6 +9,8 @@ import { ARITHMETIC, casts, COMPARING, type Departures, type Restatement } from 
 import { boundOf, FAMILY_HAZARDS, FAMILY_RESTATEMENTS } from "./mysql-family.js";
 import { decimalLimit } from "./numbers.js";
 
+const DIGITS_PER_WORD = 9;
+
 /** A text is the number that it begins with, or 0. */
 const leadingNumber: Restatement = {
   of: ["cast"],
@@ -46,6 +48,14 @@ export const MYSQL: Departures = {
   hazards: [
     ...FAMILY_HAZARDS,
     decimalLimit(65),
+    {
+      of: ["divide", "avg"],
+      doubt: doubtThat(
+        "a quotient's last digit is rounded",
+        "the engine computes nine digits at a time, and no more than it shows",
+      ),
+      where: ({ type }) => type.kind === "decimal" && (type.scale ?? 0) % DIGITS_PER_WORD === 0,
+    },
     {
       of: ["nullif"],
       doubt: doubtThat("NULLIF of a date or a timestamp has that type", "the engine gives text"),

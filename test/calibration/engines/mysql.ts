@@ -48,6 +48,8 @@ export async function openMysql(): Promise<RealEngine> {
   });
   await mysql.query(`CREATE DATABASE probes COLLATE ${COLLATION}; USE probes`);
   await mysql.query(`SET NAMES utf8mb4 COLLATE ${COLLATION}; SET time_zone = '+00:00'`);
+  // A TIME that is cast to a date takes the current one.
+  await mysql.query("SET timestamp = UNIX_TIMESTAMP('2026-12-25 12:00:00')");
   const [[{ version }]] = await mysql.query<RowDataPacket[]>("SELECT VERSION() AS version");
   let created = "";
 
