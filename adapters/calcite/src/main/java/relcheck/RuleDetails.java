@@ -115,6 +115,10 @@ final class RuleDetails {
     if (!operand.getMatchedClass().getName().startsWith("org.apache.calcite.")) {
       helpers.addAll(book.userRules());
     }
+    // A rule may look at an input that its operands leave open, directly or through metadata.
+    if (operand.getChildOperands().isEmpty()) {
+      helpers.addAll(CLEARS_BELOW.getOrDefault(operator, List.of()));
+    }
     ArrayNode inputs = into.putArray("inputs");
     for (RelOptRuleOperand child : operand.getChildOperands()) {
       String below = operatorOf(child.getMatchedClass());
