@@ -1,10 +1,9 @@
 /** Chooses the real engine that tries a witness, and the text that it is given for each side. */
-import type { Query } from "../../spec/model/query.js";
 import type { Engine } from "../../spec/program/backend.js";
 import { parseStatement } from "../../spec/readers/sql/index.js";
 import type { Confirmer, Original } from "../verifier/index.js";
 import { sharedEngine } from "./built-in.js";
-import type { Optimized, OptimizeRequest, Optimizer } from "./types.js";
+import type { Optimized, OptimizeRequest, Optimizer, Rewrite } from "./types.js";
 
 type Setting = Pick<
   OptimizeRequest,
@@ -45,11 +44,12 @@ export function textConfirmer(
 async function ownConfirmer(
   engine: Optimizer,
   request: OptimizeRequest,
-  plan: Query,
+  answer: Rewrite,
   asked: boolean,
 ): Promise<Confirmer> {
-  // A cluster's exchanges cannot be switched off, so there its rows without rules are no reference.
-  const bare = request.rules !== undefined && !plan.distributed;
+  // Exchanges and required rules cannot be switched off, so with them its rows without rules are no reference.
+  const needsRule = answer.rulesFired.some((rule) => engine.ruleDetails?.[rule]?.required);
+  const bare = request.rules !== undefined && !answer.query().distributed && !needsRule;
   const left = bare
     ? await running(engine, { ...request, rules: [] }, request.sql).catch(() => undefined)
     : undefined;
@@ -68,8 +68,7 @@ export function answerConfirmer(
     const named = confirm === undefined ? undefined : await sharedEngine(confirm);
     if (answer.kind === "rewrite" && (!named || answer.query().source === "plan")) {
       const own = await optimizer.openEngine?.();
-      if (own && (named ?? own) === own)
-        return ownConfirmer(own, request, answer.query(), named !== undefined);
+      if (own && (named ?? own) === own) return ownConfirmer(own, request, answer, named !== undefined);
     }
     const engine = named ?? optimizer;
     const head = { name: engine.name, asked: true };

@@ -23,6 +23,8 @@ export interface RuleDetails {
   readonly helpers?: readonly string[];
   /** Operators that it makes, in forms that SQL alone does not give. */
   readonly produces?: readonly string[];
+  /** The engine applies it even when it is not chosen, since it cannot run what the rule matches. */
+  readonly required?: boolean;
 }
 
 export interface Optimizer {

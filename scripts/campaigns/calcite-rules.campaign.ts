@@ -22,7 +22,9 @@ export const campaign: Campaign = {
     // Each replay starts a JVM, so a slice stops at the first that reproduces.
     const reproduced = setting.slice ? Number(refuted.some(reproduces)) : refuted.filter(reproduces).length;
     // An error that names no rule is relcheck's own.
-    const ownErrors = having(results, "error").filter(({ reason = "" }) => !/^rule \S+ failed/.test(reason));
+    const ownErrors = having(results, "error").filter(
+      ({ reason = "" }) => !/^rule \S+ (failed|is slow)/m.test(reason),
+    );
     return {
       summary: `${fired} CoreRules fired; ${verdictCounts(results)}; ${reproduced} reproduced on the engine`,
       problems: [

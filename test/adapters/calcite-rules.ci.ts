@@ -83,6 +83,14 @@ describe("Calcite's rules", function () {
     );
   });
 
+  it("are refuted on the engine even if it cannot run the query without them", async () => {
+    const sql = "SELECT id FROM t WHERE (a, a) IN (SELECT a, 5 FROM u) OR TRUE";
+    const rules = ["FILTER_SUB_QUERY_TO_CORRELATE"];
+    const options = { ...OPTIONS, databases: 2000, rulesOnly: true };
+    const { verdict, rule, witness } = await checkOptimized(calcite, { schema, sql, rules }, options);
+    assert.deepEqual([verdict, rule, witness!.reproducedOn], ["refuted", rules[0], "Calcite 1.42.0 engine"]);
+  });
+
   // The campaign calcite-planted runs the twins, and the wrong rules to the end of their budget.
   for (const { wrong } of PLANTED) {
     it(`are refuted when wrong, as ${wrong} is, with default options on two seeds`, async () => {

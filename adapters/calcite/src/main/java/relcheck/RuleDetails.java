@@ -75,11 +75,15 @@ final class RuleDetails {
           "except", List.of("MINUS_MERGE"),
           "setOp", List.of("UNION_MERGE", "INTERSECT_MERGE", "MINUS_MERGE"));
 
+  /** The engine cannot run a sub-query without these. */
+  private static final List<String> SUB_QUERY_RULES =
+      List.of("FILTER_SUB_QUERY_TO_CORRELATE", "PROJECT_SUB_QUERY_TO_CORRELATE", "JOIN_SUB_QUERY_TO_CORRELATE");
+
   /** For the rewrites whose operands do not show what must have run before them. */
   private static final Map<String, List<String>> FOLLOWS =
       Map.of(
           RuleBook.DECORRELATOR,
-          List.of("FILTER_SUB_QUERY_TO_CORRELATE", "PROJECT_SUB_QUERY_TO_CORRELATE", "JOIN_SUB_QUERY_TO_CORRELATE"),
+          SUB_QUERY_RULES,
           RuleBook.TOP_DOWN_DECORRELATOR,
           List.of(
               "FILTER_SUB_QUERY_TO_MARK_CORRELATE",
@@ -98,6 +102,9 @@ final class RuleDetails {
       book.rule(name).ifPresent(rule -> describe(rule.getOperand(), details.putObject("operands"), helpers, book));
       if (name.equals(RuleBook.DECORRELATOR) || name.equals(RuleBook.TOP_DOWN_DECORRELATOR)) {
         details.putObject("operands").put("operator", "subquery");
+      }
+      if (SUB_QUERY_RULES.contains(name)) {
+        details.put("required", true);
       }
       helpers.retainAll(book.names());
       helpers.remove(name);

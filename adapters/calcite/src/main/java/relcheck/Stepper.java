@@ -66,6 +66,7 @@ final class Stepper {
     if (steps.size() >= MAX_STEPS || text().length() > MAX_TEXT_LENGTH || !pairings.allows(name, plan)) {
       return false;
     }
+    Watch.enter(name);
     try {
       RelNode next = rule.apply(plan);
       if (next == plan) {
@@ -81,6 +82,8 @@ final class Stepper {
       return true;
     } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError e) {
       throw new RuleFailure(name, e);
+    } finally {
+      Watch.leave();
     }
   }
 
