@@ -7,6 +7,7 @@ import { digest } from "../cases/key.js";
 import type { CheckOptions } from "../verifier/index.js";
 import {
   checkOptimized,
+  COPIES_AGREE,
   EXECUTION,
   type Optimized,
   type OptimizedCheck,
@@ -76,6 +77,8 @@ export interface ExperimentResult {
   /** Of its text and schema. */
   readonly digest: string;
   readonly failure?: Failure;
+  /** The rule whose step is right only if COPIES_AGREE. */
+  readonly copier?: string;
 }
 
 /** Choices with less focus than this say little about the operators that a rule saw. */
@@ -102,7 +105,9 @@ export async function checkAttempt(
   // A user's schema may be large, and is the same for every query.
   const catalog = ownSchema ? catalogOf({ text: schema }, dialect) : undefined;
   const skipIf = (answer: Optimized): boolean => isIdle(answer, experiment.only);
-  const settings = { ...experiment.check, shrink: false, rulesOnly: true, skipIf, ...options };
+  // On a cluster, two copies of an input do see their rows in different orders.
+  const excuseCopies = experiment.generator.portable && !dialect.hasCluster;
+  const settings = { ...experiment.check, shrink: false, rulesOnly: true, excuseCopies, skipIf, ...options };
   const { operators } = experiment.check;
   return checkOptimized(optimizer, { schema, catalog, sql, dialect, rules, plain, operators }, settings);
 }
@@ -144,6 +149,7 @@ export async function runExperiment(optimizer: Optimizer, experiment: Experiment
     ...lineage,
     digest: digest(generated.schema + generated.sql),
     failure,
+    copier: reason === COPIES_AGREE ? checked.rule : undefined,
   };
 }
 

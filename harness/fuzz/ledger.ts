@@ -37,6 +37,8 @@ export class RuleRecord {
   offered = 0;
   /** Why the first query that was left undecided was. */
   undecided?: string;
+  /** A query was left undecided because the rule copied an arbitrary choice. */
+  copiedChoice = false;
   readonly examples: Example[] = [];
   private readonly featureCounts = new Map<string, number>();
   private readonly passedDigests = new Set<string>();
@@ -123,6 +125,7 @@ export class Ledger {
     for (const [position, rule] of distinct.entries()) {
       const record = this.of(rule);
       record.queries++;
+      record.copiedChoice ||= rule === result.copier;
       if (verdict === "passed") record.addPass(result);
       else if (verdict !== "skipped") {
         record.undecided ??= verdict === "refuted" ? "another rule's failure hid it" : reason;

@@ -1,6 +1,7 @@
 /** A campaign's results: one for each finding, and one for each rule that has none. */
 import type { Finding } from "../cases/case.js";
 import { digest } from "../cases/key.js";
+import { COPIES_AGREE } from "../optimizers/index.js";
 import { suspectsOf } from "./experiment.js";
 import type { Fault } from "./faults.js";
 import { LEAST_DECIDED, type RuleRecord, type Ledger } from "./ledger.js";
@@ -61,6 +62,7 @@ function ruleResult(rule: string, record: RuleRecord, ledger: Ledger): Finding {
     ...head,
     verdict: "passed",
     reason: `${firings}, of which ${passed} passed and none failed by its step`,
+    ...(record.copiedChoice && { assumptions: [COPIES_AGREE] }),
   };
 }
 

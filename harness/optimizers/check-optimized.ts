@@ -9,6 +9,7 @@ import { readingDeadline } from "../verifier/deadline.js";
 import { failureOutcome, type Checked, type ProvingOptions } from "../verifier/index.js";
 import { blameEngine, blameInvalid, blameStep, type Blame, type LeftSide } from "./blame.js";
 import { answerConfirmer } from "./confirmers.js";
+import { copiesChoice, COPIES_AGREE } from "./copied-choices.js";
 import { dialectDoubts } from "./foreign-dialect.js";
 import { storedCatalog } from "./stored-catalog.js";
 import {
@@ -30,6 +31,8 @@ export interface OptimizedOptions extends ProvingOptions {
   readonly checkText?: boolean;
   /** Compare with the optimizer's own plan before any rule, if it gives one, rather than with the SQL. */
   readonly rulesOnly?: boolean;
+  /** A step that copies an arbitrary choice is `inconclusive`, with the reason COPIES_AGREE, and not `refuted`. */
+  readonly excuseCopies?: boolean;
   /** Default true. False saves the work of finding the rule at fault. */
   readonly blame?: boolean;
   /** An answer for which this holds is `skipped` unchecked. */
@@ -178,6 +181,10 @@ async function checkRequest(
   if (options.blame === false) return { ...checked, plans };
   try {
     const blame = await findBlame(optimizer, request, side, answer, checked);
+    if (options.excuseCopies && checked.verdict === "refuted" && blame?.before && blame.after) {
+      if (copiesChoice(blame.before.query(), blame.after.query(), side.dialect))
+        return { verdict: "inconclusive", reason: COPIES_AGREE, databases: 0, rule: blame.rule };
+    }
     return { ...checked, plans, ...(blame && { rule: blame.rule }) };
   } catch (error) {
     const note = `the rule at fault could not be found: ${failed(error).reason}`;

@@ -6,6 +6,7 @@ import { openAdapter } from "./client.js";
 import { shellCommand } from "./commands.js";
 import type { Optimizer } from "./types.js";
 
+export { COPIES_AGREE } from "./copied-choices.js";
 export { blameStep, EXECUTION, TRANSLATION, type Blame } from "./blame.js";
 export { checkOptimized, readCase, type OptimizedCheck, type OptimizedOptions } from "./check-optimized.js";
 export { sharedEngine } from "./built-in.js";

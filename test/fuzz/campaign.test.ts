@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { fuzzOptimizer, type CampaignResults, type FuzzOptions } from "../../harness/fuzz/index.js";
 import {
   checkOptimized,
+  COPIES_AGREE,
   OptimizerError,
   TRANSLATION,
   type Optimizer,
@@ -19,6 +20,28 @@ const verdicts = ({ results }: CampaignResults) =>
   Object.fromEntries(results.map(({ id, verdict }) => [id, verdict]));
 
 describe("a fuzzing campaign", () => {
+  it("excuses a rule for copying a LIMIT, says so, and still finds its own fault", async () => {
+    const limited = "(SELECT a FROM t LIMIT 1) AS s";
+    const text = `CREATE TABLE t (a INT); ${[1, 2, 3, 4, 5]
+      .map((n) => `SELECT a + ${n} FROM t AS s WHERE a > 0 OR a <= 0;`)
+      .join("")} SELECT a FROM ${limited} WHERE a > 0 OR a <= 0;`;
+    const splitting =
+      (word: string): TextRule =>
+      (sql) =>
+        sql.replace(/^(.* WHERE )(.*) OR (.*)$/, `$1$2 ${word} $1$3`);
+    const run = async (word: string) =>
+      (
+        await fuzz(textOptimizer({ Split: splitting(word) }), {
+          queries: 6,
+          databases: 300,
+          examples: { file: "q.sql", text },
+        })
+      ).results;
+    const [{ verdict, assumptions }] = await run("UNION ALL");
+    assert.deepEqual([verdict, assumptions], ["passed", [COPIES_AGREE]]);
+    assert.equal((await run("UNION"))[0].verdict, "refuted");
+  });
+
   describe("on a pipeline of rules", () => {
     const optimizer = textOptimizer({
       ...SOUND,
