@@ -64,6 +64,7 @@ public final class Adapter {
     ObjectNode hello = JSON.createObjectNode().put("protocol", 1).put("dialect", "calcite");
     hello.put("name", ("Calcite " + version).trim() + (executes ? " engine" : ""));
     rules.names().forEach(hello.putArray("rules")::add);
+    hello.putArray("features").add("listagg").add("argMin").add("pivot");
     hello.set("ruleDetails", RuleDetails.of(rules));
     return executes
         ? hello.put("executes", true)
