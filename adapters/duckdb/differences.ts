@@ -34,6 +34,7 @@ function callDifference({ fn, args }: Extract<Expr, { kind: "call" }>): string |
   if (fn === "round" && args[0].type.kind === "double" && !args[0].type.forDecimal) {
     return "ROUND of a float, whose ties DuckDB rounds away from zero";
   }
+  if (fn.startsWith("regex_")) return "a regular expression, which DuckDB's ~ must match in full";
   if (fn === "extract" && first === "epoch") return "EXTRACT(EPOCH …), which has a fraction in DuckDB";
   return undefined;
 }
@@ -73,6 +74,11 @@ export function planDifference(plan: Plan): string | undefined {
   const nodes = nodesOf(plan);
   const exprs = nodes.flatMap(exprsOf).flatMap((expr) => subexpressions(expr));
   if (nodes.some((node) => node.kind === "scan" && node.table.view)) return "materialized views";
+  if (
+    nodes.some((node) => node.kind === "scan" && node.columns.some(({ type }) => type.members)) &&
+    exprs.some(({ type }) => type.members)
+  )
+    return "columns of arrays or structs, which the adapter holds as text";
   const isPadded = ({ type }: Expr): boolean => type.kind === "text" && type.fixed === true;
   const seesPadding = (expr: Expr): boolean =>
     isCall(expr, "like", "concat") || (expr.kind === "literal" && String(expr.value).endsWith(" "));

@@ -108,7 +108,7 @@ export const NAMED_DOUBTS = {
     "LISTAGG is cut to the length of its argument's type",
     "Calcite only declares that",
   ),
-  loose_number: doubtThat("TRY_CAST reads only plain digits as an integer"),
+  loose_text: doubtThat("TRY_CAST reads only the plainest spelling of a value"),
 } as const;
 
 /** They are given their NULL arguments. */

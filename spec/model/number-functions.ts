@@ -6,7 +6,7 @@ import { literal, predicate, type Expr } from "./expr.js";
 import type { BitFunction } from "./library-functions.js";
 import type { Spelling, Spellings } from "./library-spellings.js";
 import { onlyWidens } from "./nested-types.js";
-import { BIGINT, DECIMAL, INTEGER, NULL_TYPE, TEXT, type SqlType } from "./types.js";
+import { BIGINT, DECIMAL, INTEGER, NULL_TYPE, TEXT, typeName, type SqlType, type TypeKind } from "./types.js";
 import { call } from "./typing.js";
 import { exactInteger } from "./values.js";
 
@@ -14,7 +14,8 @@ const NULL = literal(null, NULL_TYPE);
 
 function bitwise(fn: BitFunction): Spelling {
   return (args, dialect) =>
-    args.length === 2 && args.every(({ type }) => type.kind === "integer")
+    args.length === 2 &&
+    /^(integer,(integer|null)|null,integer)$/.test(args.map(({ type }) => type.kind).join())
       ? call(fn, args, dialect)
       : undefined;
 }
@@ -24,6 +25,7 @@ const complement: Spelling = (args, dialect) =>
 
 /** An exact number as one of this type, or NULL if it does not fit. */
 function fitted(value: Expr, type: SqlType, dialect: Dialect): Expr {
+  if (type.kind === "decimal" && type.precision === undefined) return cast(value, type, dialect);
   const { bits = 32, precision = 0, scale = 0 } = type;
   const most = type.kind === "integer" ? 2n ** BigInt(bits - 1) - 1n : tenTo(precision) - 1n;
   const [low, high] =
@@ -36,19 +38,43 @@ function fitted(value: Expr, type: SqlType, dialect: Dialect): Expr {
   return call("case", [fits, cast(value, type, dialect), NULL], dialect);
 }
 
+const CANNOT_FAIL =
+  /^((integer|date|boolean) VARCHAR|(integer|decimal) DOUBLE|timestamp DATE|date TIMESTAMP)$/;
+
+const FRACTION = "^ *[+-]?[0-9]{1,12}(\\.[0-9]{1,6})? *$";
+/** The days that every month has. */
+const DAY = "[12][0-9]{3}-(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])";
+/** The texts that every engine reads, and reads alike. */
+const PLAIN_FORMS: Readonly<Partial<Record<TypeKind, string>>> = {
+  integer: "^ *[+-]?[0-9]{1,18} *$",
+  decimal: FRACTION,
+  double: FRACTION,
+  date: `^${DAY}$`,
+  timestamp: `^${DAY}( ([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9])?$`,
+};
+const MAY_BE_A_VALUE = "[0-9]|[iI][nN][fF]|[nN][aA][nN]|[eE][pP][oO]";
+
 /** (value, NULL of the target type). Engines differ on texts such as `1.5` and `1e2`. */
 const tryCast: Spelling = (args, dialect) => {
   if (args.length !== 2) return undefined;
   const [value, { type }] = args;
-  if (onlyWidens(value.type, type)) return cast(value, type, dialect);
+  if (onlyWidens(value.type, type) || CANNOT_FAIL.test(`${value.type.kind} ${typeName(type)}`))
+    return cast(value, type, dialect);
   const isExact = ({ kind }: SqlType): boolean => kind === "integer" || kind === "decimal";
   if (isExact(value.type) && isExact(type)) return fitted(value, type, dialect);
-  if (value.type.kind !== "text" || type.kind !== "integer") return undefined;
+  const form = PLAIN_FORMS[type.kind];
+  if (value.type.kind !== "text" || !form) return undefined;
   const has = (pattern: string): Expr =>
     call("regex_test", [value, literal(pattern, TEXT), literal("", TEXT)], dialect);
-  const doubted = predicate("and", has("[0-9]"), predicate("doubts", literal("loose_number", TEXT), value));
-  const read = fitted(cast(value, BIGINT, dialect), type, dialect);
-  return call("case", [has("^ *[+-]?[0-9]{1,18} *$"), read, doubted, NULL, NULL], dialect);
+  const doubted = predicate(
+    "and",
+    has(MAY_BE_A_VALUE),
+    predicate("doubts", literal("loose_text", TEXT), value),
+  );
+  const read = isExact(type)
+    ? fitted(cast(value, type.kind === "integer" ? BIGINT : DECIMAL, dialect), type, dialect)
+    : cast(value, type, dialect);
+  return call("case", [has(form), read, doubted, NULL, NULL], dialect);
 };
 
 export const NUMBER_SPELLINGS: Spellings = {
@@ -60,6 +86,7 @@ export const NUMBER_SPELLINGS: Spellings = {
     ">>": bitwise("shift_right"),
     "~": complement,
     try_cast: tryCast,
+    safe_cast: tryCast,
   },
   calcite: {},
   mysql: {},

@@ -23,12 +23,12 @@ function patternOf(
   flags: string | undefined,
   allowed: RegExp,
 ): (RegexForm & { args: Expr[] }) | undefined {
-  const written = textOf(pattern);
-  const form = written === undefined ? undefined : regexForm(written);
+  const [, inline, written] = /^(\(\?i\))?(.*)$/s.exec(textOf(pattern) ?? "") ?? [];
+  const form = textOf(pattern) === undefined ? undefined : regexForm(written);
   // A pattern sees the padding of a CHAR.
   if (!form || !isText(text) || text.type.fixed || flags === undefined || !allowed.test(flags))
     return undefined;
-  return { ...form, args: [text, pattern, word(flags)] };
+  return { ...form, args: [text, word(written), word(inline && !flags.includes("i") ? `${flags}i` : flags)] };
 }
 
 const flagsAt = (args: readonly Expr[], index: number): string | undefined =>

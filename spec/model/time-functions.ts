@@ -2,118 +2,157 @@
 import { cast, coerce } from "./casts.js";
 import type { Dialect } from "./dialect.js";
 import { literal, predicate, type Expr } from "./expr.js";
+import { dateFormat, toChar } from "./formatted-text.js";
+import { INFINITE_INSTANT, MS_PER_DAY } from "./instants.js";
 import type { Spelling, Spellings } from "./library-spellings.js";
+import type { ScalarFunction } from "./scalar-functions.js";
 import { textOf } from "./text-functions.js";
-import { isKnownZone } from "./time-zones.js";
-import { INTEGER, isDatetime, NULL_TYPE, TEXT, TIMESTAMP } from "./types.js";
+import { fixedOffset, isKnownZone } from "./time-zones.js";
+import {
+  BOOLEAN,
+  DAY_INTERVAL,
+  DOUBLE,
+  INTEGER,
+  isDatetime,
+  isInterval,
+  TEXT,
+  TIME,
+  TIMESTAMP,
+  type SqlType,
+} from "./types.js";
 import { call } from "./typing.js";
+import { strictly, unknownCall } from "./unknown-functions.js";
 
 const word = (text: string): Expr => literal(text, TEXT);
 const whole = (value: number): Expr => literal(value, INTEGER);
 const kindsOf = (args: readonly Expr[]): string => args.map(({ type }) => type.kind).join();
 
+/** An interval whose value the model does not hold, since it may have months and days at once. */
+export const ANY_INTERVAL: SqlType = { kind: "opaque", name: "INTERVAL" };
+
+/** A timestamp moved by such an interval, or by what an unknown function returns. */
+function unknownStep(operator: string, [start, step]: readonly Expr[]): Expr | undefined {
+  const isOpen =
+    step?.type.name === ANY_INTERVAL.name || (step?.type.guessed && start.type.kind === "timestamp");
+  if (!isOpen || !isDatetime(start.type)) return undefined;
+  return strictly(
+    unknownCall(`${operator} interval`, [start, step], { ...TIMESTAMP, zoned: start.type.zoned }),
+  );
+}
+
 const plus: Spelling = (args, dialect) => {
-  if (kindsOf(args) === "time,dayInterval") return call("time_add", args, dialect);
-  return kindsOf(args) === "dayInterval,time" ? call("time_add", args.toReversed(), dialect) : undefined;
+  const kinds = kindsOf(args);
+  if (kinds === "dayInterval,time" || kinds === "time,date") return plus(args.toReversed(), dialect);
+  if (kinds === "time,dayInterval") return call("time_add", args, dialect);
+  if (kinds !== "date,time") return unknownStep("+", args);
+  return call("add", [args[0], call("time_between", [args[1], literal(0, TIME)], dialect)], dialect);
 };
 
 const minus: Spelling = (args, dialect) => {
   if (kindsOf(args) === "time,dayInterval")
     return plus([args[0], call("negate", [args[1]], dialect)], dialect);
   const isSpan = /^(time,time|timestamp,(timestamp|date)|date,timestamp)$/.test(kindsOf(args));
-  return isSpan ? call("time_between", args, dialect) : undefined;
+  if (isSpan) return call("time_between", args, dialect);
+  // A timestamp less the result of an unknown function may be an interval as well.
+  return args[1]?.type.guessed ? undefined : unknownStep("-", args);
 };
 
 /** `value AT TIME ZONE zone`, whose arguments the grammar turns round. A date is taken as an instant. */
 const atZone: Spelling = (args, dialect) => {
   const [zone, value] = args;
-  if (args.length !== 2 || !isDatetime(value.type) || !isKnownZone(textOf(zone) ?? "")) return undefined;
-  return call(
-    value.type.zoned || value.type.kind === "date" ? "to_zone" : "from_zone",
-    [value, zone],
-    dialect,
-  );
+  if (args.length !== 2 || !isDatetime(value.type)) return undefined;
+  const fn = value.type.zoned || value.type.kind === "date" ? "to_zone" : "from_zone";
+  const name = textOf(zone) ?? "";
+  if (isKnownZone(name)) return call(fn, [value, zone], dialect);
+  const isSpan = zone.kind === "literal" && zone.type.kind === "dayInterval" && zone.value !== null;
+  const offset = isSpan ? Number(zone.value) : fixedOffset(name);
+  if (offset === undefined || Math.abs(offset) >= MS_PER_DAY || offset % 1000 !== 0) return undefined;
+  const inUtc = call(fn, [value, word("UTC")], dialect);
+  return call(fn === "to_zone" ? "add" : "subtract", [inUtc, literal(offset, DAY_INTERVAL)], dialect);
 };
 
-const epoch: Spelling = (args, dialect) =>
-  kindsOf(args) === "text,dayInterval" && textOf(args[0])?.toLowerCase() === "epoch"
-    ? call("seconds_of", [args[1]], dialect)
-    : undefined;
+/** With a zone as its third argument. A smaller unit would keep the instant's own offset. */
+const truncateInZone: Spelling = (args, dialect) => {
+  const [unit, value, zone] = args;
+  const isWholeDays = /^(year|quarter|month|week|day)$/i.test(textOf(unit) ?? "");
+  if (args.length !== 3 || !isWholeDays || !isDatetime(value.type)) return undefined;
+  const clock = atZone([zone, cast(value, { ...TIMESTAMP, zoned: true }, dialect)], dialect);
+  return clock && atZone([zone, call("date_trunc", [unit, clock], dialect)], dialect);
+};
 
-const MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec";
-const DAYS = "SunMonTueWedThuFriSat";
+/** The seconds in a field of an interval, and in the field above it. */
+const SPAN_FIELDS: ReadonlyMap<string, readonly [size: number, above?: number]> = new Map([
+  ["day", [86_400]],
+  ["hour", [3600, 86_400]],
+  ["minute", [60, 3600]],
+]);
 
-/** The longer of two that start alike comes first. Any other letter may be part of a field that is not here. */
-const FIELD =
-  /"([^"\\]*)"|YYYY|yyyy|YY|yy|MM|mm|DDD|ddd|DD|dd|HH24|hh24|HH12|hh12|HH|hh|MI|mi|SS|ss|MS|ms|US|us|Q|q|(Mon|MON|mon|Dy|DY|dy)(?![a-zA-Z])|[ -!#-+\-/:.,_]/gy;
-/** Fields that begin with one of those above. */
-const LONGER_FIELD = /Y,YYY|SSSS|(?<!Y)YYY(?!Y)|Y{5}|D{4}/i;
+/** An interval may hold a day as 24 hours, which only its epoch does not show. A difference never does. */
+const extractFromSpan: Spelling = (args, dialect) => {
+  if (kindsOf(args) !== "text,dayInterval") return undefined;
+  const f = (fn: ScalarFunction, ...operands: Expr[]): Expr => call(fn, operands, dialect);
+  const [unit, span] = [textOf(args[0])?.toLowerCase().replace(/s$/, "") ?? "", args[1]];
+  const seconds = f("seconds_of", span);
+  if (unit === "epoch") return seconds;
+  if (unit === "second") return f("mod", seconds, whole(60));
+  const [size, above] = SPAN_FIELDS.get(unit) ?? [];
+  const isDifference = span.kind === "call" && span.fn === "time_between";
+  if (size === undefined || (!isDifference && unit !== "minute")) return undefined;
+  const within = above === undefined ? seconds : f("mod", seconds, whole(above));
+  return f("round", f("divide", f("subtract", within, f("mod", within, whole(size))), whole(size)));
+};
 
-function formatted(field: string, instant: Expr, dialect: Dialect): Expr {
-  const part = (unit: string): Expr =>
-    cast(call("extract", [word(unit), instant], dialect), INTEGER, dialect);
-  const apply = (fn: "mod" | "divide" | "add" | "multiply", value: Expr, by: number): Expr =>
-    call(fn, [value, whole(by)], dialect);
-  const digits = (value: Expr, count: number): Expr =>
-    call("lpad", [cast(value, TEXT, dialect), whole(count), word("0")], dialect);
-  const name = (names: string, index: Expr): Expr => {
-    const spelled = /^[A-Z]+$/.test(field)
-      ? names.toUpperCase()
-      : /^[a-z]/.test(field)
-        ? names.toLowerCase()
-        : names;
-    return call(
-      "substring",
-      [word(spelled), apply("add", apply("multiply", index, 3), 1), whole(3)],
-      dialect,
-    );
-  };
-  const fraction = (): Expr => apply("mod", part("microseconds"), 1_000_000);
-  const halfDay = (): Expr => digits(apply("add", apply("mod", apply("add", part("hour"), 11), 12), 1), 2);
-  const fields: Readonly<Record<string, () => Expr>> = {
-    YYYY: () => digits(part("year"), 4),
-    YY: () => digits(apply("mod", part("year"), 100), 2),
-    Q: () => digits(part("quarter"), 1),
-    MM: () => digits(part("month"), 2),
-    MON: () => name(MONTHS, apply("add", part("month"), -1)),
-    DDD: () => digits(part("doy"), 3),
-    DD: () => digits(part("day"), 2),
-    DY: () => name(DAYS, part("dow")),
-    HH24: () => digits(part("hour"), 2),
-    HH12: halfDay,
-    HH: halfDay,
-    MI: () => digits(part("minute"), 2),
-    SS: () => digits(part("second"), 2),
-    MS: () => digits(apply("divide", fraction(), 1000), 3),
-    US: () => digits(fraction(), 6),
-  };
-  return fields[field.toUpperCase()]?.() ?? word(field);
-}
+const partOfSpan: Spelling = (args, dialect) => {
+  const part = extractFromSpan(args, dialect);
+  return part && cast(part, DOUBLE, dialect);
+};
 
-const LONGEST_FORMAT = 100;
+const isFinite: Spelling = (args, dialect) => {
+  if (args.length !== 1 || !isDatetime(args[0].type)) return undefined;
+  const { type } = args[0];
+  const end = type.kind === "date" ? INFINITE_INSTANT / MS_PER_DAY : INFINITE_INSTANT;
+  return predicate("and", ...[end, -end].map((each) => call("ne", [args[0], literal(each, type)], dialect)));
+};
 
-const toChar: Spelling = (args, dialect) => {
-  const [value, written] = args;
-  if (args.length !== 2 || written.kind !== "literal") return undefined;
-  if (written.value === null) return literal(null, TEXT);
-  const format = textOf(written) ?? "";
-  const fields = [...format.slice(0, LONGEST_FORMAT).matchAll(FIELD)];
-  const isKnown =
-    format !== "" && fields.map(([text]) => text).join("") === format && !LONGER_FIELD.test(format);
-  if (!isKnown || !isDatetime(value.type)) return undefined;
-  const instant = coerce(value, TIMESTAMP, dialect);
-  const parts = fields.map(([field, quoted]) =>
-    quoted === undefined ? formatted(field, instant, dialect) : word(quoted),
-  );
-  return call(
+/** (start, end, start, end), where an end may be an interval. A NULL end may lie anywhere after its start. */
+const overlaps: Spelling = (args, dialect) => {
+  if (args.length !== 4 || !isDatetime(args[0].type) || !isDatetime(args[2].type)) return undefined;
+  if (![args[1], args[3]].every(({ type }) => isDatetime(type) || isInterval(type))) return undefined;
+  const f = (fn: ScalarFunction, ...operands: Expr[]): Expr => call(fn, operands, dialect);
+  const [a, b] = [args.slice(0, 2), args.slice(2)].map(([first, second]) => {
+    const ends = [first, isInterval(second.type) ? f("add", first, second) : second];
+    const [one, other] = ends.map((each) => coerce(each, TIMESTAMP, dialect));
+    return {
+      start: f("least", one, other),
+      end: f("case", f("lt", one, other), other, f("ge", one, other), one, literal(null, TIMESTAMP)),
+    };
+  });
+  const unknown = literal(null, BOOLEAN);
+  const startsWithin = (later: typeof a, earlier: typeof a): Expr =>
+    f("or", f("lt", later.start, earlier.end), f("and", f("is_null", later.end), unknown));
+  const together = f("or", f("and", f("is_not_null", a.end), f("is_not_null", b.end)), unknown);
+  return f(
     "case",
-    [predicate("is_not_null", value), call("concat", parts, dialect), literal(null, NULL_TYPE)],
-    dialect,
+    f("gt", a.start, b.start),
+    startsWithin(a, b),
+    f("lt", a.start, b.start),
+    startsWithin(b, a),
+    together,
   );
 };
 
 export const TIME_SPELLINGS: Spellings = {
-  postgres: { "+": plus, "-": minus, timezone: atZone, extract: epoch, to_char: toChar },
+  postgres: {
+    "+": plus,
+    "-": minus,
+    timezone: atZone,
+    date_trunc: truncateInZone,
+    extract: extractFromSpan,
+    date_part: partOfSpan,
+    isfinite: isFinite,
+    overlaps,
+    to_char: toChar,
+  },
   calcite: {},
-  mysql: {},
+  mysql: { date_format: dateFormat },
 };

@@ -28,6 +28,22 @@ export function isKnownZone(name: string): boolean {
   return /^(utc|gmt|[a-z]+\/[\w/+-]+)$/i.test(name) && zoneNamed(name) !== undefined;
 }
 
+/** In hours. */
+const ABBREVIATIONS: Readonly<Record<string, number>> = {
+  ...{ z: 0, est: -5, edt: -4, cst: -6, cdt: -5, mst: -7, mdt: -6, pst: -8, pdt: -7 },
+  ...{ bst: 1, cet: 1, cest: 2, eet: 2, eest: 3, jst: 9, kst: 9, aest: 10 },
+};
+
+/** How far clocks are ahead of UTC in a zone that PostgreSQL takes as fixed. Its `+02` lies west of Greenwich. */
+export function fixedOffset(name: string): number | undefined {
+  const lower = name.toLowerCase();
+  if (Object.hasOwn(ABBREVIATIONS, lower)) return ABBREVIATIONS[lower] * 3_600_000;
+  const [, sign, hours, minutes = "0"] = /^(?:utc|gmt)?([+-])(\d{1,2})(?::([0-5]\d))?$/.exec(lower) ?? [];
+  return sign === undefined
+    ? undefined
+    : (sign === "+" ? -60_000 : 60_000) * (Number(hours) * 60 + Number(minutes)) + 0;
+}
+
 /** How far a known zone's clocks are ahead of UTC at an instant. */
 export function offsetAt(name: string, instant: number): number {
   const zone = zoneNamed(name);

@@ -1,7 +1,7 @@
 /** Brings expressions to one type. */
 import { coerce, unmodelledConversion } from "./casts.js";
 import type { Dialect } from "./dialect.js";
-import { InputError } from "./errors.js";
+import { InputError, UnsupportedError } from "./errors.js";
 import type { Expr } from "./expr.js";
 import { asGuess } from "./json-typing.js";
 import { ANY_CHAR } from "./operands.js";
@@ -51,6 +51,8 @@ function meet(a: SqlType, b: SqlType, dialect: Dialect): SqlType {
   const other = a.kind === "boolean" ? b : b.kind === "boolean" ? a : undefined;
   if (dialect.booleanIsInteger && other && isNumeric(other)) return other;
   if (dialect.typing.convertsAnything) throw unmodelledConversion(a, b);
+  if (kinds === "dayInterval,monthInterval" || /Interval,opaque$/.test(kinds))
+    throw new UnsupportedError(`${typeName(a)} beside ${typeName(b)}`);
   throw new InputError(`${typeName(a)} and ${typeName(b)} cannot be matched`, {}, "Add a CAST");
 }
 

@@ -131,15 +131,26 @@ const texts: Entry[] = [
     "date micro stamp",
   ],
   ["scalar", "TO_CHAR(a, 'yyyymmdd MON'); TO_CHAR(a, CAST(NULL AS TEXT))", "milli"],
+  ["scalar", "TO_CHAR(a, 'Month Day IYYY-IW ID D W WW')", "date"],
+  ["scalar", "TO_CHAR(a, 'FMMonth FMDay FMDD FMMM FMYY FMDDD FMIW MONTH day')", "date"],
+  ["scalar", "TO_CHAR(a, 'HH12:MI AM pm FMHH FMHH24 FMMI FMSS FMMS FMUS')", "stamp micro"],
+  ["scalar", "TO_CHAR(a, '999'); TO_CHAR(a, 'FM999'); TO_CHAR(a, '0999'); TO_CHAR(a, 'FM9900')", "int"],
+  ["scalar", "a ~ '(?i)^A'; REGEXP_REPLACE(a, '(?i)A', 'x', 'g')", "short"],
 ];
 
 const bits: Entry[] = [
   ["scalar", "a & b; a | b; a # b", "int,int small,big"],
   ["scalar", "a << b; a >> b", "small,count int,count big,count"],
-  ["scalar", "~a", "int big"],
+  ["scalar", "~a; a & NULL", "int big"],
 ];
 
 const ZONES = ["America/New_York", "Australia/Lord_Howe", "UTC"];
+const FIXED_ZONES = [
+  ..."Z EST EDT CST CDT MST MDT PST PDT BST CET CEST EET EEST JST KST AEST +02 -05:30 UTC+8"
+    .split(" ")
+    .map((zone) => `'${zone}'`),
+  "INTERVAL '-8 hours'",
+];
 /** Around the hour that Berlin's clocks skip, and the one that they repeat. */
 const CHANGES = ["2021-03-28", "2021-10-31"].flatMap((day) =>
   ["TIMESTAMP", "TIMESTAMPTZ"].map((type) => `(${type} '${day} 01:30:00' + a * INTERVAL '30' MINUTE)`),
@@ -152,6 +163,37 @@ const times: Entry[] = [
   ["scalar", "a + INTERVAL '1 month 2 days'; a - INTERVAL '1 year -1 day 3 hours'", "date stamp"],
   ["scalar", ZONES.map((zone) => `a AT TIME ZONE '${zone}'`).join(";"), "date stamp micro"],
   ["scalar", "TIMEZONE('Asia/Kolkata', CAST(a AS TIMESTAMPTZ))", "stamp micro"],
+  ["scalar", FIXED_ZONES.map((zone) => `a AT TIME ZONE ${zone}`).join(";"), "stamp"],
+  [
+    "scalar",
+    "CAST(a AS TIMESTAMPTZ) AT TIME ZONE 'PST'; DATE_TRUNC('day', a, 'Europe/Berlin')",
+    "stamp date",
+  ],
+  [
+    "scalar",
+    "a < TIMESTAMPTZ '2024-02-29 11:00:00 Europe/Berlin'; a < TIMESTAMPTZ '2024-02-29 05:00:00 EST'",
+    "stamp",
+  ],
+  [
+    "scalar",
+    "EXTRACT(DAY FROM a - b); EXTRACT(HOUR FROM a - b); DATE_PART('minute', a - b); EXTRACT(SECOND FROM a - b)",
+    "stamp,milli",
+  ],
+  ["scalar", "a + b", "date,time"],
+  ["scalar", "ISFINITE(a); ISFINITE(a + CAST(NULL AS INTEGER)); ISFINITE(GREATEST(a, 'infinity'))", "date"],
+  [
+    "scalar",
+    "(a, b) OVERLAPS (c, DATE '2024-01-31'); (a, INTERVAL '1' DAY) OVERLAPS (b, c)",
+    "date,date,date",
+  ],
+  [
+    "scalar",
+    "a + (INTERVAL '1' DAY + INTERVAL '1' MONTH); INTERVAL 'P1M2DT3H' + a; a + INTERVAL '1 month - 1 day'",
+    "date stamp",
+  ],
+  ["scalar", "a + '@ 1 yr 2d 3h 4m ago'; a + INTERVAL '1 w 5 s 7 ms'", "stamp"],
+  ["scalar", "a - b * INTERVAL '1 month 1 day'", "date,count"],
+  ["aggregate", "MIN(a - TIMESTAMP '2024-02-01'); MAX(a - TIMESTAMP '2024-02-01')", "stamp"],
   ["scalar", CHANGES.map((instant) => `${instant} AT TIME ZONE 'Europe/Berlin'`).join(";"), "count"],
   [
     "scalar",

@@ -76,6 +76,8 @@ function numberCandidates(space: ValueSpace, constants: readonly Literal[], usag
   ];
   const near = [
     ...sorted.flatMap(beside).map(tidy),
+    // Joined as text, 1 and 11 read as 11 and 1 do.
+    ...(usage.functions.has("concat") || usage.functions.has("concat_operator") ? [1, 11] : []),
     ...derived.filter(Number.isFinite).map((value) => (space.step < 1 ? tidy(value) : space.snap(value))),
     ...values.flatMap((value) =>
       Number.isSafeInteger(Math.round(Number(value)) * 2) ||

@@ -40,7 +40,9 @@ export function libraryClues({ fn, args: [, second] }: Call): Literal[] {
   const texts = (list: readonly string[]): Literal[] => list.map((text) => literal(text, TEXT));
   if (fn.startsWith("regex_")) return texts(textsFor(value));
   if (fn === "split" || fn === "split_part")
-    return texts(["a,b", "b,b", "a,b,c", "a,,b", "a,b,c,d"].map((parts) => parts.split(",").join(value)));
+    return texts(
+      [",", "a,b", "b,b", "a,b,c", "a,,b", "a,b,c,d"].map((parts) => parts.split(",").join(value)),
+    );
   if (fn !== "to_zone" && fn !== "from_zone") return [];
   return changesIn(value, CLUE_YEAR).flatMap((change) => {
     const start = change + (fn === "from_zone" ? offsetAt(value, change) : 0);

@@ -52,11 +52,26 @@ export function textCandidates({ constants, patterns, functions, parsedAs }: Usa
         exact.slice(0, MOST_PAIRED).flatMap((text) => ["x".repeat(length) + text, text.padEnd(length, "x")]),
       ),
     ...(usesAny("concat", "concat_operator") ? texts.slice(0, MOST_PAIRED).flatMap(splitsOf) : []),
+    ...(usesAny("split", "split_part") ? amongParts(texts) : []),
     ...(usesAny("trim", "ltrim", "rtrim", "length")
       ? [...exact.slice(0, MOST_PAIRED), "a"].flatMap((text) => [` ${text}`, `${text} `])
       : []),
   ];
   return { exact, near, plain: ["a", "a", "a", "b", "b", "b", "c", "", "A", "ab", "ba", "z"] };
+}
+
+/** Each text as one of the first parts of a longer one. The shortest is taken to be the separator. */
+function amongParts(texts: readonly string[]): string[] {
+  const [separator] = texts.filter((text) => text !== "").toSorted((a, b) => a.length - b.length);
+  const parts = texts.filter((text) => !text.includes(separator)).slice(0, MOST_PAIRED);
+  return parts.flatMap((part) =>
+    [
+      [part, "a"],
+      ["a", part],
+      ["a", part, "a"],
+      ["a", "a", part],
+    ].map((list) => list.join(separator)),
+  );
 }
 
 function parsable(type: SqlType): string[] {

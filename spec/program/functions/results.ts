@@ -79,8 +79,11 @@ export function resultsOf(
       ? [0, 1, 2, ...named.flatMap((value) => [Number(value) - 1, Number(value) + 1])]
       : undefined;
   const bounded = type.kind === "decimal" && type.precision !== undefined;
+  // A parameter may be a pattern.
+  const wild =
+    type.kind === "text" && !type.name && call.args.length === 1 && call.fn === "unknown" ? ["%"] : [];
   const values = [
-    ...new Set([...(near ?? (bounded ? [0, 10 ** -(type.scale ?? 0)] : samplesOf(type))), ...named]),
+    ...new Set([...(near ?? (bounded ? [0, 10 ** -(type.scale ?? 0)] : samplesOf(type))), ...named, ...wild]),
   ];
   return call.fn === "volatile" && NEVER_REPEATS.test(name) ? values : [null, ...values];
 }

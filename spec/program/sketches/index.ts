@@ -86,7 +86,7 @@ export function sketchOf(fn: Exclude<DerivedAggregate, "unknown">, args: readonl
       return { kind: "list", size: 0 };
     case "hll":
     case "raw_hll":
-      return { kind: "hll", size: inRange("log2m", parameter(1, 8), 4, 30) };
+      return { kind: "hll", size: inRange("log2m", parameter(1, 8), 1, 30) };
     case "hll_plus":
     case "raw_hll_plus": {
       const precision = inRange("p", parameter(1, 14), 4, 30);

@@ -117,11 +117,16 @@ function checkedArguments(
   });
 }
 
-function bindArguments(fn: AggregateFunction | WindowFunction, node: FuncCall, scope: Scope): Expr[] {
-  if (fn.startsWith("bit_") && scope.context.conventions.mysqlText)
+function argumentsOf(
+  fn: AggregateFunction | WindowFunction,
+  node: FuncCall,
+  written: readonly Expr[],
+  context: Context,
+): Expr[] {
+  if (fn.startsWith("bit_") && context.conventions.mysqlText)
     throw new UnsupportedError(`${fn.toUpperCase()}, which is unsigned and never NULL in this dialect`);
   if (fn === "count" && !node.agg_star && !node.args) throw new InputError("COUNT needs * or an argument");
-  const args = checkedArguments(fn, bindAll(node.args, scope), scope.context);
+  const args = checkedArguments(fn, written, context);
   // COUNT(1) counts rows.
   const countsRows = fn === "count" && !node.agg_distinct;
   return countsRows ? args.filter((arg) => arg.kind !== "literal" || arg.value === null) : args;
@@ -173,9 +178,15 @@ function bindWithinDistinct(node: FuncCall, name: string, scope: Scope): Expr[] 
 function bindAggregate(fn: AggregateFunction, node: FuncCall, name: string, scope: Scope): Expr {
   const inner = aggregateArgumentScope(scope);
   const withinDistinct = bindWithinDistinct(node, name, inner);
+  const written = bindAll(node.args, inner);
+  const [type] = written.map((arg) => arg.type);
+  const isOpen =
+    (fn === "sum" || fn === "avg") && written.length === 1 && isInterval(type) && !withinDistinct;
   const use = {
-    fn,
-    args: bindArguments(fn, node, inner),
+    fn: isOpen ? ("unknown" as const) : fn,
+    args: isOpen
+      ? [literal(fn.toUpperCase(), TEXT), ...written]
+      : argumentsOf(fn, node, written, scope.context),
     ...(node.agg_distinct && { distinct: true }),
     ...(node.agg_filter && { filter: bindCondition(node.agg_filter, inner) }),
     ...(withinDistinct && { withinDistinct }),
@@ -226,7 +237,7 @@ function bindWindowCall(fn: WindowFunction, node: FuncCall, scope: Scope): Expr 
   const inner = { ...scope, aliases, windows: undefined, clause: "another window function" };
   const use = {
     fn,
-    args: bindArguments(fn, node, inner),
+    args: argumentsOf(fn, node, bindAll(node.args, inner), context),
     spec: bindWindowSpec(node.over ?? {}, fn, inner),
     ...(node.agg_distinct && { distinct: true }),
     ...(node.agg_filter && { filter: bindCondition(node.agg_filter, inner) }),
@@ -241,11 +252,19 @@ function bindForeignCall(node: FuncCall, name: string, scope: Scope): Expr {
   const hasClauses = node.agg_star || node.agg_distinct || node.agg_filter || node.agg_order;
   const isAggregate = declared ? declared.kind === "aggregate" : soundsLikeAggregate(name);
   if (!hasClauses && !isAggregate) {
-    const args = bindAll(node.args, scope);
+    const args = (node.args ?? []).flatMap((arg) =>
+      "NamedArgExpr" in arg
+        ? [
+            literal(`${scope.context.source.name(arg.NamedArgExpr.name).text.toLowerCase()} =>`, TEXT),
+            bindExpr(arg.NamedArgExpr.arg, scope),
+          ]
+        : [bindExpr(arg, scope)],
+    );
+    const isNamed = args.length > (node.args?.length ?? 0);
     // Outside a select list, REGEXP_MATCHES can only be the test that DuckDB has.
     const spelled = name === "regexp_matches" && !scope.unnesting ? "regexp_like" : name;
     return (
-      (declared ? undefined : libraryCall(spelled, args, dialect)) ??
+      (declared || isNamed ? undefined : libraryCall(spelled, args, dialect)) ??
       foreignCall(name, args, catalog, dialect)
     );
   }
@@ -282,9 +301,8 @@ export function bindCall(node: FuncCall, scope: Scope): Expr {
     if (fn === undefined) throw new UnsupportedError(`the window function ${shown}`);
     return bindWindowCall(fn, node, scope);
   }
-  // Pinot has scalar functions of the same names as the bitwise aggregates.
-  if (aggregate?.startsWith("bit_") && node.args?.length === 2 && context.conventions.pinotFunctions)
-    return bindForeignCall(node, name, scope);
+  // Pinot and Calcite have scalar functions of the same names as the bitwise aggregates.
+  if (aggregate?.startsWith("bit_") && node.args?.length === 2) return bindForeignCall(node, name, scope);
   if (aggregate) return bindAggregate(aggregate, node, name, scope);
   if (/^count_?if$/.test(name) && node.args?.length === 1 && !node.agg_filter && !node.agg_distinct) {
     return bindAggregate("count", { agg_star: true, agg_filter: node.args[0] }, name, scope);

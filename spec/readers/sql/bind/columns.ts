@@ -75,7 +75,7 @@ function notAColumn(name: Name, scope: Scope): Expr {
   const { context } = scope;
   if (name.quoted && context.conventions.mysqlText) return stringLiteral(name.text, context);
   if (!name.quoted && name.text.toLowerCase() === "user") return sessionLiteral("user", context);
-  if (/^[$?]\d+$/.test(name.text)) return parameter(name.text);
+  if (/^([$?]\d+|[:@]\w+)$/.test(name.text)) return parameter(name.text);
   const visible = chain(scope).flatMap((level) => level.fields.map((field) => field.name));
   throw errorAt(context, name, `unknown column ${name.text}`, choices("columns", visible));
 }

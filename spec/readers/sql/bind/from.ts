@@ -23,6 +23,7 @@ import {
   type Scope,
 } from "./scope.js";
 import { checkDepth, checkSize, deeper, planSize } from "./shape.js";
+import { bindSeries } from "./series.js";
 import { bindUnnestItem } from "./unnest.js";
 
 const TABLES_SUGGESTED = 12;
@@ -155,7 +156,10 @@ export function bindFromItem(node: Node | undefined, outer: Scope, lateral: Scop
     deeper(context, () => {
       if (node && "RangeVar" in node) return bindTable(node.RangeVar, outer);
       if (node && "JoinExpr" in node) return bindJoin(node.JoinExpr, outer, lateral);
-      const unnested = node && "RangeFunction" in node && bindUnnestItem(node.RangeFunction, lateral);
+      const unnested =
+        node &&
+        "RangeFunction" in node &&
+        (bindUnnestItem(node.RangeFunction, lateral) ?? bindSeries(node.RangeFunction, lateral));
       if (unnested) return unnested;
       if (!node || !("RangeSubselect" in node)) throw unsupportedNode(node ?? { List: {} });
       const { subquery, alias, lateral: isLateral } = node.RangeSubselect;

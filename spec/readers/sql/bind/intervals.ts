@@ -36,8 +36,25 @@ const FIELDS = ["year", "month", "day", "hour", "minute", "second"];
 
 const singular = (unit: string): string => unit.toLowerCase().replace(/s$/, "");
 
+const SHORT_UNITS: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    y: "year",
+    yr: "year",
+    w: "week",
+    d: "day",
+    h: "hour",
+    hr: "hour",
+    m: "minute",
+    s: "second",
+    ms: "millisecond",
+    us: "microsecond",
+  }),
+);
+
 function unitNamed(name: string): Unit {
-  const unit = UNITS.get(singular(name));
+  const unit = UNITS.get(
+    SHORT_UNITS.get(name.toLowerCase()) ?? SHORT_UNITS.get(singular(name)) ?? singular(name),
+  );
   if (unit === undefined) throw new UnsupportedError(`the interval unit ${name}`);
   return unit;
 }
@@ -61,18 +78,31 @@ export function intervalFromText(text: string): Literal {
   return total(partsOf(text), text);
 }
 
-/** Its months and then the rest, if it has both. */
-export function mixedInterval(text: string): Literal[] | undefined {
+/** Its months and then the rest, of those that it has. */
+export function intervalSteps(text: string): Literal[] {
   const parts = partsOf(text);
-  const kinds = [MONTH_INTERVAL, DAY_INTERVAL].map((type) =>
-    parts.filter(([, unit]) => unitNamed(unit).type === type),
-  );
-  return kinds.every((some) => some.length > 0) ? kinds.map((some) => total(some, text)) : undefined;
+  return [MONTH_INTERVAL, DAY_INTERVAL]
+    .map((type) => parts.filter(([, unit]) => unitNamed(unit).type === type))
+    .filter((some) => some.length > 0)
+    .map((some) => total(some, text));
 }
 
+const ISO_FORM =
+  /^P(?=.)(?:(-?\d+)Y)?(?:(-?\d+)M)?(?:(-?\d+)W)?(?:(-?\d+)D)?(?:T(?:(-?\d+)H)?(?:(-?\d+)M)?(?:(-?[\d.]+)S)?)?$/;
+const ISO_UNITS = ["year", "month", "week", "day", "hour", "minute", "second"];
+
 function partsOf(text: string): [amount: number, unit: string][] {
+  const iso = ISO_FORM.exec(text)?.slice(1);
+  if (iso?.some(Boolean))
+    return iso.flatMap((amount, at) => (amount ? [[Number(amount), ISO_UNITS[at]]] : []));
+  const [, ahead] = /^(.*\S)\sago$/i.exec(text.trim()) ?? [];
+  if (ahead !== undefined && !/ago$/i.test(ahead))
+    return partsOf(ahead).map(([amount, unit]) => [-amount, unit]);
   const parts: [number, string][] = [];
-  const words = text.trim().split(/\s+|(?<=\d)(?=[a-z])/i);
+  const words = text
+    .trim()
+    .replace(/^@\s*|(?<=[+-])\s+/g, "")
+    .split(/\s+|(?<=\d)(?=[a-z])/i);
   for (let index = 0; index < words.length; index++) {
     const clock = /^([+-]?)(\d+):(\d+)(?::(\d+(?:\.\d+)?))?$/.exec(words[index]);
     if (clock) {

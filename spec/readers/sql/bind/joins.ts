@@ -110,19 +110,53 @@ function asofConditions({ quals }: JoinExpr): Node[] | undefined {
   return [match, rest.length === 1 ? rest[0] : { BoolExpr: { ...or, args: rest } }];
 }
 
+/** The last of the columns is the one that need not be equal, and the left table's stand for both. */
+function asofUsing(
+  joinType: "inner" | "left",
+  left: Rows,
+  right: Rows,
+  names: readonly Name[],
+  context: Context,
+): Rows {
+  const partners = names.map((name) => commonField(right, name, "right", context));
+  const tests = names.map((name, at) =>
+    call(
+      at === names.length - 1 ? "ge" : "eq",
+      [commonField(left, name, "left", context).expr, partners[at].expr],
+      context.dialect,
+    ),
+  );
+  return {
+    plan: asofJoin(joinType, left.plan, right.plan, allOf(tests)),
+    relations: [...left.relations, ...right.relations],
+    fields: [...left.fields, ...right.fields.filter((field) => !partners.includes(field))],
+  };
+}
+
 export function bindJoin(join: JoinExpr, outer: Scope, lateral: Scope): Rows {
   const { context } = outer;
   const left = bindFromItem(join.larg, outer, lateral);
   const right = bindFromItem(join.rarg, outer, scopeOver(left, lateral, "FROM"));
   const joinType = JOIN_TYPES[join.jointype ?? ""] ?? "inner";
   const asof = asofConditions(join);
+  const [marker, ...listed] = join.usingClause ?? [];
+  const isAsofUsing = marker !== undefined && "String" in marker && marker.String.sval === ASOF_MARKER;
+  if ((asof || isAsofUsing) && joinType !== "inner" && joinType !== "left")
+    throw new UnsupportedError(`an ASOF ${joinType.toUpperCase()} JOIN`);
+  if (isAsofUsing)
+    return aliased(
+      asofUsing(joinType === "left" ? "left" : "inner", left, right, context.source.names(listed), context),
+      join.alias,
+      context,
+    );
   if (asof) {
-    if (joinType !== "inner" && joinType !== "left")
-      throw new UnsupportedError(`an ASOF ${joinType.toUpperCase()} JOIN`);
     const rows = joinRows("inner", left, right, TRUE, context);
     const tests = asof.map((node) => bindCondition(node, scopeOver(rows, outer, "a join's condition")));
     return aliased(
-      { ...rows, plan: asofJoin(joinType, left.plan, right.plan, allOf(tests)) },
+      {
+        ...rows,
+        plan: asofJoin(joinType === "left" ? "left" : "inner", left.plan, right.plan, allOf(tests)),
+      },
       join.alias,
       context,
     );

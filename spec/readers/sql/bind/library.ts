@@ -1,38 +1,34 @@
 /** Binds the library's constructs that are no plain calls or operators. */
-import type { A_Expr, CollateClause, Node } from "libpg-query";
-import { UnsupportedError } from "../../../model/errors.js";
+import type { CollateClause, Node } from "libpg-query";
+import { coerce } from "../../../model/casts.js";
 import type { Expr } from "../../../model/expr.js";
+import { TEXT } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
+import { strictly, unknownCall } from "../../../model/unknown-functions.js";
 import { XOR_MARKER } from "../text/library-syntax.js";
 import { bindCondition, bindExpr } from "./expression.js";
-import { mixedInterval } from "./intervals.js";
 import type { Scope } from "./scope.js";
 
-const BY_CODE_POINT = /^(c|posix|ucs_basic|pg_c_utf8|binary)$/i;
+const BY_CODE_POINT = /^(c|posix|ucs_basic|pg_c_utf8|binary|\w+_bin)$/i;
 
+/** Any other collation makes an unknown function of its text. */
 export function bindCollate({ arg, collname }: CollateClause, scope: Scope): Expr {
   const { source, dialect } = scope.context;
   const name = source.lastName(collname);
-  if (!BY_CODE_POINT.test(name) || !dialect.conventions.postgresRules)
-    throw new UnsupportedError(`COLLATE ${name}`);
-  return call("by_code_point", [bindExpr(arg, scope)], dialect);
+  const text = coerce(bindExpr(arg, scope), TEXT, dialect);
+  return BY_CODE_POINT.test(name)
+    ? call("by_code_point", [text], dialect)
+    : strictly(unknownCall(`collate ${name}`, [text], TEXT));
 }
 
-/** `x + INTERVAL '1 month 2 days'` adds the months and then the rest. Undefined for anything else. */
-export function bindMixedInterval(
-  { lexpr, rexpr }: A_Expr,
-  operator: string,
-  scope: Scope,
-): Expr | undefined {
+/** The operands of a comparison in which one says COLLATE NOCASE, as that sees them. Undefined if none does. */
+export function bindIgnoringCase(operands: readonly (Node | undefined)[], scope: Scope): Expr[] | undefined {
   const { source, dialect, conventions } = scope.context;
-  const { arg, typeName } = rexpr && "TypeCast" in rexpr ? rexpr.TypeCast : {};
-  const text = arg && "A_Const" in arg ? arg.A_Const.sval?.sval : undefined;
-  if (!lexpr || text === undefined || !conventions.postgresRules || !/^[+-]$/.test(operator))
+  const clauses = operands.map((node) => (node && "CollateClause" in node ? node.CollateClause : undefined));
+  const names = clauses.flatMap((clause) => (clause ? [source.lastName(clause.collname)] : []));
+  if (!conventions.postgresRules || names.length === 0 || names.some((name) => !/^nocase$/i.test(name)))
     return undefined;
-  const isInterval = source.lastName(typeName?.names) === "interval" && !typeName?.typmods;
-  const steps = isInterval ? mixedInterval(source.name(text).text) : undefined;
-  const fn = operator === "+" ? "add" : "subtract";
-  return steps?.reduce((sum, step) => call(fn, [sum, step], dialect), bindExpr(lexpr, scope));
+  return operands.map((node, at) => call("fold_case", [bindExpr(clauses[at]?.arg ?? node, scope)], dialect));
 }
 
 /** The operands of an OR, among which the pre-pass has marked each XOR. */

@@ -6,21 +6,28 @@ import { fromScaled, parseScaled } from "../../../model/exact.js";
 import { FALSE, literal, TRUE, type Expr, type Literal } from "../../../model/expr.js";
 import { isPostgresInstant } from "../../../model/instants.js";
 import { isJson } from "../../../model/json-values.js";
+import { libraryCall } from "../../../model/library-spellings.js";
 import { arrayOf, canNest } from "../../../model/nested-types.js";
 import { ANY_CHAR } from "../../../model/operands.js";
 import { sessionValue } from "../../../model/session.js";
-import { isSurelyInvalid, plainDigits } from "../../../model/text-forms.js";
+import { isSurelyInvalid, plainDigits, readText } from "../../../model/text-forms.js";
 import {
   BIGINT,
+  DECIMAL,
   DOUBLE,
   INTEGER,
   isDatetime,
+  isInterval,
+  isNumeric,
   isUuid,
   NULL_TYPE,
   TEXT,
+  TIMESTAMP,
   typeName,
   type SqlType,
 } from "../../../model/types.js";
+import { ANY_INTERVAL } from "../../../model/time-functions.js";
+import { strictly, unknownCall } from "../../../model/unknown-functions.js";
 import { exactInteger, parseValue } from "../../../model/values.js";
 import { is } from "../text/tokens.js";
 import { namedType, opaqueType } from "./type-names.js";
@@ -110,11 +117,21 @@ export function bindCast(operand: Expr, target: TypeName, context: Context): Exp
       ? String(operand.value)
       : undefined;
   if (name === "interval") {
-    if (text === undefined || target.typmods) throw new UnsupportedError("CAST to INTERVAL");
-    return intervalFromText(text);
+    if (target.typmods) throw new UnsupportedError("CAST to INTERVAL with fields or a precision");
+    if (text !== undefined) return intervalFromText(text);
+    return isInterval(operand.type)
+      ? operand
+      : strictly(unknownCall("cast as interval", [operand], ANY_INTERVAL));
   }
   const type = bindType(name, target, context);
   if (type.kind === "opaque" && !isJson(type)) throw new UnsupportedError(`CAST to ${typeName(type)}`);
+  const [, clock, zone] = (type.zoned && /^(\S+ [\d:.]+) ([a-z][\w/+-]*)$/i.exec(text ?? "")) || [];
+  const local = clock === undefined ? undefined : parseValue(clock, TIMESTAMP);
+  const inZone =
+    local !== undefined &&
+    !/^(z|utc)$/i.test(zone) &&
+    libraryCall("timezone", [literal(zone, TEXT), literal(local, TIMESTAMP)], context.dialect);
+  if (inZone) return cast(inZone, type, context.dialect);
   if (text !== undefined && (isDatetime(type) || type.kind === "time")) {
     const value = parseValue(text, type);
     if (value === undefined || (isPostgresInstant(text) && !context.conventions.postgresRules)) {
@@ -133,6 +150,15 @@ export function bindCast(operand: Expr, target: TypeName, context: Context): Exp
     const isCut = (/\.(\d*[1-9])/.exec(text)?.[1].length ?? 0) > precision;
     return isCut ? cast(whole, { ...type, precision }, context.dialect) : literal(value, type);
   }
+  // PostgreSQL reads such a literal before it runs anything.
+  const isRead =
+    text !== undefined && context.conventions.postgresRules && (isNumeric(type) || type.kind === "boolean");
+  if (
+    isRead &&
+    readText(text, type.kind === "decimal" ? DECIMAL : type, context.dialect.values) === undefined &&
+    isSurelyInvalid(text, type)
+  )
+    throw new InputError(`'${text}' is not a valid ${typeName(type)}`);
   if (text !== undefined && isUuid(type)) return coerce(operand, type, context.dialect);
   return cast(operand, type, context.dialect);
 }

@@ -9,13 +9,16 @@ import { libraryCall } from "../../../model/library-spellings.js";
 import { convertedTo } from "../../../model/operands.js";
 import { compareValues } from "../../../model/order.js";
 import type { ComparisonFunction, ScalarFunction } from "../../../model/scalar-functions.js";
+import { textOf } from "../../../model/text-functions.js";
 import { columnsOf } from "../../../model/traverse.js";
 import { BOOLEAN, isReal, REAL } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { unknownCall } from "../../../model/unknown-functions.js";
 import { bindAll, bindExpr } from "./expression.js";
-import { bindMixedInterval } from "./library.js";
+import { intervalSteps } from "./intervals.js";
+import { bindIgnoringCase } from "./library.js";
 import { bindCast } from "./literals.js";
+import { bindMixedInterval, stepped } from "./mixed-intervals.js";
 import type { Scope } from "./scope.js";
 
 export const COMPARISON_OPERATORS: ReadonlyMap<string, ComparisonFunction> = new Map([
@@ -159,8 +162,8 @@ function bindSimilar({ lexpr, rexpr }: A_Expr, negated: boolean, scope: Scope): 
 function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
   const { dialect, conventions } = scope.context;
   const { lexpr, rexpr } = node;
-  const stepped = bindMixedInterval(node, operator, scope);
-  if (stepped) return stepped;
+  const moved = bindMixedInterval(node, operator, scope);
+  if (moved) return moved;
   if (lexpr === undefined) {
     const operand = bindExpr(rexpr, scope);
     if (operator !== "-" && operator !== "+")
@@ -169,10 +172,16 @@ function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
     return operator === "-" ? negated : negated.args[0];
   }
   const comparison = operator === "<=>" ? "is_not_distinct" : COMPARISON_OPERATORS.get(operator);
+  const folded = comparison && bindIgnoringCase([lexpr, rexpr], scope);
+  if (comparison && folded) return call(comparison, folded, dialect);
   if (comparison) return compareRows(comparison, bindRow(lexpr, scope), bindRow(rexpr, scope), dialect);
   if (operator.includes("~~")) return bindLike(node, operator, scope);
   const fn = operator === "^" && conventions.postgresRules ? "power" : ARITHMETIC.get(operator);
   const args = [bindExpr(lexpr, scope), bindExpr(rexpr, scope)];
+  // Beside a timestamp, PostgreSQL adds a bare text as an interval.
+  const span =
+    operator === "+" && conventions.postgresRules && args[0].type.kind === "timestamp" && textOf(args[1]);
+  if (span) return stepped(args[0], operator, intervalSteps(span), scope);
   const fromLibrary = libraryCall(operator, args, dialect);
   if (fromLibrary) return fromLibrary;
   if (fn === undefined) return unknownCall(operator, args);

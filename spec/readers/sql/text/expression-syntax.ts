@@ -128,6 +128,7 @@ const REWRITES: ReadonlyMap<string, Rewrite> = new Map([
   ["within", withinDistinct],
   ["group_concat", separatorClause],
   ["try_cast", tryCast],
+  ["safe_cast", tryCast],
   ["current_date", bareNiladic],
   ["current_time", bareNiladic],
   ["current_timestamp", bareNiladic],

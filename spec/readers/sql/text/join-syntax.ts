@@ -61,6 +61,11 @@ export function rewriteJoins(original: readonly Item[]): Item[] {
   const finishAsof = ({ start, keyword, words, condition }: JoinSite, end: number): void => {
     const at = items[keyword];
     result[start + words.indexOf("asof")] = [];
+    const columns = condition === undefined ? undefined : items[condition + 1];
+    if (condition !== undefined && is(items[condition], "using") && isParenthesised(columns)) {
+      result[condition + 1] = [{ ...columns, items: [raw(`"${ASOF_MARKER}",`, at), ...columns.items] }];
+      return;
+    }
     const match = items.findIndex(
       (item, index) => index > keyword && index < end && is(item, "match_condition"),
     );

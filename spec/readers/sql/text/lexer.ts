@@ -16,7 +16,8 @@ const NUMBER = /(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?/iy;
 const DOLLAR_QUOTE = /\$(?:[a-z_]\w*)?\$/iy;
 const STRING_PREFIX = /(?:e|n|_utf8(?:mb[34])?|_utf-8|_latin1)(?=')/iy;
 // Operators are listed, so that `a!=-1` is not read as the operator `!=-`.
-const SYMBOL = /<=>|<->|#>>?|@@|\?[|&](?!\|)|<>|<=|>=|!=|==|::|\|\||->>?|=>|<<|>>|&&|@>|<@|!?~~?\*?|[^]/uy;
+const SYMBOL =
+  /<=>|<->|<[#+]>|<<?%|%>>?|\^@|-\|-|#>>?|@@|\?[|&](?!\|)|<>|<=|>=|!=|==|::|\|\||->>?|=>|<<|>>|&&|@>|<@|!?~~?\*?|[^]/uy;
 const ESCAPE = /\\(?:x[\da-f]{1,2}|u[\da-f]{4}|[0-7]{1,3}|[^])/iy;
 const CONTROLS: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", b: "\b" };
 

@@ -1,16 +1,26 @@
-/** Numbers the `?` of a statement from 0, as Calcite's plans do. */
+/** Makes a name of each parameter. Each `?` is numbered from 0, as in Calcite's plans. */
 import { is, type Item } from "./tokens.js";
 
-export function numberParameters(statement: readonly Item[]): Item[] {
+const touches = (item: Item | undefined, next: Item | undefined): boolean =>
+  item !== undefined && next?.offset === item.offset + item.text.length;
+
+export function nameParameters(statement: readonly Item[]): Item[] {
   let count = 0;
-  const visit = (items: readonly Item[]): Item[] =>
-    items.map((item, index) => {
-      if (item.kind === "group") return { ...item, items: visit(item.items) };
+  const visit = (items: readonly Item[], inSubscript: boolean): Item[] => {
+    const startsNamed = (index: number): boolean =>
+      !inSubscript &&
+      is(items[index], ":") &&
+      items[index + 1]?.kind === "word" &&
+      touches(items[index], items[index + 1]) &&
+      !(touches(items[index - 1], items[index]) && items[index - 1].kind !== "symbol");
+    return items.flatMap((item, index): Item[] => {
+      if (item.kind === "group") return [{ ...item, items: visit(item.items, item.text !== "(") }];
+      const named = (text: string): Item[] => [{ kind: "name", text, offset: item.offset, backticked: true }];
+      if (startsNamed(index - 1)) return [];
+      if (startsNamed(index)) return named(`:${items[index + 1].text}`);
       // Before a text, it is PostgreSQL's operator on JSON.
-      const isParameter = is(item, "?") && items[index + 1]?.kind !== "string";
-      return isParameter
-        ? { kind: "name", text: `?${count++}`, offset: item.offset, backticked: true }
-        : item;
+      return is(item, "?") && items[index + 1]?.kind !== "string" ? named(`?${count++}`) : [item];
     });
-  return visit(statement);
+  };
+  return visit(statement, false);
 }

@@ -7,7 +7,7 @@ import { rewriteJoins } from "./join-syntax.js";
 import { rewriteJsonArrows } from "./json-syntax.js";
 import { rewriteLists } from "./list-syntax.js";
 import { rewriteMysqlOperators } from "./mysql-operators.js";
-import { numberParameters } from "./parameters.js";
+import { nameParameters } from "./parameters.js";
 import { rewritePivots } from "./pivot-syntax.js";
 import { refuseUnreadable } from "./refusals.js";
 import { CLOSERS, is, isParenthesised, spelling, type Item, type Token } from "./tokens.js";
@@ -69,6 +69,6 @@ export function prepass(statement: readonly Item[], text: string, conventions: C
       tokens.push({ kind: "symbol", text: CLOSERS[item.text], offset: item.closeOffset });
     });
   };
-  visit(numberParameters(statement), false);
+  visit(nameParameters(statement), false);
   return tokens;
 }

@@ -27,6 +27,13 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
       if (is(target.at(-2), "format")) return "CAST with a FORMAT";
       return target.some((part) => is(part, "unsigned")) ? "CAST to an unsigned type" : undefined;
     }
+    case "replace":
+    case "rename":
+      return is(previous, "*") &&
+        is(items[index - 2], "select", "distinct", ",", ".") &&
+        isParenthesised(next)
+        ? `* ${word.toUpperCase()}`
+        : undefined;
     case "view":
       return is(previous, "lateral") ? "LATERAL VIEW" : undefined;
     case "match_recognize":
@@ -40,8 +47,6 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
       return next?.kind === "string" || next?.kind === "number"
         ? `the operator ${word.toUpperCase()}`
         : undefined;
-    case "safe_cast":
-      return isParenthesised(next) ? word.toUpperCase() : undefined;
     case "top":
       return is(previous, "select", "distinct") && next?.kind === "number" ? "SELECT TOP" : undefined;
     case "stream":
