@@ -98,6 +98,15 @@ function inOrder(entries: string, invocation: Invocation): string {
 const isHeld = (array: string): string =>
   `(cell <> 'z' AND instr(char(1) || ${array}, char(1) || cell || char(1)) > 0)`;
 
+/** Joins the `cell` of each row of a query, in the order of their values. */
+const sorted = (query: string): string => gathered(`SELECT cell FROM (${query}) ORDER BY cell`);
+
+const occurrences = (multiset: string, tools: Tools): string =>
+  `SELECT cell, row_number() OVER (PARTITION BY cell) FROM ${cells(multiset, tools)}`;
+
+const fieldOfEntry = (index: number): string =>
+  restored(`json_extract(${jsonOf(textOfCell("cell"))}, '$[${index}]')`);
+
 export const NESTED_LOWERINGS: Readonly<Record<NestedFunction, Lowering>> = {
   array: construct,
   row: construct,
@@ -138,4 +147,22 @@ export const NESTED_LOWERINGS: Readonly<Record<NestedFunction, Lowering>> = {
   in_order: strict(([entries], invocation) => gathered(inOrder(entries, invocation))),
   first_in_order: ([entries], invocation) =>
     valueOfCell(`(${inOrder(entries, invocation)} LIMIT 1)`, invocation.type, invocation),
+  multiset_of: strict(([array], tools) => sorted(`SELECT cell FROM ${cells(array, tools)}`)),
+  multiset_distinct: strict(([array], tools) => sorted(`SELECT DISTINCT cell FROM ${cells(array, tools)}`)),
+  multiset_except: strict(([a, b], tools) =>
+    sorted(`${occurrences(a, tools)} EXCEPT ${occurrences(b, tools)}`),
+  ),
+  multiset_fusion: strict(([multisets], tools) => {
+    const joined = `(SELECT coalesce(group_concat(${textOfCell("cell")}, ''), '') FROM ${cells(multisets, tools)})`;
+    return sorted(`SELECT cell FROM ${cells(joined, tools)}`);
+  }),
+  // SQLite takes a bare column from the row that has the maximum.
+  map_of: strict(([entries], tools) =>
+    sorted(`SELECT cell, max(place) FROM ${cells(entries, tools)} GROUP BY ${fieldOfEntry(0)}`),
+  ),
+  map_value: ([map], invocation) => {
+    const key = invocation.bind(presentCell(invocation.operands[1], invocation));
+    const cell = `(SELECT ${fieldOfEntry(1)} FROM ${cells(map, invocation)} WHERE ${fieldOfEntry(0)} || char(1) = ${key})`;
+    return valueOfCell(cell, invocation.type, invocation);
+  },
 };

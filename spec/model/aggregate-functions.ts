@@ -6,7 +6,8 @@ import type { Dialect } from "./dialect.js";
 import { InputError } from "./errors.js";
 import type { Expr } from "./expr.js";
 import { arrayOf } from "./nested-types.js";
-import { refuseMultiValues } from "./nested-typing.js";
+import { memberAt } from "./nested-types.js";
+import { refuseMultiValues, takesElements } from "./nested-typing.js";
 import { quotientType } from "./number-typing.js";
 import {
   BIGINT,
@@ -200,8 +201,10 @@ export function aggregateType(fn: AnyFunction, args: readonly Expr[], dialect: D
   const name = fn.toUpperCase();
   if (args.length < least || args.length > most)
     throw new InputError(`${name} cannot take ${args.length} arguments`);
-  if (fn !== "count") refuseMultiValues(name, args, dialect);
-  const arg = args[0]?.type ?? BIGINT;
+  const whole = args[0]?.type ?? BIGINT;
+  const spreads = dialect.conventions.pinotFunctions && whole.kind === "array" && takesElements(fn);
+  const arg = spreads && isNumeric(memberAt(whole).type) ? memberAt(whole).type : whole;
+  if (fn !== "count" && arg === whole) refuseMultiValues(name, args, dialect);
   const accepted =
     accepts === "any" ||
     arg.kind === "null" ||

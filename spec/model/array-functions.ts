@@ -11,7 +11,7 @@ import { call, unify } from "./typing.js";
 import { unknownCall } from "./unknown-functions.js";
 import { fieldNamed } from "./unnest.js";
 
-const isArray = (expr: Expr | undefined): boolean => expr?.type.kind === "array";
+const isArray = (expr: Expr | undefined): boolean => expr?.type.kind === "array" && !expr.type.form;
 const isUntyped = (expr: Expr): boolean =>
   expr.type.kind === "null" || (expr.kind === "literal" && expr.type.kind === "text");
 const isTexts = (expr: Expr): boolean => isArray(expr) && memberAt(expr.type).type.kind === "text";
@@ -24,11 +24,13 @@ function alone(value: Expr, array: Expr, dialect: Dialect): Expr {
   return call("array", unify([value, element], dialect).args.slice(0, 1), dialect);
 }
 
-/** `value[index]`. Of a map, of JSON or of Pinot's multi-value column it is an unknown function. */
+/** `value[index]`. Of a multiset, of JSON or of Pinot's multi-value column it is an unknown function. */
 export function subscripted(value: Expr, index: Expr, dialect: Dialect): Expr {
+  const { pinotFunctions } = dialect.conventions;
+  if (value.type.form === "map" && !pinotFunctions) return call("map_value", [value, index], dialect);
   const isName = index.kind === "literal" && index.type.kind === "text";
   const field = isName ? fieldNamed(value, String(index.value), dialect) : undefined;
-  const isKnown = value.type.members && !isName && !dialect.conventions.pinotFunctions;
+  const isKnown = value.type.members && !value.type.form && !isName && !pinotFunctions;
   return field ?? (isKnown ? call("item", [value, index], dialect) : unknownCall("item", [value, index]));
 }
 
@@ -73,7 +75,7 @@ const append = withElement(joined);
 const prepend: Spelling = (args, dialect) =>
   withElement((arrays) => joined(arrays.toReversed(), dialect))(args.toReversed(), dialect);
 const cardinality: Spelling = (args, dialect) =>
-  args.length === 1 && isArray(args[0]) ? call("cardinality", args, dialect) : undefined;
+  args.length === 1 && args[0].type.kind === "array" ? call("cardinality", args, dialect) : undefined;
 
 /** An empty array has no dimension. */
 const length: Spelling = (args, dialect) =>

@@ -36,6 +36,17 @@ export const NESTED_FUNCTIONS = [
   "in_order",
   /** The first element of that. */
   "first_in_order",
+  /** (array): its elements. */
+  "multiset_of",
+  "multiset_distinct",
+  /** (multiset, multiset): the first, less one occurrence of an element for each in the second. */
+  "multiset_except",
+  /** (array of multisets): the elements of them all. */
+  "multiset_fusion",
+  /** (array of structs of a key and a value). Of entries with one key, the last stays. */
+  "map_of",
+  /** (map, key): NULL if it has no such key. */
+  "map_value",
 ] as const;
 export type NestedFunction = (typeof NESTED_FUNCTIONS)[number];
 
@@ -119,6 +130,7 @@ const NULL_OVER_VALUES: readonly string[] = [
   "array_some",
   "array_position",
   "first_in_order",
+  "map_value",
   "json_member",
   "json_element",
   "regex_group",
@@ -136,6 +148,7 @@ export const LIBRARY_NAMES = Object.fromEntries(
 
 const STRUCTURAL: readonly string[] = [
   ...CONSTRUCTORS,
+  ...["multiset_of", "map_of", "map_value"],
   ...["item", "has_item", "collect", "in_order", "first_in_order", "fold_case", "by_code_point", "doubts"],
 ];
 

@@ -1,8 +1,10 @@
 /** The library's functions and operators by the names that engines give them. SQL and plan text share it. */
 import { ARRAY_SPELLINGS } from "./array-functions.js";
+import { COLLECTION_SPELLINGS } from "./collection-functions.js";
 import type { Dialect } from "./dialect.js";
 import type { Expr } from "./expr.js";
 import { JSON_SPELLINGS } from "./json-functions.js";
+import { multiValueCall } from "./multi-values.js";
 import { NUMBER_SPELLINGS } from "./number-functions.js";
 import { TEXT_SPELLINGS } from "./text-functions.js";
 import { TIME_SPELLINGS } from "./time-functions.js";
@@ -17,8 +19,15 @@ export type Spellings = Readonly<
 
 export function libraryCall(name: string, args: readonly Expr[], dialect: Dialect): Expr | undefined {
   const { postgresRules, mysqlText, pinotFunctions } = dialect.conventions;
-  if (pinotFunctions) return undefined;
-  for (const subject of [ARRAY_SPELLINGS, JSON_SPELLINGS, TEXT_SPELLINGS, NUMBER_SPELLINGS, TIME_SPELLINGS]) {
+  if (pinotFunctions) return multiValueCall(name, args, dialect);
+  for (const subject of [
+    ARRAY_SPELLINGS,
+    COLLECTION_SPELLINGS,
+    JSON_SPELLINGS,
+    TEXT_SPELLINGS,
+    NUMBER_SPELLINGS,
+    TIME_SPELLINGS,
+  ]) {
     const spellings = postgresRules ? subject.postgres : mysqlText ? subject.mysql : subject.calcite;
     const expr = Object.hasOwn(spellings, name) ? spellings[name](args, dialect) : undefined;
     if (expr) return expr;

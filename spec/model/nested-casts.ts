@@ -19,9 +19,23 @@ function writtenMembers(operand: Expr, type: SqlType): readonly Expr[] | undefin
   return typeof value === "string" ? unpack(value, ofTexts).map((each) => literal(each, text)) : undefined;
 }
 
+/** The array from which a multiset or a map of this type is built. */
+function elementsOf(operand: Expr, { form }: SqlType): Expr | undefined {
+  if (operand.kind === "call" && operand.fn === `${form}_of`) return operand.args[0];
+  return form === "multiset" && operand.type.kind === "array" && !operand.type.form ? operand : undefined;
+}
+
 export function nestedCast(operand: Expr, type: SqlType, dialect: Dialect): Expr {
   if (onlyWidens(operand.type, type)) return { kind: "cast", operand, type };
-  const members = writtenMembers(operand, type);
+  const elements = type.form && elementsOf(operand, type);
+  if (type.form && elements)
+    return {
+      kind: "call",
+      fn: `${type.form}_of`,
+      args: [cast(elements, { ...type, form: undefined }, dialect)],
+      type,
+    };
+  const members = type.form ? undefined : writtenMembers(operand, type);
   if (!members || (type.kind !== "array" && members.length !== type.members?.length))
     throw new UnsupportedError(`CAST from ${typeName(operand.type)} to ${typeName(type)}`);
   const args = members.map((member, index) => cast(member, memberAt(type, index).type, dialect));

@@ -1,17 +1,31 @@
-/** Arrays and structs as text, in PostgreSQL's form: `{1,NULL,3}` and `(Ulm,,"a b")`. */
-import { isNested, memberAt } from "./nested-types.js";
+/** Arrays and structs as text, in PostgreSQL's form: `{1,NULL,3}` and `(Ulm,,"a b")`. A map is a JSON object. */
+import { entryTypes, isNested, memberAt } from "./nested-types.js";
 import { pack, unpack } from "./nested-values.js";
 import type { SqlType } from "./types.js";
-import { parseValue, valueText, type Value } from "./values.js";
+import { parseValue, toJson, valueText, type Value } from "./values.js";
+
+/** Undefined if a key is NULL, which JSON cannot say. */
+function mapText(map: string, type: SqlType): string | undefined {
+  const [keyType, valueType] = entryTypes(type);
+  const entries = unpack(map, type).map((entry) => unpack(String(entry), memberAt(type).type));
+  const texts = entries.map(([key, value]) =>
+    key === null
+      ? undefined
+      : [valueText(key, keyType), toJson(value, valueType)].map((part) => JSON.stringify(part)).join(":"),
+  );
+  return texts.includes(undefined) ? undefined : `{${texts.join()}}`;
+}
 
 export function nestedText(nested: string, type: SqlType): string {
+  const object = type.form === "map" ? mapText(nested, type) : undefined;
+  if (object) return object;
   const isArray = type.kind === "array";
   const texts = unpack(nested, type).map((value, index) => {
     if (value === null) return isArray ? "NULL" : "";
     const member = memberAt(type, index).type;
     const text = typeof value === "boolean" ? String(value)[0] : valueText(value, member);
     if (!isArray) return /^$|[\s,()"\\]/.test(text) ? `"${text.replace(/["\\]/g, "$&$&")}"` : text;
-    const needsQuotes = member.kind !== "array" && /^(null)?$|[\s,{}"\\]/i.test(text);
+    const needsQuotes = (member.kind !== "array" || member.form) && /^(null)?$|[\s,{}"\\]/i.test(text);
     return needsQuotes ? `"${text.replace(/["\\]/g, "\\$&")}"` : text;
   });
   return isArray ? `{${texts.join()}}` : `(${texts.join()})`;
@@ -77,7 +91,7 @@ function packed(members: readonly (Value | undefined)[] | undefined, type: SqlTy
 function fromParsedJson(json: unknown, type: SqlType): Value | undefined {
   if (json === null) return null;
   if (typeof json !== "object") return memberOfText(String(json), type);
-  const parts = Object.values(json);
+  const parts = type.form === "map" && !Array.isArray(json) ? Object.entries(json) : Object.values(json);
   if (!isNested(type) || (type.kind === "struct" && parts.length !== type.members?.length)) return undefined;
   return packed(
     parts.map((part, index) => fromParsedJson(part, memberAt(type, index).type)),
@@ -85,8 +99,19 @@ function fromParsedJson(json: unknown, type: SqlType): Value | undefined {
   );
 }
 
-/** Reads PostgreSQL's form. Undefined when the text is no value of the type. */
+function fromJsonText(text: string, type: SqlType): Value | undefined {
+  try {
+    const json: unknown = JSON.parse(text);
+    return typeof json === "object" ? fromParsedJson(json, type) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads what `nestedText` writes. Undefined when the text is no value of the type. */
 export function parseNested(text: string, type: SqlType): Value | undefined {
+  const map = type.form === "map" ? fromJsonText(text, type) : undefined;
+  if (typeof map === "string") return map;
   const [, inner] = (type.kind === "array" ? /^\{(.*)\}$/s : /^\((.*)\)$/s).exec(text.trim()) ?? [];
   if (inner === undefined) return undefined;
   const texts = type.kind === "array" && inner.trim() === "" ? [] : memberTexts(`${inner},`, type);
@@ -107,13 +132,9 @@ function valueOfToken(token: number, type: SqlType): Value {
 /** Also reads JSON, in which engines other than PostgreSQL answer. */
 export function nestedFromJson(text: string, type: SqlType): Value | undefined {
   const token = /^\[?(\d{1,9})\]?$/.exec(text);
-  const read = (): Value | undefined => {
-    try {
-      const json: unknown = JSON.parse(text);
-      return typeof json === "object" ? fromParsedJson(json, type) : undefined;
-    } catch {
-      return undefined;
-    }
-  };
-  return parseNested(text, type) ?? read() ?? (token ? valueOfToken(Number(token[1]), type) : undefined);
+  return (
+    parseNested(text, type) ??
+    fromJsonText(text, type) ??
+    (token ? valueOfToken(Number(token[1]), type) : undefined)
+  );
 }

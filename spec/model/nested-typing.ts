@@ -4,14 +4,17 @@ import type { Dialect } from "./dialect.js";
 import { InputError, UnsupportedError } from "./errors.js";
 import type { Expr } from "./expr.js";
 import type { NestedFunction } from "./library-functions.js";
-import { arrayOf, canNest, memberAt, structOf } from "./nested-types.js";
+import { arrayOf, canNest, entryTypes, mapOf, memberAt, multisetOf, structOf } from "./nested-types.js";
 import { convertedTo } from "./operands.js";
 import { COMPARISONS } from "./scalar-functions.js";
 import { BOOLEAN, INTEGER, NULL_TYPE, TEXT, typeName, type SqlType } from "./types.js";
 import type { Signature } from "./typing.js";
 import { unify, type Typed } from "./unify.js";
 
-/** Pinot compares and aggregates the elements of a multi-value column one by one, which the model does not. */
+/** Over a multi-value column, Pinot gives these each element (multi-values.ts). */
+export const takesElements = (aggregate: string): boolean => /^(sum0?|min|max)$/.test(aggregate);
+
+/** Pinot refuses any other use of a whole multi-value column, or gives it a meaning that the model lacks. */
 export function refuseMultiValues(use: string, args: readonly Expr[], { conventions }: Dialect): void {
   const array = conventions.pinotFunctions && args.find(({ type }) => type.kind === "array");
   if (array) throw new UnsupportedError(`${use} of ${typeName(array.type)} values`);
@@ -59,12 +62,15 @@ function positional(count: number, result: (array: SqlType) => SqlType): Signatu
 }
 
 function item(args: readonly Expr[], dialect: Dialect): Typed {
-  const [{ type }, position] = args;
+  const [struct, written] = args;
+  const { type } = struct;
   if (type.kind !== "struct") return positional(1, (array) => memberAt(array).type)[2](args, dialect);
-  const isConstant = position.kind === "literal" && position.type.kind === "integer";
-  const member = isConstant ? type.members?.[Number(position.value) - 1] : undefined;
+  const position = written.kind === "cast" && written.type.kind === "integer" ? written.operand : written;
+  if (position.kind !== "literal" || position.type.kind !== "integer")
+    throw new UnsupportedError("a field at a computed position");
+  const member = type.members?.[Number(position.value) - 1];
   if (!member) throw new InputError(`${typeName(type)} has no such field`);
-  return { args, type: member.type };
+  return { args: [struct, position], type: member.type };
 }
 
 function twoArrays(written: readonly Expr[], dialect: Dialect): Typed {
@@ -107,6 +113,27 @@ function ordering(result: (value: SqlType) => SqlType): Signature {
   return [3, 3, type];
 }
 
+function ofOne(result: (element: SqlType) => SqlType): Signature {
+  return positional(0, (array) => result(memberAt(array).type));
+}
+
+function mapOfEntries({ kind, members = [] }: SqlType): SqlType {
+  if (kind !== "struct" || members.length !== 2) throw new InputError("a map's entry is a key and a value");
+  return mapOf(members[0].type, members[1].type);
+}
+
+function fused(element: SqlType): SqlType {
+  if (element.kind !== "array" || element.form === "map") throw new InputError("FUSION takes multisets");
+  return multisetOf(memberAt(element).type);
+}
+
+function mapValue([map, written]: readonly Expr[], dialect: Dialect): Typed {
+  if (map.type.form !== "map") throw new UnsupportedError(`${typeName(map.type)} as a map`);
+  const [keyType, type] = entryTypes(map.type);
+  const key = keyType.kind === "null" ? written : coerce(written, keyType, dialect);
+  return { args: [map, convertedTo(key, keyType, dialect)], type };
+}
+
 export const NESTED_SIGNATURES: Readonly<Record<NestedFunction, Signature>> = {
   array: [0, Infinity, array],
   row: [1, Infinity, row],
@@ -128,4 +155,10 @@ export const NESTED_SIGNATURES: Readonly<Record<NestedFunction, Signature>> = {
   ],
   in_order: ordering(arrayOf),
   first_in_order: ordering((type) => type),
+  multiset_of: ofOne(multisetOf),
+  multiset_distinct: ofOne(multisetOf),
+  multiset_except: [2, 2, twoArrays],
+  multiset_fusion: ofOne(fused),
+  map_of: ofOne(mapOfEntries),
+  map_value: [2, 2, mapValue],
 };

@@ -3,10 +3,12 @@
  * member by member, a NULL last, a shorter array first. So no operator needs to know of nesting.
  *
  * Each member is a cell and then END. A cell is NULL_CELL, or `v` and then a `numberKey` or an escaped text.
+ * The cells of a multiset or a map are sorted, and no two of a map have one key.
  */
 import { parseExact } from "./exact.js";
 import { memberAt } from "./nested-types.js";
-import type { SqlType } from "./types.js";
+import { compareValues } from "./order.js";
+import { TEXT, type SqlType } from "./types.js";
 import { NAN, type Value } from "./values.js";
 
 export const END = "\x01";
@@ -74,9 +76,21 @@ export function fromCells(cells: readonly string[]): string {
   return cells.length === 0 ? "" : cells.join(END) + END;
 }
 
-/** The array or the struct of this type that has these members. */
+/** The start of an entry's cell, which stands for its key. */
+export const keyOfEntry = (cell: string): string => cell.split(ESCAPED_END, 1)[0];
+
+/** Of entries with one key, the last stays. */
+export function inForm(cells: readonly string[], { form }: SqlType): string {
+  const kept = form === "map" ? [...new Map(cells.map((cell) => [keyOfEntry(cell), cell])).values()] : cells;
+  return fromCells(form ? kept.toSorted((a, b) => compareValues(a, b, TEXT)) : kept);
+}
+
+/** The value of this type that has these members. */
 export function pack(members: readonly Value[], type: SqlType): string {
-  return fromCells(members.map((value, index) => cellOfValue(value, memberAt(type, index).type)));
+  return inForm(
+    members.map((value, index) => cellOfValue(value, memberAt(type, index).type)),
+    type,
+  );
 }
 
 export function unpack(nested: string, type: SqlType): Value[] {

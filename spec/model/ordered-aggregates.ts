@@ -23,22 +23,27 @@ export interface OrderedAggregate {
 }
 
 /** Rows that tie may come in an order that the engine keeps, so a result that depends on it is doubted. */
-const DOUBTED_TIES = literal("doubted", TEXT);
+export const DOUBTED_TIES = literal("doubted", TEXT);
 export const ARBITRARY_TIES = literal("arbitrary", TEXT);
+
+const CONSTANT_KEY: OrderKey = { expr: literal(0, INTEGER), descending: false, nullsFirst: false };
 
 function ordered(
   fn: "in_order" | "first_in_order",
   value: Expr,
-  order: readonly OrderKey[],
+  written: readonly OrderKey[],
   required: Expr | undefined,
   dialect: Dialect,
+  ties = DOUBTED_TIES,
 ): OrderedAggregate {
+  // Only in PostgreSQL is a row of NULLs surely not NULL itself.
+  const order = required || dialect.conventions.postgresRules ? written : [CONSTANT_KEY, ...written];
   const row = call("row", [...order.map(({ expr }) => expr), value], dialect);
   const counted = required && [predicate("is_not_null", required), row, literal(null, NULL_TYPE)];
   const directions = order.map((key) => (key.descending ? "D" : "A") + (key.nullsFirst ? "F" : "L")).join("");
   return {
     entry: counted ? call("case", counted, dialect) : row,
-    finish: (collected) => call(fn, [collected, literal(directions, TEXT), DOUBTED_TIES], dialect),
+    finish: (collected) => call(fn, [collected, literal(directions, TEXT), ties], dialect),
   };
 }
 
@@ -48,9 +53,33 @@ const followedBy = ({ entry, finish }: OrderedAggregate, next: (values: Expr) =>
 });
 
 /** NULLs are kept. */
-function arrayAggregate(value: Expr, order: readonly OrderKey[], dialect: Dialect): OrderedAggregate {
+export function arrayAggregate(value: Expr, order: readonly OrderKey[], dialect: Dialect): OrderedAggregate {
   return ordered("in_order", value, order, undefined, dialect);
 }
+
+/** The values as an array whose order means nothing. */
+export function unorderedAggregate(value: Expr, skipsNulls: boolean, dialect: Dialect): OrderedAggregate {
+  return ordered("in_order", value, [], skipsNulls ? value : undefined, dialect, ARBITRARY_TIES);
+}
+
+const orEmpty = (collection: Expr, dialect: Dialect): Expr =>
+  call("coalesce", [collection, literal("", collection.type)], dialect);
+
+/** Calcite keeps the order of WITHIN GROUP in the multiset, which is then read as an array. */
+const multisets: Builder = (args, order, dialect) => {
+  const [value] = args;
+  if (args.length !== 1) return undefined;
+  if (order.length > 0)
+    return followedBy(ordered("in_order", value, order, value, dialect), (array) => orEmpty(array, dialect));
+  return followedBy(unorderedAggregate(value, true, dialect), (array) =>
+    orEmpty(call("multiset_of", [array], dialect), dialect),
+  );
+};
+
+const fusion: Builder = (args, order, dialect) =>
+  args.length === 1 && order.length === 0 && args[0].type.form === "multiset"
+    ? { entry: args[0], finish: (all) => orEmpty(call("multiset_fusion", [all], dialect), dialect) }
+    : undefined;
 
 function textAggregate(
   args: readonly Expr[],
@@ -139,6 +168,8 @@ const POSTGRES: Readonly<Record<string, Builder>> = {
 };
 const CALCITE: Readonly<Record<string, Builder>> = {
   ...EXTREMES,
+  collect: multisets,
+  fusion,
   listagg: textAggregate,
   string_agg: textAggregate,
 };

@@ -33,6 +33,8 @@ export interface Member {
 export interface SqlType {
   readonly kind: TypeKind;
   readonly members?: readonly Member[];
+  /** An array in which order does not count, so that it is held sorted. A map's elements are its entries. */
+  readonly form?: "multiset" | "map";
   /** The width of an integer. A double of 32 is a REAL. */
   readonly bits?: 8 | 16 | 32 | 64;
   /** Total digits of a decimal, or fraction digits of a time or timestamp. */

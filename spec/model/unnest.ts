@@ -3,8 +3,9 @@
  * array has. So every rule and every backend handles it. A run that meets a longer array is given up.
  */
 import type { Dialect } from "./dialect.js";
+import { doubtThat, type Doubt } from "./doubt.js";
 import { UnsupportedError } from "./errors.js";
-import { anyOf, literal, ref, subexpressions, type Expr } from "./expr.js";
+import { anyOf, literal, ref, subexpressions, TRUE, type Expr } from "./expr.js";
 import { memberAt } from "./nested-types.js";
 import { cellsOf } from "./nested-values.js";
 import { newColumn, type Column, type Plan } from "./plan.js";
@@ -16,6 +17,27 @@ import { call } from "./typing.js";
 const SPARE_POSITIONS = 16;
 
 export const newPosition = (): Column => newColumn("ORDINALITY", INTEGER);
+
+const SIDE_BY_SIDE = doubtThat(
+  "UNNEST takes several arrays side by side",
+  "Calcite 1.42 takes every combination",
+);
+const ELEMENT_ORDER = doubtThat(
+  "a multiset's or a map's elements are numbered in the order of their values",
+  "an engine has an order of its own",
+);
+
+export function doubtsAboutUnnest(
+  arrays: readonly Expr[],
+  isNumbered: boolean,
+  { conventions }: Dialect,
+): Doubt[] {
+  const areSeveral = arrays.length > 1;
+  return [
+    ...(areSeveral && !conventions.postgresRules ? [SIDE_BY_SIDE] : []),
+    ...((areSeveral || isNumbered) && arrays.some(({ type }) => type.form) ? [ELEMENT_ORDER] : []),
+  ];
+}
 
 function writtenLength(expr: Expr): number {
   if (expr.type.kind !== "array") return 0;
@@ -38,9 +60,12 @@ export function withPositions(
   const condition = anyOf(
     arrays.map((array) => call("has_item", [array, ref(position), literal(most, INTEGER)], dialect)),
   );
-  return input
-    ? { kind: "join", joinType: "inner", left: input, right: positions, condition }
-    : { kind: "filter", input: positions, predicate: condition };
+  const own: Plan = { kind: "filter", input: positions, predicate: condition };
+  if (!input) return own;
+  // On a cluster a Values is on one worker, unless it is lateral.
+  return dialect.hasCluster
+    ? { kind: "join", joinType: "inner", left: input, right: own, condition: TRUE, lateral: true }
+    : { kind: "join", joinType: "inner", left: input, right: positions, condition };
 }
 
 export function fieldAt(struct: Expr, index: number, dialect: Dialect): Expr {

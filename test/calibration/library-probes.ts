@@ -24,6 +24,35 @@ const nested: Entry[] = [
   ["scalar", "STRING_TO_ARRAY(a, 'b'); ARRAY_TO_STRING(SPLIT(a, 'b'), '-')", "short"],
 ];
 
+const SETS = ["UNION", "EXCEPT", "INTERSECT"].flatMap((operator) =>
+  ["", " DISTINCT"].map((quantifier) => `MULTISET[a, 1, 1] MULTISET ${operator}${quantifier} MULTISET[b, 1]`),
+);
+
+const collections: Entry[] = [
+  ["scalar", "MAP[a, 1, b, 2][a]; MAP[1, a, 2, b][b]; CARDINALITY(MAP[a, b, b, b])", "count,count"],
+  ["scalar", "MAP[a, 1, CAST('a' AS VARCHAR(20)), 2][b]", "piece,piece"],
+  ["scalar", SETS.map((set) => `CARDINALITY(${set}); a MEMBER OF (${set})`).join(";"), "count,count"],
+  ["scalar", "MULTISET[a, b] IS A SET; MULTISET[a, b] IS NOT A SET; MULTISET[a] IS NOT EMPTY", "count,count"],
+  [
+    "scalar",
+    "MULTISET[a, 1] SUBMULTISET OF MULTISET[b, 1, 2]; MULTISET[a] NOT SUBMULTISET OF MULTISET[b]",
+    "count,count",
+  ],
+  [
+    "scalar",
+    "(ARRAY(SELECT x FROM (VALUES (1), (2), (5)) AS v (x) WHERE x > a ORDER BY x DESC))[2]",
+    "count",
+  ],
+  ["scalar", "CARDINALITY(MULTISET(SELECT a FROM (VALUES (1), (2)) AS v (x) WHERE x > b))", "count,count"],
+  ["scalar", "ROW(a, b) IS NULL; ROW(a, b) IS NOT NULL", "count,count"],
+  ["aggregate", "CARDINALITY(COLLECT(a)); CARDINALITY(COLLECT(DISTINCT a)); 1 MEMBER OF COLLECT(a)", "count"],
+  [
+    "aggregate",
+    "CARDINALITY(COLLECT(a) WITHIN GROUP (ORDER BY a)); CARDINALITY(FUSION(MULTISET[a, 1]))",
+    "count",
+  ],
+];
+
 /** One for each value of `count`. */
 const DOCUMENTS = Object.entries({
   "-9": `{"0": 0.5, "j": {}, "k": "é q", "kk": [], "é": 1}`,
@@ -202,4 +231,12 @@ const times: Entry[] = [
   ],
 ];
 
-export const LIBRARY_PROBES: readonly Entry[] = [...nested, ...json, ...ordered, ...texts, ...bits, ...times];
+export const LIBRARY_PROBES: readonly Entry[] = [
+  ...nested,
+  ...collections,
+  ...json,
+  ...ordered,
+  ...texts,
+  ...bits,
+  ...times,
+];

@@ -48,7 +48,7 @@ describe("parseCatalog", () => {
       "id BIGINT NOT NULL",
       "day DATE NOT NULL",
       "hits BIGINT",
-      "tags MAP<VARCHAR(5),ARRAY<INT>>",
+      "tags MAP<VARCHAR(5), INTEGER ARRAY>",
     ]);
     assert.deepEqual(
       tables.map((table) => table.keys),

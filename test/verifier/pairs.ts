@@ -7,9 +7,17 @@ export async function pairOf(schema, left, right, dialectName = "standard") {
   await loadSqlParser();
   const dialect = DIALECTS[dialectName];
   const catalog = parseCatalog(schema, dialect);
-  const read = (text) =>
-    looksLikePlan(text) ? parsePlan(text, catalog, dialect) : parseStatement(text, catalog, dialect);
-  return { catalog, dialect, left: read(left), right: read(right) };
+  const read = (text, other?) =>
+    looksLikePlan(text)
+      ? parsePlan(text, catalog, dialect, { other })
+      : parseStatement(text, catalog, dialect);
+  const original = read(left);
+  return {
+    catalog,
+    dialect,
+    left: original,
+    right: read(right, right.includes("Collect(") ? original.plan : undefined),
+  };
 }
 
 export async function check(schema, left, right, options = {}) {

@@ -56,13 +56,18 @@ export class ValueSpace {
     return new ValueSpace(type, this.dialect);
   }
 
+  /** Pinot stores an empty array as NULL. */
+  private get isMultiValued(): boolean {
+    return this.type.kind === "array" && !this.type.form && this.dialect.conventions.pinotFunctions;
+  }
+
   get isNumber(): boolean {
     return !["text", "boolean", "opaque", "array", "struct", "sketch", "null"].includes(this.type.kind);
   }
 
   holds(value: Present): boolean {
     const { type } = this;
-    if (type.members) return holdsNested(this, value);
+    if (type.members) return holdsNested(this, value) && !(this.isMultiValued && value === "");
     if (isInfinite(value, type)) return this.dialect.values.textForms === "postgres";
     if (typeof value === "boolean") return type.kind === "boolean";
     if (type.kind === "text" || type.kind === "opaque")
@@ -135,7 +140,7 @@ export class ValueSpace {
           : letters(index);
       case "array":
       case "struct":
-        return simpleNested(this, index);
+        return simpleNested(this, index + Number(this.isMultiValued));
       case "opaque":
         if (isJson(this.type)) return simpleJson(index);
         return /^ARRAY|\[\]$|^JSON/i.test(this.type.name ?? "") ? `[${index}]` : String(index);

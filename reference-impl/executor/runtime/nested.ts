@@ -1,18 +1,20 @@
 /** The functions of arrays and structs. Cells compare as their values do, so few need decoding. */
 import { doubtThat } from "../../../spec/model/doubt.js";
 import type { NestedFunction } from "../../../spec/model/library-functions.js";
-import { memberAt } from "../../../spec/model/nested-types.js";
+import { entryTypes, memberAt } from "../../../spec/model/nested-types.js";
 import {
   cellOfValue,
   cellsOf,
   END,
   fromCells,
+  inForm,
+  keyOfEntry,
   NULL_CELL,
   valueOfCell,
 } from "../../../spec/model/nested-values.js";
 import { compareValues } from "../../../spec/model/order.js";
 import type { ComparisonFunction } from "../../../spec/model/scalar-functions.js";
-import { TEXT, type SqlType } from "../../../spec/model/types.js";
+import { isNumeric, TEXT, type SqlType } from "../../../spec/model/types.js";
 import type { Value } from "../../../spec/model/values.js";
 import { TOO_MUCH_WORK } from "../../../spec/program/aborts.js";
 import { extendHash } from "../../../spec/program/choices.js";
@@ -34,6 +36,8 @@ const TIED_ROWS = doubtThat(
   "the engine may take them in another",
 );
 const NULL_PICKED = doubtThat("ARG_MIN and ARG_MAX may pick a NULL", "some engines pass over such rows");
+const REPEATED_KEY = doubtThat("of a map's entries with one key the last stays");
+const KEY_TYPE = doubtThat("a map finds a key that is an equal number of another type", "Calcite does not");
 
 /** No rounding error shows in a float that is a small multiple of this. */
 const EXACT_FLOAT_STEP = 2 ** -10;
@@ -119,6 +123,29 @@ function inOrder(entries: string, directions: string, ties: string, watched: num
   return rows.map((row) => row[last]);
 }
 
+function without(multiset: string, taken: string): string {
+  const cells = cellsOf(multiset);
+  for (const cell of cellsOf(taken)) if (cells.includes(cell)) cells.splice(cells.indexOf(cell), 1);
+  return fromCells(cells);
+}
+
+const mapValue: Factory = ({ args: [map, key], type }, { conventions }) => {
+  const [stored] = entryTypes(map.type);
+  const isOtherNumber =
+    isNumeric(stored) &&
+    (["kind", "bits", "scale"] as const).some((trait) => stored[trait] !== key.type[trait]);
+  return (entries: string, wanted: Value) => {
+    const wantedCell = cellOfValue(wanted, key.type);
+    for (const entry of cellsOf(entries)) {
+      const [keyCell, valueCell] = cellsOf(String(valueOfCell(entry, TEXT)));
+      if (keyCell !== wantedCell) continue;
+      if (isOtherNumber && conventions.calciteShapes) noteDoubt(KEY_TYPE);
+      return valueOfCell(valueCell, type);
+    }
+    return null;
+  };
+};
+
 export const NESTED: Readonly<Record<NestedFunction, Factory>> = {
   array: construct,
   row: construct,
@@ -165,6 +192,30 @@ export const NESTED: Readonly<Record<NestedFunction, Factory>> = {
       if (cell === NULL_CELL) noteDoubt(NULL_PICKED);
       return valueOfCell(cell, type);
     },
+  multiset_of:
+    ({ type }) =>
+    (array: string) =>
+      inForm(cellsOf(array), type),
+  multiset_distinct:
+    ({ type }) =>
+    (array: string) =>
+      inForm([...new Set(cellsOf(array))], type),
+  multiset_except: () => without,
+  multiset_fusion:
+    ({ type }) =>
+    (multisets: string) =>
+      inForm(
+        cellsOf(multisets).flatMap((cell) => cellsOf(String(valueOfCell(cell, TEXT) ?? ""))),
+        type,
+      ),
+  map_of:
+    ({ type }) =>
+    (entries: string) => {
+      const cells = cellsOf(entries);
+      if (new Set(cells.map(keyOfEntry)).size < new Set(cells).size) noteDoubt(REPEATED_KEY);
+      return inForm(cells, type);
+    },
+  map_value: mapValue,
 };
 
 /** COLLECT: the values as an array, in their own order. */

@@ -20,10 +20,10 @@ const ALIKE: Partial<Record<SiteName, string>> = {
 
 /** Undefined for a use that needs no calibration. */
 export function signatureOf({ name, args, type }: Site): string | undefined {
-  const kinds = args.map((arg) => arg.type.kind);
+  const kinds = args.map((arg) => arg.type.form ?? arg.type.kind);
   if (STRUCTURAL.test(name) || isStructural(name) || kinds.includes("null")) return undefined;
-  if (name === "cast") return kinds[0] === type.kind ? undefined : `cast(${kinds[0]}->${type.kind})`;
   const [first] = args;
+  if (name === "cast") return first.type.kind === type.kind ? undefined : `cast(${kinds[0]}->${type.kind})`;
   const hasUnit = name === "extract" || name === "date_trunc" || name === "timestamp_diff";
   const unit = hasUnit && first.kind === "literal" ? [String(first.value)] : [];
   return `${ALIKE[name] ?? name}(${[...unit, ...new Set(kinds.slice(unit.length).sort())].join()})`;

@@ -1,6 +1,8 @@
 /** Binds terms to columns, functions and subqueries. */
+import { collectionSubquery } from "../../../model/collected-rows.js";
+import { doubtThat } from "../../../model/doubt.js";
 import { InputError, InvalidPlanError, UnsupportedError } from "../../../model/errors.js";
-import { literal, predicate, ref, type Expr } from "../../../model/expr.js";
+import { literal, predicate, ref, TRUE, type Expr } from "../../../model/expr.js";
 import { MAX_PLAN_EXPRESSION_DEPTH } from "../../../model/limits.js";
 import type { Column } from "../../../model/plan.js";
 import { COMPARISONS, NEGATED, type ComparisonFunction } from "../../../model/scalar-functions.js";
@@ -8,11 +10,11 @@ import { sessionValue } from "../../../model/session.js";
 import { BOOLEAN, NULL_TYPE, TEXT, typeName } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { guessedAs } from "../../../model/unknown-functions.js";
-import { fieldNamed } from "../../../model/unnest.js";
+import { fieldNamed, newPosition, withPositions } from "../../../model/unnest.js";
 import { SCALAR_NAMES } from "../spelling/vocabulary.js";
 import { scalarBuilder } from "./functions.js";
 import type { Operator, Reading } from "./operator.js";
-import { columnAt, converted, widened, type Relation, type RowShape } from "./relation.js";
+import { columnAt, converted, projected, widened, type Relation, type RowShape } from "./relation.js";
 import { searchOf } from "./sarg.js";
 import { tooDeep, type CallTerm, type Term, type WindowTerm } from "./terms.js";
 import type { OperatorNode } from "./tree.js";
@@ -20,6 +22,13 @@ import { fieldPath, correlatedColumn, type Binder } from "./variables.js";
 
 /** The functions that take a flag, such as `FLAG(YEAR)`. */
 const TAKES_FLAG = /^(EXTRACT|FLOOR|CEIL|TRIM|TIMESTAMPDIFF)$/;
+
+const COLLECTIONS = ["array", "multiset", "map"] as const;
+
+const EXISTS_ELEMENT = doubtThat(
+  "EXISTS over an array is the OR of its lambda's results",
+  "it was never compared with that engine",
+);
 
 const UNITS_BY_MILLISECONDS: ReadonlyMap<unknown, string> = new Map([
   [1000, "second"],
@@ -44,6 +53,8 @@ export interface ScopeOptions {
   readonly window?: (term: CallTerm, over: WindowTerm) => Expr;
   /** The columns of each input of a HyperGraph. */
   readonly nodes?: readonly (readonly Column[])[];
+  /** What the parameter of a lambda stands for. */
+  readonly element?: Expr;
 }
 
 /** What one operator's expressions can see. */
@@ -76,7 +87,7 @@ export class Scope {
           const declares = this.own.declared.includes(term.variable);
           const binders = declares ? [this.own] : this.operator.binders;
           const [name, ...path] = fieldPath(term.name);
-          return this.member(ref(correlatedColumn(binders, term.variable, name)), path);
+          return this.member(ref(correlatedColumn(binders, term.variable, name, this.reading.doubts)), path);
         }
         case "member":
           return this.member(this.expr(term.struct), term.path);
@@ -94,6 +105,10 @@ export class Scope {
           this.reading.sessionValues.add(fixed.doubt);
           return fixed.value;
         }
+        case "element":
+        case "lambda":
+          if (term.kind === "element" && this.options.element) return this.options.element;
+          throw new UnsupportedError("a lambda expression");
         default:
           throw new UnsupportedError(`a ${term.kind === "sarg" ? "Sarg" : "subquery"} in this place`);
       }
@@ -136,6 +151,8 @@ export class Scope {
     }
     const last = args.at(-1);
     if (last?.kind === "plan") return this.subquery(name, args.slice(0, -1), last.root);
+    if (name === "EXISTS" && last?.kind === "lambda" && args.length === 2)
+      return this.existsElement(args[0], last.body);
     if (name === "SEARCH" && last?.kind === "sarg" && args.length === 2) {
       return searchOf(this.expr(args[0]), last.sarg, dialect);
     }
@@ -156,6 +173,26 @@ export class Scope {
     );
   }
 
+  private existsElement(list: Term, body: Term): Expr {
+    const { dialect, doubts } = this.reading;
+    const [array, position] = [this.expr(list), newPosition()];
+    const element = call("item", [array, ref(position)], dialect);
+    const test = new Scope(this.operator, this.row, { nodes: this.options.nodes, element }).condition(body);
+    const plan = projected(withPositions(undefined, [array], position, dialect), [
+      { name: "test", expr: test },
+    ]);
+    const some: Expr = {
+      kind: "subquery",
+      form: "some",
+      comparison: "eq",
+      plan,
+      operands: [TRUE],
+      type: BOOLEAN,
+    };
+    doubts.add(EXISTS_ELEMENT);
+    return call("case", [predicate("is_null", array), literal(null, BOOLEAN), some], dialect);
+  }
+
   private subquery(name: string, operands: readonly Term[], root: OperatorNode): Expr {
     const bind = (): Relation => this.reading.bind(root, [...this.operator.binders, this.own]);
     if (operands.length === 0 && (name === "EXISTS" || name === "UNIQUE")) {
@@ -165,6 +202,13 @@ export class Scope {
     if (operands.length === 0 && name === "$SCALAR_QUERY") {
       const { plan, columns } = ofWidth(bind(), 1);
       return { kind: "subquery", form: "scalar", plan, operands: [], type: columns[0].type };
+    }
+    const collection = COLLECTIONS.find((each) => each.toUpperCase() === name);
+    if (operands.length === 0 && collection) {
+      const rows = bind();
+      if (rows.open)
+        throw new UnsupportedError(`${name} of an empty Values, whose types the text does not show`);
+      return collectionSubquery(rows.plan, collection, this.reading.dialect);
     }
     const [operator, quantifier] = { IN: ["=", "SOME"], "NOT IN": ["<>", "ALL"] }[name] ?? name.split(" ");
     const written = COMPARISONS.find((fn) => SCALAR_NAMES[fn] === operator);

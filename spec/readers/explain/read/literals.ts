@@ -21,7 +21,14 @@ import {
   typeName,
   type SqlType,
 } from "../../../model/types.js";
-import { arrayOf, canNest, MAX_TYPE_DEPTH, structOf } from "../../../model/nested-types.js";
+import {
+  arrayOf,
+  canNest,
+  mapOf,
+  MAX_TYPE_DEPTH,
+  multisetOf,
+  structOf,
+} from "../../../model/nested-types.js";
 import { parseValue } from "../../../model/values.js";
 import type { Cursor } from "./cursor.js";
 
@@ -72,11 +79,23 @@ function readFields(cursor: Cursor, depth: number): SqlType {
     : { kind: "opaque", name: "ROW" };
 }
 
+/** The rest of Calcite's `(K, V) MAP`, or of `MAP<K, V>`. */
+function readMap(cursor: Cursor, closing: string, depth: number): SqlType {
+  if (depth > MAX_TYPE_DEPTH) throw new UnsupportedError("a type that nests so deep");
+  const key = readType(cursor, depth);
+  cursor.expect(",");
+  const value = readType(cursor, depth);
+  cursor.expect(closing);
+  return canNest(key) && canNest(value) ? mapOf(key, value) : { kind: "opaque", name: "MAP" };
+}
+
 /** NOT NULL is only the planner's claim, and is dropped. */
 export function readType(cursor: Cursor, depth = 0): SqlType {
   const interval = cursor.match(INTERVAL);
   let type = /^(YEAR|MONTH)/.test(interval?.[1] ?? "") ? MONTH_INTERVAL : DAY_INTERVAL;
   if (!interval && cursor.match(/ROW\(|RecordType(?::\w+)?\(/y)) type = readFields(cursor, depth + 1);
+  else if (!interval && cursor.take("(")) type = readMap(cursor, ") MAP", depth + 2);
+  else if (!interval && cursor.take("MAP<")) type = readMap(cursor, ">", depth + 2);
   else if (!interval) {
     const [, name, ...sizes] =
       cursor.match(/([A-Z_]+)\b(?:\((\d{1,10})(?:, ?(\d{1,4}))?\))?/y) ?? cursor.fail();
@@ -87,8 +106,8 @@ export function readType(cursor: Cursor, depth = 0): SqlType {
     const wrapper = cursor.match(/(?:ARRAY|MULTISET|UNSIGNED)\b/y);
     if (!wrapper) return type;
     type =
-      wrapper[0] === "ARRAY" && canNest(type)
-        ? arrayOf(type)
+      wrapper[0] !== "UNSIGNED" && canNest(type)
+        ? (wrapper[0] === "ARRAY" ? arrayOf : multisetOf)(type)
         : { kind: "opaque", name: `${typeName(type)} ${wrapper[0]}` };
   }
 }
@@ -126,6 +145,7 @@ function readNumber(cursor: Cursor): Spelled | undefined {
 const PATTERNS: readonly (readonly [RegExp, SqlType])[] = [
   [/null\b/y, NULL_TYPE],
   [/(?:true|false)\b/y, BOOLEAN],
+  [/(?:-?Infinity|NaN)\b/y, DOUBLE],
   [/\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)?/y, TIMESTAMP],
   [/\d{4}-\d\d-\d\d/y, DATE],
   [/\d\d:\d\d:\d\d(?:\.\d+)?/y, TIME],

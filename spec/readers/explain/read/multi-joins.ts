@@ -2,7 +2,7 @@
 import { InvalidPlanError, UnsupportedError } from "../../../model/errors.js";
 import { allOf, conjuncts, type Expr } from "../../../model/expr.js";
 import { MAX_PLAN_DEPTH } from "../../../model/limits.js";
-import { outputIds, passThrough, type Plan } from "../../../model/plan.js";
+import { outputIds, passThrough, type JoinType, type Plan } from "../../../model/plan.js";
 import { columnsOf } from "../../../model/traverse.js";
 import { Scope } from "./expressions.js";
 import { joinedRow } from "./joins.js";
@@ -82,24 +82,74 @@ export function bindMultiJoin(operator: Operator): Relation {
   return joinAll(factors, allOf([filter, ...post]), row);
 }
 
-/** `{0}——[INNER, condition]——{1},…`. With inner edges alone, the order of joining does not matter. */
-const innerEdges: Parse<Term[]> = (cursor, terms) => {
-  const conditions: Term[] = [];
+interface Edge {
+  readonly ends: readonly (readonly number[])[];
+  readonly joinType: JoinType;
+  readonly condition: Term;
+}
+
+const anEdgeType = oneOf<JoinType>({
+  inner: "inner",
+  left: "left",
+  full: "full",
+  semi: "semi",
+  anti: "anti",
+});
+
+/** `{0}——[INNER, condition]——{1},…` */
+const someEdges: Parse<Edge[]> = (cursor, terms) => {
+  const edges: Edge[] = [];
   do {
-    readOrdinalSet(cursor);
-    const [, joinType] = cursor.match(/——\[(\w+),/y) ?? cursor.fail();
-    if (joinType !== "INNER") throw new UnsupportedError(`a HyperGraph with a ${joinType} edge`);
-    conditions.push(terms.term());
+    const left = readOrdinalSet(cursor);
+    cursor.expect("——[");
+    const joinType = anEdgeType(cursor, terms);
+    cursor.expect(",");
+    const condition = terms.term();
     cursor.expect("]——");
-    readOrdinalSet(cursor);
+    edges.push({ ends: [left, readOrdinalSet(cursor)], joinType, condition });
   } while (cursor.take(","));
-  return conditions;
+  return edges;
 };
 
+/** Calcite lists a join's edges before those of the joins below it, so from the last they rebuild its tree. */
+function joinAlong(edges: readonly Edge[], inputs: readonly Relation[], scope: Scope): Plan {
+  let trees = inputs.map(({ plan }) => plan);
+  const unclear = new UnsupportedError("a HyperGraph whose edges do not show the order of its joins");
+  for (const { ends, joinType, condition: term } of edges.toReversed()) {
+    const [left, right] = ends.map((nodes) => {
+      const [tree, ...others] = new Set(nodes.map((node) => trees[node]));
+      if (!tree || others.length > 0) throw unclear;
+      return tree;
+    });
+    const condition = scope.condition(term);
+    const present = [left, right].flatMap(outputIds);
+    const isReady = columnsOf(condition).every(
+      (id) => present.includes(id) || !scope.row.columns.some((column) => column.id === id),
+    );
+    if (!isReady || (left === right && joinType !== "inner")) throw unclear;
+    const joined: Plan =
+      left === right
+        ? { kind: "filter", input: left, predicate: condition }
+        : { kind: "join", joinType, left, right, condition };
+    trees = trees.map((tree) => (tree === left || tree === right ? joined : tree));
+  }
+  if (new Set(trees).size > 1) throw unclear;
+  return trees[0];
+}
+
 export function bindHyperGraph(operator: Operator): Relation {
-  const conditions = operator.required("edges", innerEdges);
+  const edges = operator.required("edges", someEdges);
   const inputs = operator.inputs(2, MAX_PLAN_DEPTH);
   const row = joinedRow(inputs);
   const scope = new Scope(operator, row, { nodes: inputs.map(({ columns }) => columns) });
-  return joinAll(inputs, allOf(conditions.map((condition) => scope.condition(condition))), row);
+  // With inner edges alone, the order of joining does not matter.
+  if (edges.every(({ joinType }) => joinType === "inner"))
+    return joinAll(inputs, allOf(edges.map(({ condition }) => scope.condition(condition))), row);
+  const plan = joinAlong(edges, inputs, scope);
+  const kept = outputIds(plan);
+  return joinAll(
+    [{ plan }],
+    allOf([]),
+    joinedRow(inputs.filter(({ columns }) => columns.every(({ id }) => kept.includes(id)))),
+  );
 }

@@ -12,27 +12,26 @@ import {
   type Plan,
   type ProjectItem,
 } from "../../../model/plan.js";
-import { newPosition, unnestedColumns, withPositions } from "../../../model/unnest.js";
+import { doubtsAboutUnnest, newPosition, unnestedColumns, withPositions } from "../../../model/unnest.js";
 import type { Scope } from "./expressions.js";
 import type { Operator } from "./operator.js";
 import { columnAt, projected, relationOf, type Relation } from "./relation.js";
 import type { Term } from "./terms.js";
 
 export function bindUncollect(operator: Operator): Relation {
-  const { dialect } = operator.reading;
+  const { dialect, doubts } = operator.reading;
   const withOrdinality = operator.flag("withOrdinality");
   const [input] = operator.inputs(1);
   if (input.open)
     throw new UnsupportedError("Uncollect of an empty Values, whose types the text does not show");
   if (input.columns.length === 0) throw new InvalidPlanError("Uncollect needs a column");
-  if (input.columns.length > 1) throw new UnsupportedError("Uncollect of several columns");
-  const [array, position] = [ref(input.columns[0]), newPosition()];
-  const outputs = unnestedColumns(array, position, dialect).map(({ name = input.names[0], expr }) => ({
-    name,
-    expr,
-  }));
+  const [arrays, position] = [input.columns.map(ref), newPosition()];
+  const outputs = arrays.flatMap((array, index) =>
+    unnestedColumns(array, position, dialect).map(({ name = input.names[index], expr }) => ({ name, expr })),
+  );
+  for (const doubt of doubtsAboutUnnest(arrays, withOrdinality, dialect)) doubts.add(doubt);
   if (withOrdinality) outputs.push({ name: position.name, expr: ref(position) });
-  const plan = projected(withPositions(input.plan, [array], position, dialect), outputs);
+  const plan = projected(withPositions(input.plan, arrays, position, dialect), outputs);
   return relationOf(
     plan,
     outputs.map(({ name }) => name),

@@ -21,6 +21,9 @@ export interface Reading {
   readonly distributed: boolean;
   readonly assumptions: Set<string>;
   readonly sessionValues: Set<Doubt>;
+  readonly doubts: Set<Doubt>;
+  /** The names that the projection above an operator gives to its columns, by position. */
+  readonly namesAbove: Map<OperatorNode, ReadonlyMap<string, number>>;
   /** The other side of the pair. */
   readonly other?: Plan;
   readonly guesses: Guesses;
@@ -111,7 +114,7 @@ export class Operator {
   /** This operator as its subqueries see it. */
   binder(row: RowShape): Binder {
     const uses = usesIn(this.reading.source.text.slice(this.node.start, this.node.end));
-    return { row, declared: this.variables(), uses };
+    return { row, declared: this.variables(), uses, namesAbove: this.reading.namesAbove.get(this.node) };
   }
 
   finish(): void {

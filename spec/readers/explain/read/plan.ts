@@ -2,10 +2,12 @@
 import type { Catalog } from "../../../model/catalog.js";
 import type { Dialect, DialectName } from "../../../model/dialect.js";
 import { UnsupportedError } from "../../../model/errors.js";
+import { withMultiValues } from "../../../model/multi-values.js";
 import { outputIds, outputOf, passThrough, type Plan } from "../../../model/plan.js";
 import type { Query } from "../../../model/query.js";
 import { nodesOf } from "../../../model/traverse.js";
 import { bindAggregate } from "./aggregates.js";
+import { bindCollect } from "./collect.js";
 import { bindExpand, bindNamedCalc, bindRank, bindWatermarkAssigner } from "./flink.js";
 import { Guesses } from "./guesses.js";
 import { bindAsofJoin, bindCorrelate, bindJoin } from "./joins.js";
@@ -19,6 +21,7 @@ import { emptyRelation, isEmptyOfUnknownWidth, widened, type Relation } from "./
 import { bindScan } from "./scans.js";
 import { bindSetOp } from "./set-ops.js";
 import { PlanSource } from "./source.js";
+import { bindTableModify } from "./table-modify.js";
 import { readTree } from "./tree.js";
 import { bindValues } from "./values.js";
 import { bindWindow } from "./windows.js";
@@ -52,6 +55,8 @@ const OPERATORS: ReadonlyMap<string, Bind> = new Map<string, Bind>([
   ...["LegacyTableSourceScan", "DataStreamTableScan"].map((name) => [name, bindScan] as const),
   ["Values", bindValues],
   ["Uncollect", bindUncollect],
+  ["Collect", bindCollect],
+  ["TableModify", bindTableModify],
   ["Filter", bindFilter],
   ["Project", bindProject],
   ["Calc", (operator) => (operator.has("select") ? bindNamedCalc(operator) : bindCalc(operator))],
@@ -105,6 +110,8 @@ function read(
     distributed: PINOT_OPERATOR.test(source.text) || (dialect.hasCluster && EXCHANGE.test(source.text)),
     assumptions: new Set(),
     sessionValues: new Set(),
+    doubts: new Set(),
+    namesAbove: new Map(),
     other,
     guesses,
     callDepth: 0,
@@ -120,7 +127,10 @@ function read(
         return relation;
       }),
   };
-  return { relation: reading.bind(reading.tree.root, []), reading };
+  const { root } = reading.tree;
+  const relation = reading.bind(root, []);
+  const plan = source.at(root.start, () => withMultiValues(relation.plan, dialect, reading.doubts));
+  return { relation: { ...relation, plan }, reading };
 }
 
 /** How many columns a query sorts by and does not return. */
@@ -165,9 +175,10 @@ export function parsePlan(
     const { plan } = widened(isEmptyOfUnknownWidth(root) ? emptyRelation() : root, types?.length ?? 1, types);
     return options.other && isPinotPlan(text) ? withoutFoldedSortKeys(plan, options.other) : plan;
   };
-  const doubts = reading.guesses.doubts((guesses) =>
-    planOf(read(text, catalog, dialect, options, guesses).relation),
-  );
+  const doubts = [
+    ...reading.doubts,
+    ...reading.guesses.doubts((guesses) => planOf(read(text, catalog, dialect, options, guesses).relation)),
+  ];
   return {
     plan: planOf(relation),
     source: "plan",
@@ -190,7 +201,7 @@ export function hidesWidth(
 
 /** Whether the text has an operator that hides some of its clauses, which the pair's other side may show. */
 export function hidesClauses(text: string): boolean {
-  return /\bwindow#0=\[|\brankType=\[/.test(text);
+  return /\bwindow#0=\[|\brankType=\[|Collect\(field=\[/.test(text);
 }
 
 export function looksLikePlan(text: string): boolean {

@@ -67,6 +67,9 @@ function outputsIn(attribute: Attribute, operator: Operator, input: Relation): O
 
 export function bindProject(operator: Operator): Relation {
   operator.variables();
+  const passed = operator.node.attributes.filter(({ text }) => /^\$\d+$/.test(text));
+  const names = new Map(passed.map(({ name, text }) => [name, Number(text.slice(1))]));
+  operator.reading.namesAbove.set(operator.inputNodes(1)[0], names);
   const [input] = operator.inputs(1);
   const outputs = operator.takeAll(() => true).flatMap((attribute) => outputsIn(attribute, operator, input));
   return project(operator, input, outputs, new Windows(input));
@@ -108,6 +111,8 @@ class Slots {
   }
 
   private extent(term: Term): Extent {
+    if (term.kind === "lambda") return this.extent(term.body);
+    if (term.kind === "member") return this.extent(term.struct);
     if (term.kind !== "call") return { size: 1, depth: 1 };
     const keys = term.over ? [...term.over.partitionBy, ...term.over.orderBy.map(({ key }) => key)] : [];
     const extent =

@@ -25,6 +25,9 @@ export type Term = { readonly start: number } & (
   | { readonly kind: "word"; readonly word: string }
   | { readonly kind: "sarg"; readonly sarg: Sarg }
   | { readonly kind: "plan"; readonly root: OperatorNode }
+  | { readonly kind: "lambda"; readonly body: Term }
+  /** The one parameter of the lambda around it. */
+  | { readonly kind: "element" }
   | CallTerm
 );
 
@@ -73,7 +76,6 @@ const FOREIGN: readonly (readonly [RegExp, string])[] = [
   [/X'/y, "a binary literal"],
   [/\([\w, ]*\) ->/y, "a lambda expression"],
   [/(?:MULTI)?(?:POINT|LINESTRING|POLYGON) /y, "a geometry literal"],
-  [/-?Infinity|NaN/y, "a double that is not finite"],
 ];
 
 /** `DESC`, `ASC-nulls-first`, `DESC LAST`, `NULLS FIRST` and the like, or nothing. NULL sorts high unless it says otherwise. */
@@ -124,6 +126,8 @@ const plainCall = (start: number, name: string, args: readonly Term[]): CallTerm
 
 export class TermReader {
   private depth = 0;
+  /** The parameter of the lambda that is being read. */
+  private parameter?: string;
 
   constructor(
     private readonly cursor: Cursor,
@@ -141,6 +145,7 @@ export class TermReader {
     return this.cursor.source.at(start, () => {
       if (++this.depth > MAX_PLAN_EXPRESSION_DEPTH) throw tooDeep(this.cursor.source, start);
       const term =
+        this.lambda(start) ??
         this.flinkTerm(start) ??
         this.reference(start) ??
         this.constant(start) ??
@@ -172,6 +177,21 @@ export class TermReader {
     const distance = this.cursor.take("UNBOUNDED") ? undefined : this.term();
     const [side] = this.cursor.match(/PRECEDING|FOLLOWING/y) ?? this.cursor.fail();
     return { sign: side === "PRECEDING" ? -1 : 1, distance };
+  }
+
+  /** `(X) -> body` outside any other lambda, or its parameter. */
+  private lambda(start: number): Term | undefined {
+    const { cursor, parameter } = this;
+    if (parameter !== undefined) {
+      if (cursor.match(/\w+(?![\w(.:])/y)?.[0] === parameter) return { kind: "element", start };
+      cursor.offset = start;
+      return undefined;
+    }
+    this.parameter = cursor.match(/\(([A-Za-z_]\w*)\) ->/y)?.[1];
+    if (this.parameter === undefined) return undefined;
+    const body = this.term();
+    this.parameter = undefined;
+    return { kind: "lambda", start, body };
   }
 
   /** A column's name, `CAST(a AS INTEGER)`, or `(a + b)`. */

@@ -1,4 +1,5 @@
 /** Correlated references, such as `$cor0.DEPTNO`: which operator binds the variable, and which column is meant. */
+import { doubtThat, type Doubt } from "../../../model/doubt.js";
 import { InvalidPlanError, UnsupportedError } from "../../../model/errors.js";
 import type { Column } from "../../../model/plan.js";
 import type { RowShape } from "./relation.js";
@@ -14,7 +15,14 @@ export interface Binder {
   readonly uses: Uses;
   /** A Correlate's `requiredColumns`. Absent for an operator with subqueries, which may bind without saying so. */
   readonly required?: readonly number[];
+  /** The positions to which the projection above it gives these names. */
+  readonly namesAbove?: ReadonlyMap<string, number>;
 }
+
+const NAMED_ABOVE = doubtThat(
+  "a column of Values has the name that the projection above gives it",
+  "the text does not show that",
+);
 
 /** `expr#3=[$cor0]` in a Calc, or `$cor0.NAME` or `$t3.NAME`. */
 const DEFINITION_OR_USE = /expr#(\d+)=\[(\$cor\d+)\]|(\$cor\d+|\$t\d+)\.([^\s,()[\]]+)/g;
@@ -86,10 +94,18 @@ function guessBinder(binders: readonly Binder[], variable: string): Binder {
 }
 
 /** `binders` are the enclosing operators, outermost first. */
-export function correlatedColumn(binders: readonly Binder[], variable: string, field: string): Column {
+export function correlatedColumn(
+  binders: readonly Binder[],
+  variable: string,
+  field: string,
+  doubts: Set<Doubt>,
+): Column {
   const binder =
     binders.findLast(({ declared }) => declared.includes(variable)) ?? guessBinder(binders, variable);
-  const position = positionOf(binder, variable, field);
+  const shown = positionOf(binder, variable, field);
+  const above = binder.namesAbove?.get(field);
+  const position = shown ?? (above !== undefined && binder.row.names[above] === "" ? above : undefined);
+  if (position !== shown) doubts.add(NAMED_ABOVE);
   // Calcite goes by position, so a name that the row seems to lack is no proof of a malformed plan.
   if (position === undefined) {
     throw new UnsupportedError(

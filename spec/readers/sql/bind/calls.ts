@@ -96,7 +96,8 @@ function checkedArguments(
   return args.map((arg, index) => {
     const unreadable =
       arg.type.kind === "opaque" ||
-      ((isInterval(arg.type) || arg.type.members) && NUMERIC_AGGREGATE.test(fn));
+      ((isInterval(arg.type) || (arg.type.members && !dialect.conventions.pinotFunctions)) &&
+        NUMERIC_AGGREGATE.test(fn));
     if (unreadable && fn !== "count") throw new UnsupportedError(`${name} of ${typeName(arg.type)} values`);
     if (index >= firstParameter(fn) || (isOffset && index === 1)) {
       if (arg.kind !== "literal" || arg.value === null)

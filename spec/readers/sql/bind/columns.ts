@@ -1,7 +1,8 @@
 /** Resolves column references. */
 import type { ColumnRef } from "libpg-query";
 import { UnsupportedError } from "../../../model/errors.js";
-import type { Expr } from "../../../model/expr.js";
+import { literal, type Expr } from "../../../model/expr.js";
+import { DOUBLE } from "../../../model/types.js";
 import { parameter } from "../../../model/unknown-functions.js";
 import type { Name } from "../text/parser.js";
 import { bindField } from "./nested.js";
@@ -75,6 +76,8 @@ function notAColumn(name: Name, scope: Scope): Expr {
   const { context } = scope;
   if (name.quoted && context.conventions.mysqlText) return stringLiteral(name.text, context);
   if (!name.quoted && name.text.toLowerCase() === "user") return sessionLiteral("user", context);
+  if (!name.quoted && name.text.toLowerCase() === "pi" && context.conventions.calciteShapes)
+    return literal(Math.PI, DOUBLE);
   if (/^([$?]\d+|[:@]\w+)$/.test(name.text)) return parameter(name.text);
   const visible = chain(scope).flatMap((level) => level.fields.map((field) => field.name));
   throw errorAt(context, name, `unknown column ${name.text}`, choices("columns", visible));

@@ -2,7 +2,7 @@
 import type { BooleanTest, CaseExpr, Node, NullTest } from "libpg-query";
 import { coerce } from "../../../model/casts.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
-import { allOf, literal, type Expr } from "../../../model/expr.js";
+import { allOf, anyOf, literal, type Expr } from "../../../model/expr.js";
 import { asGuess } from "../../../model/json-typing.js";
 import type { ScalarFunction } from "../../../model/scalar-functions.js";
 import { BOOLEAN, INTEGER, isNumeric, typeName } from "../../../model/types.js";
@@ -117,11 +117,12 @@ function bindNode(node: Node, scope: Scope): Expr {
   throw unsupportedNode(node);
 }
 
-/** A row IS NULL when all its fields are, and IS NOT NULL when none is. */
+/** A row IS NULL when all its fields are. It IS NOT NULL when none is or, in Calcite, when not all are. */
 function bindNullTest({ arg, nulltesttype }: NullTest, scope: Scope): Expr {
   const fn = nulltesttype === "IS_NOT_NULL" ? "is_not_null" : "is_null";
   if (arg && !("RowExpr" in arg)) return nullTest(fn, bindExpr(arg, scope), scope.context.dialect);
-  return allOf(bindRow(arg, scope).map((field) => call(fn, [field], scope.context.dialect)));
+  const tests = bindRow(arg, scope).map((field) => call(fn, [field], scope.context.dialect));
+  return fn === "is_not_null" && scope.context.conventions.calciteShapes ? anyOf(tests) : allOf(tests);
 }
 
 function bindCase({ arg, args = [], defresult }: CaseExpr, scope: Scope): Expr {

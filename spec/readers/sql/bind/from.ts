@@ -164,7 +164,15 @@ export function bindFromItem(node: Node | undefined, outer: Scope, lateral: Scop
       if (!node || !("RangeSubselect" in node)) throw unsupportedNode(node ?? { List: {} });
       const { subquery, alias, lateral: isLateral } = node.RangeSubselect;
       const query = bindQuery(subquery, isLateral ? lateral : outer);
-      return aliased({ plan: query.plan, fields: fieldsOf(query), relations: [] }, alias, context);
+      // In Calcite the alias of a VALUES of one column names that column too.
+      const isValues = subquery && "SelectStmt" in subquery && subquery.SelectStmt.valuesLists;
+      const sharesName = isValues && alias && context.conventions.calciteShapes && query.names.length === 1;
+      const names = sharesName ? [context.source.name(alias.aliasname)] : query.names;
+      return aliased(
+        { plan: query.plan, fields: fieldsOf({ ...query, names }), relations: [] },
+        alias,
+        context,
+      );
     }),
   );
 }

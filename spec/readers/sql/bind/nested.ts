@@ -1,17 +1,16 @@
 /** Binds arrays and structs: their constructors, subscripts, fields and NULL tests. */
-import type { A_Indirection, Node } from "libpg-query";
+import type { A_ArrayExpr, A_Indirection, Node } from "libpg-query";
 import { subscripted } from "../../../model/array-functions.js";
+import { mapOfPairs, multisetOfElements } from "../../../model/collection-functions.js";
 import type { Dialect } from "../../../model/dialect.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
-import { allOf, anyOf, literal, predicate, ref, type Expr } from "../../../model/expr.js";
-import { orderedAggregateNamed } from "../../../model/ordered-aggregates.js";
-import { arrayOf } from "../../../model/nested-types.js";
-import { newColumn, outputOf, type Plan } from "../../../model/plan.js";
+import { allOf, anyOf, literal, predicate, type Expr } from "../../../model/expr.js";
+import type { Collection } from "../../../model/nested-types.js";
 import { INTEGER, typeName } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { fieldAt, fieldNamed } from "../../../model/unnest.js";
+import { typeOfAlternatives, widen } from "./alternatives.js";
 import { bindAll, bindExpr } from "./expression.js";
-import { Projection } from "./projection.js";
 import type { Scope } from "./scope.js";
 
 const LAST_POSITION = literal(2 ** 31 - 1, INTEGER);
@@ -35,6 +34,7 @@ export function bindIndirection({ arg, indirection = [] }: A_Indirection, scope:
       if (!isSlice) return subscripted(value, bindExpr(uidx, scope), dialect);
       if (
         value.type.kind !== "array" ||
+        value.type.form ||
         !conventions.postgresRules ||
         indirection.some((each) => each !== step && "A_Indices" in each)
       )
@@ -46,9 +46,38 @@ export function bindIndirection({ arg, indirection = [] }: A_Indirection, scope:
   );
 }
 
+/** What the ARRAY at this place was written as. */
+export function collectionAt(location: number | undefined, { context }: Scope): Collection {
+  const { mark } = context.source.tokenAt(location);
+  return mark === "map" || mark === "multiset" ? mark : "array";
+}
+
+/** Calcite pads CHAR elements to one length, and a map's keys and its values each to theirs. */
+function padded(args: readonly Expr[], period: number, dialect: Dialect): readonly Expr[] {
+  if (!dialect.padsChar) return args;
+  const types = Array.from({ length: period }, (_, side) =>
+    typeOfAlternatives(
+      args.filter((_, index) => index % period === side),
+      dialect,
+    ),
+  );
+  return args.map((arg, index) =>
+    types[index % period].fixed ? widen(arg, types[index % period], dialect) : arg,
+  );
+}
+
+function bindCollection({ elements, location }: A_ArrayExpr, scope: Scope): Expr {
+  const { dialect } = scope.context;
+  const collection = collectionAt(location, scope);
+  const args = padded(bindAll(elements, scope), collection === "map" ? 2 : 1, dialect);
+  if (collection === "array") return call("array", args, dialect);
+  if (args.length === 0) throw new InputError(`a ${collection.toUpperCase()} needs an element`);
+  return (collection === "map" ? mapOfPairs : multisetOfElements)(args, dialect);
+}
+
 export function bindConstructor(node: Node, scope: Scope): Expr | undefined {
   const { dialect } = scope.context;
-  if ("A_ArrayExpr" in node) return call("array", bindAll(node.A_ArrayExpr.elements, scope), dialect);
+  if ("A_ArrayExpr" in node) return bindCollection(node.A_ArrayExpr, scope);
   return "RowExpr" in node && node.RowExpr.args
     ? call("row", bindAll(node.RowExpr.args, scope), dialect)
     : undefined;
@@ -60,28 +89,4 @@ export function nullTest(fn: "is_null" | "is_not_null", value: Expr, dialect: Di
   if (value.type.kind !== "struct" || !dialect.conventions.postgresRules) return test;
   const fields = (value.type.members ?? []).map((_, index) => predicate(fn, fieldAt(value, index, dialect)));
   return fn === "is_null" ? anyOf([test, allOf(fields)]) : allOf(fields);
-}
-
-/** `ARRAY(SELECT …)`, as a scalar subquery that aggregates the rows in their order. */
-export function arrayOfRows(query: Plan, dialect: Dialect): Expr {
-  const [value, ...others] = outputOf(query);
-  const drops =
-    query.kind === "project" && query.input.kind === "sort" && query.items[0].expr.kind === "column";
-  const rows = drops && outputOf(query.input).some(({ id }) => id === value.id) ? query.input : query;
-  const order = (rows.kind === "sort" ? rows.keys : []).flatMap(({ column, ...direction }) =>
-    outputOf(rows).flatMap((key) => (key.id === column ? [{ expr: ref(key), ...direction }] : [])),
-  );
-  const ordered = orderedAggregateNamed("array_agg", dialect)?.([ref(value)], order, dialect);
-  if (!ordered || others.length > 0) throw new UnsupportedError("this ARRAY subquery");
-  const entries = new Projection(rows);
-  const entry = entries.add(ordered.entry, "entry");
-  const column = newColumn("entries", arrayOf(entry.type));
-  const plan: Plan = {
-    kind: "aggregate",
-    input: entries.build(),
-    keys: [],
-    calls: [{ column, fn: "collect", args: [ref(entry)] }],
-  };
-  const array = ordered.finish({ kind: "subquery", form: "scalar", plan, operands: [], type: column.type });
-  return call("coalesce", [array, literal("", array.type)], dialect);
 }

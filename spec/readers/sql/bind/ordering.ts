@@ -60,6 +60,8 @@ function bindCount(node: Node | undefined, outer: Scope): number | undefined {
     const count = constantNumber(bindExpr(node, scope));
     if (count === undefined) throw new UnsupportedError("a LIMIT or OFFSET that is not a constant");
     if (count === null) return undefined;
+    if (count > 0 && !Number.isInteger(count) && !scope.context.conventions.mysqlText)
+      throw new UnsupportedError("a LIMIT or OFFSET with a fraction");
     if (!Number.isInteger(count) || count < 0)
       throw new InputError("LIMIT or OFFSET must be an integer of at least 0");
     return Math.min(count, Number.MAX_SAFE_INTEGER);

@@ -60,7 +60,13 @@ function bindValues(lists: readonly Node[], outer: Scope): BoundQuery {
     windows: undefined,
     clause: "VALUES",
   };
-  const written = lists.map((list) => bindAll("List" in list ? list.List.items : [], scope));
+  const written = lists.map((list) => {
+    const items = ("List" in list && list.List.items) || [];
+    // Calcite takes `(ROW(1, 2))` for a row of two columns.
+    const fields =
+      conventions.calciteShapes && items.length === 1 && "RowExpr" in items[0] && items[0].RowExpr.args;
+    return bindAll(fields || items, scope);
+  });
   const ragged = written.findIndex((row) => row.length !== written[0].length);
   if (ragged >= 0) {
     throw new InputError("the rows of VALUES differ in length", source.position(locationOf(lists[ragged])));

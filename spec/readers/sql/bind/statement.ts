@@ -3,6 +3,7 @@ import type { Catalog } from "../../../model/catalog.js";
 import type { Dialect } from "../../../model/dialect.js";
 import { InputError, positionAt } from "../../../model/errors.js";
 import { MAX_STATEMENT_CHARACTERS } from "../../../model/limits.js";
+import { withMultiValues } from "../../../model/multi-values.js";
 import type { Query, Statement } from "../../../model/query.js";
 import { bindQuery } from "./query.js";
 import { rootScope } from "./scope.js";
@@ -58,7 +59,13 @@ export function bindSubstatement(
   const { plan, names } = bindQuery(source.root, scope);
   const { sessionValues, sharesChoices, doubts } = scope.context;
   return {
-    query: { plan, source: "sql", sharesChoices, sessionValues: [...sessionValues], doubts: [...doubts] },
+    query: {
+      plan: withMultiValues(plan, dialect, doubts),
+      source: "sql",
+      sharesChoices,
+      sessionValues: [...sessionValues],
+      doubts: [...doubts],
+    },
     names,
   };
 }
@@ -80,7 +87,7 @@ export function bindStatement(
     return written ? [{ hints: written, ...(table !== undefined && { table }) }] : [];
   });
   return {
-    plan: separateRepeatedSubqueries(plan),
+    plan: separateRepeatedSubqueries(withMultiValues(plan, dialect, doubts)),
     source: "sql",
     ordered: "SelectStmt" in source.root && source.root.SelectStmt.sortClause !== undefined,
     ...(sharesChoices && { sharesChoices }),

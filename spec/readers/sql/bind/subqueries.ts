@@ -1,12 +1,13 @@
 /** Binds EXISTS, UNIQUE, IN, SOME, ALL and scalar subqueries. */
 import type { SubLink } from "libpg-query";
+import { collectionSubquery } from "../../../model/collected-rows.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { predicate, ref, type Expr, type Subquery } from "../../../model/expr.js";
 import { outputOf, type Plan } from "../../../model/plan.js";
 import { NEGATED } from "../../../model/scalar-functions.js";
 import { BOOLEAN } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
-import { arrayOfRows } from "./nested.js";
+import { collectionAt } from "./nested.js";
 import { bindRow, COMPARISON_OPERATORS } from "./operators.js";
 import { convertColumns } from "./projection.js";
 import { bindQuery } from "./query.js";
@@ -58,8 +59,9 @@ function subqueryOf(link: SubLink, plan: Plan, scope: Scope): Subquery {
 }
 
 export function bindSubquery(link: SubLink, scope: Scope): Expr {
-  const { plan } = bindQuery(link.subselect, scope);
-  if (link.subLinkType === "ARRAY_SUBLINK") return arrayOfRows(plan, scope.context.dialect);
+  const collection = link.subLinkType === "ARRAY_SUBLINK" ? collectionAt(link.location, scope) : undefined;
+  const { plan } = bindQuery(link.subselect, scope, collection === "array");
+  if (collection) return collectionSubquery(plan, collection, scope.context.dialect);
   const subquery = subqueryOf(link, plan, scope);
   rememberText(subquery.plan, scope.context.source.fingerprint({ SubLink: link }));
   return link.subLinkType === "ALL_SUBLINK" ? predicate("not", subquery) : subquery;

@@ -7,7 +7,7 @@ import type { Column, Plan } from "../../../model/plan.js";
 import { columnsOf } from "../../../model/traverse.js";
 import { BIGINT, typeName } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
-import { newPosition, unnestedColumns, withPositions } from "../../../model/unnest.js";
+import { doubtsAboutUnnest, newPosition, unnestedColumns, withPositions } from "../../../model/unnest.js";
 import { bindAll } from "./expression.js";
 import { aliased, fieldsOf } from "./from.js";
 import { Projection } from "./projection.js";
@@ -25,7 +25,7 @@ export function bindSelectedUnnest(node: FuncCall, scope: Scope): Expr {
   const { unnesting, windows, context } = scope;
   const [array, ...others] = bindAll(node.args, { ...scope, unnesting: undefined });
   if (!unnesting || !windows || others.length > 0) throw new UnsupportedError(`UNNEST in ${scope.clause}`);
-  if (array?.type.kind !== "array")
+  if (array?.type.kind !== "array" || array.type.form)
     throw new UnsupportedError(`UNNEST of ${array ? typeName(array.type) : "nothing"}`);
   unnesting.arrays.push(array);
   return call("item", [array, ref(unnesting.position)], context.dialect);
@@ -55,9 +55,8 @@ export function bindUnnestItem(
   if (!first || !("FuncCall" in first) || source.lastName(first.FuncCall.funcname) !== "unnest")
     return undefined;
   const arrays = bindAll(first.FuncCall.args, { ...scope, aggregates: undefined, windows: undefined });
-  // Other engines may combine several arrays otherwise than side by side.
-  if (arrays.length === 0 || (arrays.length > 1 && !conventions.postgresRules))
-    throw new UnsupportedError(`UNNEST of ${arrays.length} arrays`);
+  if (arrays.length === 0) throw new UnsupportedError("UNNEST of nothing");
+  for (const doubt of doubtsAboutUnnest(arrays, ordinality === true, dialect)) context.doubts.add(doubt);
   const position = newPosition();
   const columns = arrays.flatMap((array) => unnestedColumns(array, position, dialect));
   const unnamed = alias && columns.length === 1 ? source.name(alias.aliasname) : { text: "unnest" };

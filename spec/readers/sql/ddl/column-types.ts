@@ -5,7 +5,7 @@ import { is, spelling, type Group } from "../text/tokens.js";
 import { namedType, opaqueType } from "../bind/type-names.js";
 import type { Cursor } from "./cursor.js";
 import type { ColumnType, Draft } from "./draft.js";
-import { angledType, readArraySuffixes, readFields } from "./nested-types.js";
+import { angledType, readArraySuffixes, readFields, readMap } from "./nested-types.js";
 
 const MODIFIER_WORDS = ["precision", "varying"];
 const ZONES = ["with time zone", "without time zone", "with local time zone"];
@@ -53,6 +53,8 @@ export function readColumnType(cursor: Cursor, draft: Draft): ColumnType {
 function readElementType(cursor: Cursor, draft: Draft): ColumnType {
   if (cursor.sees("row", "struct") && is(cursor.peek(1), "(") && cursor.next())
     return { type: readFields(cursor.list("fields"), (part) => readColumnType(part, draft)) };
+  if (cursor.sees("map") && is(cursor.peek(1), "(") && cursor.next())
+    return { type: readMap(cursor.list("types"), (part) => readColumnType(part, draft)) };
   if (cursor.sees(...CONSTRAINT_WORDS)) throw cursor.expected("a type");
   const start = cursor.offset;
   const words = [cursor.path("a type").reverse()[0].text.toLowerCase(), cursor.take(...MODIFIER_WORDS)];

@@ -1,6 +1,13 @@
-/** Reads the types of arrays and structs. One that the model cannot hold is opaque. */
+/** Reads the types of arrays, multisets, maps and structs. One that the model cannot hold is opaque. */
 import { InputError, UnsupportedError } from "../../../model/errors.js";
-import { arrayOf, canNest, MAX_TYPE_DEPTH, structOf } from "../../../model/nested-types.js";
+import {
+  arrayOf,
+  canNest,
+  mapOf,
+  MAX_TYPE_DEPTH,
+  multisetOf,
+  structOf,
+} from "../../../model/nested-types.js";
 import { typeName, type Member, type SqlType } from "../../../model/types.js";
 import { namedType, opaqueType } from "../bind/type-names.js";
 import type { Cursor } from "./cursor.js";
@@ -20,6 +27,17 @@ function struct(members: readonly Member[]): SqlType {
     : opaqueType("row");
 }
 
+function mapType(parts: readonly Member[]): SqlType {
+  const [key, value] = parts;
+  const isHeld = parts.length === 2 && canNest(struct(parts));
+  return isHeld ? mapOf(key.type, value.type, value.notNull) : opaqueType("map");
+}
+
+/** The `(VARCHAR, INT)` of MAP. */
+export function readMap(parts: readonly Cursor[], readType: (cursor: Cursor) => ColumnType): SqlType {
+  return mapType(parts.map((part) => ({ name: "", type: plainType(readType(part)) })));
+}
+
 /** Applies `[]`, `[3]`, `ARRAY`, `NOT NULL ARRAY` and `MULTISET`. */
 export function readArraySuffixes(cursor: Cursor, element: ColumnType): ColumnType {
   let result = element;
@@ -27,9 +45,11 @@ export function readArraySuffixes(cursor: Cursor, element: ColumnType): ColumnTy
     if (word === "array") cursor.take("[");
     const type = plainType(result);
     // In PostgreSQL more brackets make more dimensions, not arrays of arrays.
-    const isKnown = canNest(type) && !word.endsWith("multiset") && !(word === "[" && type.kind === "array");
+    const isKnown = canNest(type) && !(word === "[" && type.kind === "array");
     result = {
-      type: isKnown ? arrayOf(type, word.startsWith("not")) : opaqueType(`${typeName(type)} array`),
+      type: isKnown
+        ? (word.endsWith("multiset") ? multisetOf : arrayOf)(type, word.startsWith("not"))
+        : opaqueType(`${typeName(type)} array`),
     };
   }
   return result;
@@ -51,7 +71,7 @@ export function readFields(parts: readonly Cursor[], readType: (cursor: Cursor) 
   );
 }
 
-/** `ARRAY<INT>` and `STRUCT<a:INT, b:TEXT>`, from their words and signs. Undefined for any other type. */
+/** `ARRAY<INT>`, `MAP<INT, TEXT>` and `STRUCT<a:INT, b:TEXT>`, from their words and signs. Undefined for any other type. */
 export function angledType(words: readonly string[], { dialect }: Draft): SqlType | undefined {
   const rest = words.flatMap((word) => (/^[<>]+$/.test(word) ? [...word] : [word])).reverse();
   const take = (word: string): boolean => rest.at(-1)?.toLowerCase() === word && rest.pop() !== undefined;
@@ -64,14 +84,16 @@ export function angledType(words: readonly string[], { dialect }: Draft): SqlTyp
     }
     const members: Member[] = [];
     do {
-      const field = name === "array" ? "" : (rest.pop() ?? "");
+      const field = name === "array" || name === "map" ? "" : (rest.pop() ?? "");
       take(":");
-      const type = read(depth + 1);
+      let type = read(depth + 1);
+      while (canNest(type) && take("array")) type = arrayOf(type);
       // Pinot's multi-value columns hold no NULL.
       const notNull = (take("not") && take("null")) || dialect.conventions.pinotFunctions;
       members.push({ name: field, type, ...(notNull && { notNull }) });
     } while (name !== "array" && take(","));
-    if (!take(">") || !/^(array|struct|row)$/.test(name)) throw new UnsupportedError("this type");
+    if (!take(">") || !/^(array|map|struct|row)$/.test(name)) throw new UnsupportedError("this type");
+    if (name === "map") return mapType(members);
     const whole = struct(members);
     return name === "array" && whole.kind === "struct" ? { ...whole, kind: "array" } : whole;
   };

@@ -1,12 +1,15 @@
 /** MySQL's `column->'$.a'` and `column->>'$.a'`, which bind more tightly than any operator. */
+import { positionAt, UnsupportedError } from "../../../model/errors.js";
 import { groupOf, is, raw, type Item } from "./tokens.js";
 
 const isName = (item: Item | undefined): boolean => item?.kind === "word" || item?.kind === "name";
 
-export function rewriteJsonArrows(items: readonly Item[]): Item[] {
+export function rewriteJsonArrows(items: readonly Item[], text: string): Item[] {
   const out: Item[] = [];
   for (let index = 0; index < items.length; index++) {
     const [item, path] = [items[index], items[index + 1]];
+    if (is(item, "->") && path?.kind !== "string")
+      throw new UnsupportedError("a lambda expression", positionAt(text, item.offset));
     if (!is(item, "->", "->>") || path?.kind !== "string" || !isName(out.at(-1))) {
       out.push(item);
       continue;

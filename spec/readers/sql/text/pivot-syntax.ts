@@ -89,27 +89,27 @@ function unpivot(
       alias && alias.kind !== "word" && alias.kind !== "name"
         ? alias
         : { kind: "string", text: alias?.text ?? folded, offset: at.offset };
-    return [groupOf(joined([...partsOf([label]), ...partsOf(items)], comma), at)];
+    // One made-up label serves every key.
+    const labels = alias ? partsOf([label]) : partsOf(keys).map(() => [label]);
+    return [groupOf(joined([...labels, ...partsOf(items)], comma), at)];
   });
+  // A new column may have the name of one that it replaces, so it gets that name last.
+  const names = [...partsOf(keys), ...partsOf(measures)];
+  const interim = names.map((_, index) => [raw(`"@unpivot${index}"`, at)]);
   const hasValue = joined(
-    partsOf(measures).map((part) => [raw('"@unpivot".', at), ...part, raw("is not null", at)]),
+    interim.slice(partsOf(keys).length).map((part) => [...part, raw("is not null", at)]),
     raw("or", at),
   );
   return [
     raw(`select *, "${EXCEPT_MARKER}"`, at),
-    groupOf(
-      joined(
-        entries.flatMap(({ items }) => partsOf(items)),
-        comma,
-      ),
-      at,
-    ),
+    groupOf(joined([...entries.flatMap(({ items }) => partsOf(items)), ...interim], comma), at),
+    ...names.flatMap((name, index) => [comma, ...interim[index], raw("as", at), ...name]),
     raw("from", at),
     ...source,
     raw("cross join lateral", at),
     groupOf([raw("values", at), ...joined(rows, comma)], at),
     raw('"@unpivot"', at),
-    groupOf(joined([...partsOf(keys), ...partsOf(measures)], comma), at),
+    groupOf(joined(interim, comma), at),
     ...(keepsNulls ? [] : [raw("where", at), ...hasValue]),
   ];
 }

@@ -1,7 +1,9 @@
 /** Brings a statement's tokens into the grammar that PostgreSQL's parser accepts. */
 import type { Conventions } from "../../../model/dialect.js";
 import { unbracketTables } from "./bracketed-tables.js";
+import { rewriteCalciteForms } from "./calcite-syntax.js";
 import { nestOuterClauses, rewriteClauses } from "./clause-syntax.js";
+import { rewriteCollections } from "./collection-syntax.js";
 import { rewriteExpressions } from "./expression-syntax.js";
 import { rewriteJoins } from "./join-syntax.js";
 import { rewriteJsonArrows } from "./json-syntax.js";
@@ -52,10 +54,14 @@ export function prepass(statement: readonly Item[], text: string, conventions: C
   const tokens: PreparedToken[] = [];
   const visit = (original: readonly Item[], inCast: boolean): void => {
     const spelled = conventions.mysqlText
-      ? rewriteMysqlOperators(rewriteJsonArrows(original), text)
+      ? rewriteMysqlOperators(rewriteJsonArrows(original, text), text)
       : original;
-    refuseUnreadable(spelled, text);
-    const listed = rewritePivots(unbracketTables(rewriteLists(spelled)), text, conventions);
+    const collected =
+      conventions.calciteShapes && !conventions.pinotFunctions
+        ? rewriteCollections(rewriteCalciteForms(spelled, text), text)
+        : spelled;
+    refuseUnreadable(collected, text);
+    const listed = rewritePivots(unbracketTables(rewriteLists(collected)), text, conventions);
     const nested = conventions.postgresRules ? listed : nestOuterClauses(listed);
     const items = rewriteExpressions(rewriteJoins(rewriteClauses(nested)));
     items.forEach((item, index) => {

@@ -13,7 +13,9 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
     case "positional":
       return is(next, ...JOIN_WORDS) && !is(previous, "as") ? `${word.toUpperCase()} JOIN` : undefined;
     case "measure":
-      return is(previous, "as") && next?.kind === "word" && !is(next, "from") ? "AS MEASURE" : undefined;
+      return is(previous, "as") && /^(word|name)$/.test(next?.kind) && !is(next, "from")
+        ? "AS MEASURE"
+        : undefined;
     case "table":
       return isParenthesised(next) ? "a table function" : undefined;
     case "within": {
