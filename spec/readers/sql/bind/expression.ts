@@ -121,6 +121,8 @@ function bindNode(node: Node, scope: Scope): Expr {
 function bindNullTest({ arg, nulltesttype }: NullTest, scope: Scope): Expr {
   const fn = nulltesttype === "IS_NOT_NULL" ? "is_not_null" : "is_null";
   if (arg && !("RowExpr" in arg)) return nullTest(fn, bindExpr(arg, scope), scope.context.dialect);
+  if (scope.context.conventions.mysqlText)
+    throw new UnsupportedError("IS NULL of a row, which MySQL refuses");
   const tests = bindRow(arg, scope).map((field) => call(fn, [field], scope.context.dialect));
   return fn === "is_not_null" && scope.context.conventions.calciteShapes ? anyOf(tests) : allOf(tests);
 }
