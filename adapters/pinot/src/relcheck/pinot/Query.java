@@ -49,11 +49,8 @@ final class Query {
     request.get("options").properties().forEach(option -> written.put(option.getKey(), option.getValue().asText()));
     options = QueryOptionsUtils.resolveCaseInsensitiveOptions(written);
     Rules.choose(request, options);
-    // Without it no column holds NULL and MIN of nothing is a number, which is not what SQL means.
+    // Pinot's default is off, but relcheck takes a query that does not say so to mean what it does in SQL.
     options.putIfAbsent(QueryOptionKey.ENABLE_NULL_HANDLING, "true");
-    if (!QueryOptionsUtils.isNullHandlingEnabled(options)) {
-      throw new Declined("enableNullHandling=false, which departs from SQL by design");
-    }
     environment =
         new QueryEnvironment(
             QueryEnvironment.configBuilder()
@@ -61,7 +58,7 @@ final class Query {
                 .database(CommonConstants.DEFAULT_DATABASE)
                 .tableCache(cluster.tableCache())
                 .workerManager(cluster.workerManager())
-                .isNullHandlingEnabled(true)
+                .isNullHandlingEnabled(QueryOptionsUtils.isNullHandlingEnabled(options))
                 .build());
   }
 
