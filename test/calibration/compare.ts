@@ -1,8 +1,11 @@
 /** Runs a recorded probe on the executor and the oracle, and says where they differ from the engine. */
+import { assumeNullHandling } from "../../harness/verifier/null-handling.js";
+import type { Original } from "../../harness/verifier/pair.js";
 import { executor } from "../../reference-impl/executor/index.js";
 import { tableKey, type Catalog } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import { LocatedError } from "../../spec/model/errors.js";
+import type { Statement } from "../../spec/model/query.js";
 import { typeName } from "../../spec/model/types.js";
 import type { ValueRules } from "../../spec/model/value-rules.js";
 import { parseValue, valueText, type Row, type Value } from "../../spec/model/values.js";
@@ -35,6 +38,7 @@ export interface Setting {
   readonly dialect: Dialect;
   /** As in `Source`. */
   readonly isPartial?: boolean;
+  readonly settings?: string;
   readonly oracle?: Oracle;
 }
 
@@ -84,6 +88,18 @@ function onExecutor(
   };
 }
 
+/** Whether the mode that the statement sets leaves the model with a claim about these rows. */
+function claimsUnder(original: Original, width: number): (rows: readonly Row[]) => boolean {
+  const { catalog, dialect, doubts = [] } = assumeNullHandling(original);
+  const { columns } = catalog.tables[0];
+  const readings = doubts
+    .flatMap((doubt) => doubt.readings ?? [])
+    .map(({ left }) => onExecutor(prepare(left, dialect), width));
+  return (rows) =>
+    rows.every((row) => row.every((value, i) => value !== null || !columns[i].notNull)) &&
+    readings.every((run) => run(rows) !== "error");
+}
+
 /** A scalar's samples are rows of one table, so that SQLite runs once. */
 function onOracle(
   session: OracleSession,
@@ -100,15 +116,16 @@ function onOracle(
 }
 
 export function compare(recorded: Recorded, setting: Setting): Comparison {
-  const { edges, isPartial, oracle } = setting;
+  const { edges, isPartial, settings = "", oracle } = setting;
   const dialect = { ...setting.dialect, isBeingCalibrated: true };
   const { probe, answers } = recorded;
   const nothing = { agreed: 0, unclaimed: 0, differences: [] };
   if (!answers) return nothing;
   const catalog = catalogOf(probe, edges, dialect);
+  let statement: Statement;
   let program: Program;
   try {
-    const statement = parseStatement(queryOf(probe), catalog, dialect);
+    statement = parseStatement(settings + queryOf(probe), catalog, dialect);
     if (foreignCallsOf(statement.plan).length > 0) return nothing;
     if (statement.doubts?.length) return { ...nothing, unclaimed: answers.length };
     program = prepare(statement, dialect);
@@ -137,12 +154,14 @@ export function compare(recorded: Recorded, setting: Setting): Comparison {
     return false;
   };
 
-  const run = onExecutor(program, catalog.tables[0].columns.length);
+  const width = catalog.tables[0].columns.length;
+  const run = onExecutor(program, width);
+  const claims = claimsUnder({ catalog, dialect, left: statement }, width);
   const valued: { index: number; rows: Row[] }[] = [];
   let [agreed, unclaimed] = [0, 0];
   samples.forEach((sample, index) => {
     const rows = rowsOf(sample, catalog, dialect.values);
-    const ours = rows && run(rows);
+    const ours = rows && claims(rows) && run(rows);
     if (!rows || !ours || (isPartial && ours !== "error" && answers[index] === "error")) unclaimed++;
     else if (!agrees(index, "executor", ours)) return;
     // The oracle is only ever given databases on which the executor raised no error.

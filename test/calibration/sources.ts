@@ -15,6 +15,8 @@ export interface Source {
    * no answer, and a number or an instant is compared whatever its type.
    */
   readonly isPartial?: boolean;
+  /** The `SET` statements that stand before each probe. */
+  readonly settings?: string;
 }
 
 const PINOT_FAULTS: Source["faults"] = [
@@ -25,9 +27,10 @@ const PINOT_FAULTS: Source["faults"] = [
   [/^9223372036854775808 /, "the literal wraps around"],
 ];
 
-const pinot = (stage: "leaf" | "later"): Source => ({
+const pinot = (stage: "leaf" | "later", settings = ""): Source => ({
   dialect: "pinot",
-  open: async () => (await import("./engines/adapter.js")).openPinot(stage),
+  settings,
+  open: async () => (await import("./engines/adapter.js")).openPinot(stage, settings),
   faults:
     stage === "leaf" ? PINOT_FAULTS : [...PINOT_FAULTS, [/^a IN \(2, 7\) over \(dec/, "2.00 is not in it"]],
   isPartial: true,
@@ -53,6 +56,7 @@ export const SOURCES: Readonly<Record<string, Source>> = {
   },
   pinot: pinot("leaf"),
   "pinot-later": pinot("later"),
+  "pinot-no-nulls": pinot("leaf", "SET enableNullHandling=false; "),
   mysql: {
     dialect: "mysql",
     open: async () => (await import("./engines/mysql.js")).openMysql(),

@@ -21,12 +21,18 @@ export interface SurveyOptions {
 }
 
 export function survey(name: string, { only, oracleFor }: SurveyOptions): Surveyed[] {
-  const { dialect, faults, isPartial } = SOURCES[name];
+  const { dialect, faults, isPartial, settings } = SOURCES[name];
   const { edges, probes } = recordingOf(name);
   return probes
     .filter(({ probe }) => only?.test(keyOf(probe)) ?? true)
     .map((recorded, index) => ({
-      ...compare(recorded, { edges, dialect: DIALECTS[dialect], isPartial, oracle: oracleFor(index) }),
+      ...compare(recorded, {
+        edges,
+        dialect: DIALECTS[dialect],
+        isPartial,
+        settings,
+        oracle: oracleFor(index),
+      }),
       probe: recorded.probe,
       fault: faults.find(([pattern]) => pattern.test(keyOf(recorded.probe)))?.[1],
     }));

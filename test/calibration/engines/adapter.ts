@@ -1,8 +1,9 @@
 /** Engines that are reached through a built-in adapter, with none of their optional rules. */
+import { statementParts } from "../../../harness/optimizers/bare-query.js";
 import { calciteCommand } from "../../../harness/optimizers/calcite-build.js";
 import { Connection } from "../../../harness/optimizers/connection.js";
 import { pinotCommand } from "../../../harness/optimizers/pinot-build.js";
-import type { DialectName } from "../../../spec/model/dialect.js";
+import { DIALECTS, type DialectName } from "../../../spec/model/dialect.js";
 import type { EdgeSet } from "../edges.js";
 import { COLUMN_NAMES, tableOf, type Cell } from "../probe.js";
 import { without, type ProbeTable, type RealEngine, type Reply } from "./engine.js";
@@ -15,6 +16,7 @@ interface Setting {
   readonly hold: RealEngine["hold"];
   /** What the probes read in place of the table. */
   readonly source?: string;
+  readonly settings?: string;
   /** The engine's names of types that the standard spells otherwise. */
   readonly typeNames?: Readonly<Record<string, string>>;
 }
@@ -24,6 +26,7 @@ async function openAdapter({
   dialect,
   hold,
   source = "t",
+  settings = "",
   typeNames = {},
 }: Setting): Promise<RealEngine> {
   const connection = new Connection({ label: `the ${dialect} adapter`, run: [...command, "--execute"] });
@@ -41,7 +44,8 @@ async function openAdapter({
     const sent = (cell: Cell, index: number): Cell | boolean =>
       cell !== null && types[index] === "BOOLEAN" ? cell === "true" : cell;
     const response = await connection.ask({
-      ...{ dialect, sql: sql.replace(/t$/, source), options: {}, rules: [], skipRules: [], steps: false },
+      ...statementParts(settings + sql.replace(/t$/, source), DIALECTS[dialect]),
+      ...{ dialect, rules: [], skipRules: [], steps: false },
       schema: tableOf(types),
       tables: [{ name: "t", columns, keys: [], foreignKeys: [] }],
       data: [rows.map((row, id) => [id, ...row.map(sent)])],
@@ -80,8 +84,15 @@ const PINOT_TYPES = {
 };
 
 /** A leaf stage and a later one each have their own implementation of every function. */
-export async function openPinot(stage: "leaf" | "later"): Promise<RealEngine> {
+export async function openPinot(stage: "leaf" | "later", settings: string): Promise<RealEngine> {
   const source = stage === "leaf" ? "t" : "(SELECT * FROM t ORDER BY id LIMIT 10000) AS t";
   const command = await pinotCommand();
-  return openAdapter({ command, dialect: "pinot", hold: holdInPinot, source, typeNames: PINOT_TYPES });
+  return openAdapter({
+    command,
+    dialect: "pinot",
+    hold: holdInPinot,
+    source,
+    settings,
+    typeNames: PINOT_TYPES,
+  });
 }
