@@ -1,12 +1,27 @@
 /** Tries a witness on a real engine. */
 import type { Witness } from "../../spec/model/verdict.js";
+import type { Database } from "../../spec/program/program.js";
 import type { Rows } from "../../spec/program/rows.js";
 import type { Contest } from "./contest.js";
 import type { Reproduction } from "./decide.js";
 import { engineRows } from "./engine-rows.js";
 import { BagMatcher, equalityOf } from "./judging/matcher.js";
 import type { Confirmer } from "./pair.js";
+import { Random } from "./search/random.js";
 import { loadRows } from "./witness-data.js";
+
+/** A cluster hashes and races in its own way, so a witness that needs luck is dealt to its workers this often. */
+const DEALS = 24;
+const DEALT_WORKERS = 4;
+
+function dealtAnew(database: Database, random: Random): Database {
+  return new Map(
+    [...database].map(([table, rows]) => [
+      table,
+      rows.map((row) => ({ ...row, worker: random.below(DEALT_WORKERS) })),
+    ]),
+  );
+}
 
 function sameRows({ left, right = left }: Contest, a: Rows, b: Rows, inOrder: boolean): boolean {
   const lenient = { text: left.dialect.implicitTextCasts };
@@ -30,8 +45,8 @@ async function whyNoDifference(
   contest: Contest,
   witness: Witness,
   { left, right }: Confirmer,
+  database: Database,
 ): Promise<string | undefined> {
-  const database = contest.workspace.toDatabase();
   const [before, after] = [await left?.(database), typeof right === "string" ? [] : await right(database)];
   if (before && "error" in before) return `the left side raises an error there too: ${before.error}`;
   if ("error" in after) {
@@ -61,7 +76,11 @@ export async function reproduce(
     loadRows(contest, witness);
     contest.run();
     const lucky = needsLuck(contest, witness);
-    const why = await whyNoDifference(contest, witness, confirmer);
+    const [database, random] = [contest.workspace.toDatabase(), new Random(witness.trial.seed)];
+    const deals = lucky && contest.explorer.distributed ? DEALS : 0;
+    let why = await whyNoDifference(contest, witness, confirmer, database);
+    for (let deal = 0; why !== undefined && deal < deals; deal++)
+      why = await whyNoDifference(contest, witness, confirmer, dealtAnew(database, random));
     if (why === undefined) return { kind: "reproduced", engine: name };
     if (confirmer.asked || !lucky) {
       return {

@@ -62,6 +62,20 @@ describe("a witness on a real engine", () => {
     assert.equal(await verdictWith({ right: giving([[1]]) }), "inconclusive");
   });
 
+  it("is dealt to a cluster's workers in other ways, until the engine shows it", async () => {
+    const hashedOnAnotherKey = [
+      "SELECT 1 FROM t GROUP BY b",
+      `LogicalProject(x=[1])
+  PinotLogicalAggregate(group=[{1}], aggType=[DIRECT])
+    PinotLogicalExchange(distribution=[hash[0]])
+      PinotLogicalTableScan(table=[[default, t]])`,
+    ];
+    const wrongOnLastWorker = async (database) =>
+      database.get("t").some(({ worker }) => worker === 3) ? [[1], [1]] : [[1]];
+    const { verdict, witness } = await confirmed(hashedOnAnotherKey, { right: wrongOnLastWorker }, false);
+    assert.deepEqual([verdict, witness.trial.workers, witness.reproducedOn], ["refuted", 2, "Real 1.0"]);
+  });
+
   it("survives a lucky engine that nobody asked for", async () => {
     const least = async (database) => [
       [
