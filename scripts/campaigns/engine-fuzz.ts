@@ -1,30 +1,34 @@
 /** Fuzzes a real engine that has faults of its own, and tells those from false alarms. */
-import { EXECUTION } from "../../harness/optimizers/index.js";
-import type { CaseResult } from "../../spec/model/verdict.js";
 import type { Server } from "../../test/servers/server.js";
 import { described, having, relcheck, unless, type Outcome, type Setting } from "./campaign.js";
+import { evidenceAgainst } from "./engine-faults.js";
 
 export interface EngineFuzz {
   readonly adapter: string;
   readonly queries: { readonly whole: number; readonly slice: number };
-  /** What the shrunk query of each fault in docs/findings has, for those that no switch cures. */
+  /** What the shrunk query of a fault in docs/findings has, where the engine is wrong in every setting. */
   readonly knownFaults: readonly RegExp[];
 }
 
 const LEAST_SHARE_PASSED = 0.6;
 
-export function fuzzEngine({ adapter, queries, knownFaults }: EngineFuzz, setting: Setting): Outcome {
+export async function fuzzEngine(
+  { adapter, queries, knownFaults }: EngineFuzz,
+  setting: Setting,
+): Promise<Outcome> {
   const count = setting.slice ? queries.slice : queries.whole;
   const { results, notes = [] } = relcheck(["fuzz", "--adapter", adapter, "--queries", `${count}`], setting);
-  // If a switch cures it, the engine gives two answers to one query, and one of them is the model's.
-  const isEngines = ({ rule, sql = "" }: CaseResult): boolean =>
-    (rule !== undefined && !rule.endsWith(EXECUTION)) || knownFaults.some((fault) => fault.test(sql));
-  const failures = having(results, "refuted", "mismatch", "invalid", "error");
+  const [faults, unexplained]: string[][] = [[], []];
+  for (const failure of having(results, "refuted", "mismatch", "invalid", "error")) {
+    const evidence = await evidenceAgainst(adapter, failure, knownFaults);
+    if (evidence === undefined) unexplained.push(described(failure));
+    else faults.push(`${described(failure)}\nThe engine is at fault: ${evidence}`);
+  }
   const passed = Number(/(\d+) passed/.exec(notes[0])?.[1] ?? 0);
   return {
-    summary: [notes[0], ...failures.filter(isEngines).map(described)].join("\n"),
+    summary: [notes[0], ...faults].join("\n"),
     problems: [
-      ...failures.filter((result) => !isEngines(result)).map(described),
+      ...unexplained,
       ...unless(passed > LEAST_SHARE_PASSED * count, `only ${passed} of ${count} queries passed`),
     ],
   };
@@ -33,13 +37,13 @@ export function fuzzEngine({ adapter, queries, knownFaults }: EngineFuzz, settin
 export async function onServer(
   variable: string,
   start: () => Promise<Server>,
-  run: () => Outcome,
+  run: () => Promise<Outcome>,
 ): Promise<Outcome> {
   const server = await start();
   const before = process.env[variable];
   try {
     process.env[variable] = server.url;
-    return run();
+    return await run();
   } finally {
     process.env[variable] = before ?? "";
     await server.stop();
