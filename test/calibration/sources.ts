@@ -22,7 +22,6 @@ export interface Source {
 const PINOT_FAULTS: Source["faults"] = [
   [/^(SUM|AVG)\(DISTINCT/, "it counts a value twice"],
   [/^(VAR|STDDEV)_SAMP\(a\) over \((count|int|double)/, "one row gives -Infinity for NULL"],
-  [/^DISTINCTCOUNTBITMAP/, "it counts NULL"],
   [/^TRUNCATE.* over \(big/, "it goes through a double"],
   [/^9223372036854775808 /, "the literal wraps around"],
 ];

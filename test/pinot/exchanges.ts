@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { shellCommand } from "../../harness/io/shell.js";
 import { checkOptimized, openOptimizer, type Optimizer } from "../../harness/optimizers/index.js";
 import { inScratchFolder, check, read, write } from "../cli/support.js";
-import { FAULTS, SCHEMA, SOUND, SOUND_SCHEMA, witnessOf } from "./faults.js";
+import { FAULTS, SCHEMA, SOUND, SOUND_SCHEMA, WITHOUT_NULL_HANDLING, witnessOf } from "./faults.js";
 
 export type Recording = "plans" | "rows" | "goldens";
 
@@ -106,6 +106,34 @@ export function exchangeTests(commandOf: (name: Recording) => Promise<string> | 
     );
     assert.equal(ran.verdict, "passed", ran.reason);
   });
+
+  it("carries a multi-value column there and back", async () => {
+    const rows = [['{a,"","NULL","b,\\"c"}', "{1,-2}"]];
+    const replay = {
+      tables: [{ name: "t", columns: ["tags", "codes"], rows, relevant: [0, 1] }],
+      trial: { seed: 1, workers: 1 },
+    };
+    const input = {
+      schema: "CREATE TABLE t (tags VARCHAR ARRAY, codes INT ARRAY)",
+      sql: "SELECT tags, codes FROM t",
+    };
+    const ran = await checkOptimized(engine, input, { ...options, replay });
+    assert.equal(ran.verdict, "passed", ran.reason);
+  });
+
+  for (const [sql, verdict] of WITHOUT_NULL_HANDLING) {
+    it(`without null handling, its rows for ${sql} are ${verdict}`, async () => {
+      const t3 = [
+        [1, 0, 5],
+        [2, 1, 6],
+      ];
+      const replay = witnessOf({ ...FAULTS[0], t1: [], t3 });
+      const input = { schema: SCHEMA, sql: `SET enableNullHandling=false; ${sql}` };
+      const ran = await checkOptimized(engine, input, { ...options, replay, blame: false });
+      assert.equal(ran.verdict, verdict, ran.reason);
+      assert.match(String(ran.assumptions), /null handling is off/);
+    });
+  }
 
   it("declines a column of a type that Pinot lacks, and no other query of its table", async () => {
     const schema = "CREATE TABLE t (z INT, born DATE)";

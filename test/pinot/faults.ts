@@ -78,6 +78,17 @@ export const SOUND: Readonly<Record<string, string>> = {
   "an empty branch": "SELECT s.a, t3.a FROM (SELECT a, b FROM t1 WHERE 1 = 0) s FULL JOIN t3 ON s.b = t3.a",
 };
 
+/** Where t1 is empty, and t3 has a row whose `a` is 0. In each `inconclusive` one the engine takes a number for NULL. */
+export const WITHOUT_NULL_HANDLING: readonly (readonly [sql: string, verdict: string])[] = [
+  ["SELECT COUNT(b), MIN(b), SUM(b) FROM t3", "passed"],
+  ["SELECT t3.id, t1.b FROM t3 LEFT JOIN t1 ON t1.id = t3.id", "passed"],
+  ["SELECT MIN(b) FROM t1", "inconclusive"],
+  ["SELECT NULLIF(a, 0) FROM t3", "inconclusive"],
+  ["SELECT id FROM t3 WHERE NULLIF(a, 0) + 1 = 1", "inconclusive"],
+  ["SELECT COUNT(NULLIF(a, 0) + 1) FROM t3", "inconclusive"],
+  ["SELECT id FROM t3 WHERE EXISTS (SELECT b FROM t1)", "refuted"],
+];
+
 export const SOUND_SCHEMA = `${SCHEMA};
   CREATE TABLE t4 (id INT NOT NULL, b INT) DISTRIBUTED BY HASH(id) BUCKETS 4 PROPERTIES("colocate_with"="g");
   CREATE TABLE t5 (id INT NOT NULL, b INT) DISTRIBUTED BY HASH(id) BUCKETS 4 PROPERTIES("colocate_with"="h")`;

@@ -16,6 +16,7 @@ const ODDS = {
   liteMode: 0.1,
   inferredHints: 0.2,
   spools: 0.1,
+  noNullHandling: 0.1,
   optionalRule: 0.15,
   partitionHints: 0.2,
 };
@@ -32,6 +33,7 @@ export function drawPinotSettings(draw: Draw, { optionalRules }: PinotOptions, t
     ...(physical && draw.decide("liteMode", ODDS.liteMode) ? ["useLiteMode=true"] : []),
     ...(!physical && draw.decide("inferredHints", ODDS.inferredHints) ? ["inferPartitionHint=true"] : []),
     ...(!physical && draw.decide("spools", ODDS.spools) ? ["useSpools=true"] : []),
+    ...(draw.decide("noNullHandling", ODDS.noNullHandling) ? ["enableNullHandling=false"] : []),
     ...(used.length > 0 ? [`usePlannerRules='${used.join(",")}'`] : []),
   ];
 }

@@ -81,6 +81,7 @@ const PINOT_TYPES = {
   FLOAT: "REAL",
   BIG_DECIMAL: "DECIMAL",
   STRING: "VARCHAR",
+  STRING_ARRAY: "VARCHAR ARRAY",
 };
 
 /** A leaf stage and a later one each have their own implementation of every function. */

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -44,7 +45,12 @@ final class Engine {
       answer.put("explain", PlanText.of(planned.root));
       steps.fired.stream().filter(Rules.SWITCHABLE::contains).forEach(answer.putArray("rulesFired")::add);
     }
-    Map<String, ImmutableSegment> data = segments.load(query.cluster, request.get("data"), request.path("workers"));
+    Map<String, ImmutableSegment> data;
+    try {
+      data = segments.load(query.cluster, request.get("data"), request.path("workers"));
+    } catch (Segments.Unstorable e) {
+      return answer.put("dataError", e.getMessage());
+    }
     try {
       QueryDispatcher.QueryResult result = servers.run(query, planned.stages, data);
       if (result.getProcessingException() != null) {
@@ -75,11 +81,11 @@ final class Engine {
       return JSON.nullNode();
     }
     if (value.getClass().isArray()) {
-      ArrayNode elements = JSON.arrayNode();
+      List<String> elements = new ArrayList<>();
       for (int index = 0; index < Array.getLength(value); index++) {
-        elements.add(jsonOf(Array.get(value, index), type));
+        elements.add(jsonOf(Array.get(value, index), type).asText(null));
       }
-      return elements;
+      return JSON.textNode(ArrayText.of(elements));
     }
     if (value instanceof Boolean) {
       return JSON.booleanNode((Boolean) value);

@@ -12,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.StreamSupport;
 import org.apache.commons.io.FileUtils;
 import org.apache.pinot.segment.local.indexsegment.immutable.ImmutableSegmentLoader;
 import org.apache.pinot.segment.local.segment.creator.impl.SegmentIndexCreationDriverImpl;
@@ -31,6 +30,15 @@ final class Segments {
   private static final int KEPT = 256;
 
   private final Map<List<Object>, ImmutableSegment> recent = new LinkedHashMap<>(KEPT, 0.75f, true);
+
+  /** A value that a segment would hold as another one. */
+  static final class Unstorable extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Unstorable(FieldSpec field, String value) {
+      super("the column " + field.getName() + " cannot hold " + value);
+    }
+  }
 
   /** The segments that hold rows, by name. They last until the next call. */
   Map<String, ImmutableSegment> load(Cluster cluster, JsonNode data, JsonNode workers) throws Exception {
@@ -104,13 +112,20 @@ final class Segments {
     if (value.isNull() || table.foreignTypes.containsKey(field.getName())) {
       return null;
     }
-    if (value.isArray()) {
-      return StreamSupport.stream(value.spliterator(), false).map(element -> valueOf(table, field, element)).toArray();
+    if (field.isSingleValueField()) {
+      return storedOf(field, value.asText());
     }
-    String text = value.asText();
+    List<String> elements = ArrayText.elementsOf(value.asText());
+    if (elements.isEmpty() || elements.contains(null)) {
+      throw new Unstorable(field, "an empty array, or a NULL in an array");
+    }
+    return elements.stream().map(element -> storedOf(field, element)).toArray();
+  }
+
+  private static Object storedOf(FieldSpec field, String text) {
     switch (field.getDataType()) {
       case BOOLEAN:
-        return value.asBoolean() ? 1 : 0;
+        return text.equals("true") || text.equals("t") ? 1 : 0;
       case TIMESTAMP:
         return Timestamp.valueOf(text).getTime();
       case BIG_DECIMAL:
