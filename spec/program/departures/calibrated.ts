@@ -107,19 +107,19 @@ export const CALIBRATED: Readonly<Record<DialectName, string>> = {
     timestamp_diff(second,timestamp) timestamp_diff(week,timestamp) trim(text) upper(text) var_pop(decimal)
     var_pop(double) var_pop(integer) var_samp(decimal) var_samp(double) var_samp(integer)`,
   pinot: `
-    ABS CEIL CEILING CONCAT CONCATWS DATETRUNC DAY DAYOFMONTH DAYOFYEAR DIV ENDSWITH EXP EXTRACT FLOOR
-    FROMDATETIME FROMEPOCHDAYS FROMEPOCHHOURS FROMEPOCHMINUTES FROMEPOCHSECONDS HOUR LEFT LENGTH LN LOG
-    LOG10 LOWER LPAD LTRIM MINUTE MOD MONTH POW POWER QUARTER REPEAT REPLACE REVERSE RIGHT ROUND RPAD RTRIM
-    SECOND SIGN SQRT STARTSWITH STRPOS SUBSTR SUBSTRING TIMESTAMPADD TIMESTAMPDIFF TOEPOCHDAYS TOEPOCHHOURS
-    TOEPOCHMINUTES TOEPOCHSECONDS TRIM TRUNCATE UPPER YEAR abs(decimal) abs(double) abs(integer)
-    add(decimal) add(decimal,double) add(decimal,integer) add(double) add(double,integer) add(integer)
-    avg(decimal) avg(double) avg(integer) bool_and(boolean) bool_or(boolean) cast(boolean->integer)
-    cast(boolean->text) cast(decimal->double) cast(decimal->integer) cast(double->integer)
-    cast(integer->boolean) cast(integer->decimal) cast(integer->double) cast(integer->text)
-    cast(integer->timestamp) cast(text->boolean) cast(text->decimal) cast(text->double) cast(text->integer)
-    cast(text->timestamp) cast(timestamp->integer) ceil(decimal) ceil(double) ceil(integer) compare(boolean)
-    compare(decimal) compare(decimal,double) compare(decimal,integer) compare(double)
-    compare(double,integer) compare(integer) compare(text) compare(timestamp) concat(text)
+    ABS CEIL CEILING CHARACTERLENGTH CHARLENGTH CONCAT CONCATWS DATETRUNC DAY DAYOFMONTH DAYOFYEAR DIV
+    ENDSWITH EXP EXTRACT FLOOR FROMDATETIME FROMEPOCHDAYS FROMEPOCHHOURS FROMEPOCHMINUTES FROMEPOCHSECONDS
+    HOUR LEFT LENGTH LN LOG LOG10 LOWER LPAD LTRIM MINUTE MOD MONTH PI POW POWER QUARTER REPEAT REPLACE
+    REVERSE RIGHT ROUND RPAD RTRIM SECOND SIGN SPACE SQRT STARTSWITH STRPOS SUBSTR SUBSTRING TIMESTAMPADD
+    TIMESTAMPDIFF TOEPOCHDAYS TOEPOCHHOURS TOEPOCHMINUTES TOEPOCHSECONDS TRIM TRUNCATE UPPER YEAR
+    abs(decimal) abs(double) abs(integer) add(decimal) add(decimal,double) add(decimal,integer) add(double)
+    add(double,integer) add(integer) avg(decimal) avg(double) avg(integer) bool_and(boolean)
+    bool_or(boolean) cast(boolean->integer) cast(boolean->text) cast(decimal->double) cast(decimal->integer)
+    cast(double->integer) cast(integer->boolean) cast(integer->decimal) cast(integer->double)
+    cast(integer->text) cast(integer->timestamp) cast(text->boolean) cast(text->decimal) cast(text->double)
+    cast(text->integer) cast(text->timestamp) cast(timestamp->integer) ceil(decimal) ceil(double)
+    ceil(integer) compare(boolean) compare(decimal) compare(decimal,double) compare(decimal,integer)
+    compare(double) compare(double,integer) compare(integer) compare(text) compare(timestamp) concat(text)
     date_trunc(day,integer) date_trunc(day,timestamp) date_trunc(hour,integer) date_trunc(hour,timestamp)
     date_trunc(minute,integer) date_trunc(minute,timestamp) date_trunc(month,integer)
     date_trunc(month,timestamp) date_trunc(quarter,integer) date_trunc(quarter,timestamp)
@@ -138,15 +138,16 @@ export const CALIBRATED: Readonly<Record<DialectName, string>> = {
     min(decimal) min(double) min(integer) min(text) min(timestamp) mod(decimal) mod(decimal,double)
     mod(decimal,integer) mod(double) mod(double,integer) mod(integer) multiply(dayInterval,integer)
     multiply(decimal) multiply(decimal,double) multiply(decimal,integer) multiply(double)
-    multiply(double,integer) multiply(integer) multiply(integer,monthInterval) position(text) power(decimal)
-    power(decimal,integer) power(double) power(integer) repeat(integer,text) replace(text) reverse(text)
-    rpad(integer,text) rtrim(text) sign(decimal) sign(double) sign(integer) sqrt(decimal) sqrt(double)
-    sqrt(integer) stddev_pop(double) stddev_pop(integer) stddev_samp(double) stddev_samp(integer)
-    substr_from_zero(integer,text) substring(integer,text) subtract(decimal) subtract(decimal,double)
-    subtract(decimal,integer) subtract(double) subtract(double,integer) subtract(integer) sum(decimal)
-    sum(double) sum(integer) timestamp_diff(day,timestamp) timestamp_diff(hour,timestamp)
-    timestamp_diff(minute,timestamp) timestamp_diff(second,timestamp) timestamp_diff(week,timestamp)
-    trim(text) upper(text) var_pop(double) var_pop(integer) var_samp(double) var_samp(integer)`,
+    multiply(double,integer) multiply(integer) multiply(integer,monthInterval) negate(decimal)
+    negate(double) negate(integer) position(text) power(decimal) power(decimal,integer) power(double)
+    power(integer) repeat(integer,text) replace(text) reverse(text) rpad(integer,text) rtrim(text)
+    sign(decimal) sign(double) sign(integer) sqrt(decimal) sqrt(double) sqrt(integer) stddev_pop(double)
+    stddev_pop(integer) stddev_samp(double) stddev_samp(integer) substr_from_zero(integer,text)
+    substring(integer,text) subtract(decimal) subtract(decimal,double) subtract(decimal,integer)
+    subtract(double) subtract(double,integer) subtract(integer) sum(decimal) sum(double) sum(integer)
+    timestamp_diff(day,timestamp) timestamp_diff(hour,timestamp) timestamp_diff(minute,timestamp)
+    timestamp_diff(second,timestamp) timestamp_diff(week,timestamp) trim(text) upper(text) var_pop(double)
+    var_pop(integer) var_samp(double) var_samp(integer)`,
   mysql: `
     ABS CEIL CEILING CHARACTERLENGTH CHARLENGTH CONCAT CONCATWS DATE DATEADD DATEDIFF DATESUB DAY DAYOFMONTH
     DAYOFYEAR EXP EXTRACT FLOOR HOUR INSTR LASTDAY LCASE LEFT LN LOCATE LOG LOG10 LOWER LPAD LTRIM MINUTE
