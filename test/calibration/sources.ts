@@ -21,17 +21,19 @@ export interface Source {
 
 const PINOT_FAULTS: Source["faults"] = [
   [/^(SUM|AVG)\(DISTINCT/, "it counts a value twice"],
-  [/^(VAR|STDDEV)_SAMP\(a\) over \((count|int|double)/, "one row gives -Infinity for NULL"],
   [/^TRUNCATE.* over \(big/, "it goes through a double"],
   [/^9223372036854775808 /, "the literal wraps around"],
 ];
+/** Without null handling the model claims nothing where it would give NULL. */
+const PINOT_NULL_FAULTS: Source["faults"] = [
+  [/^(VAR|STDDEV)_SAMP\(a\) over \((count|int|double)/, "one row gives -Infinity for NULL"],
+];
 
-const pinot = (stage: "leaf" | "later", settings = ""): Source => ({
+const pinot = (stage: "leaf" | "later", faults: Source["faults"], settings = ""): Source => ({
   dialect: "pinot",
   settings,
   open: async () => (await import("./engines/adapter.js")).openPinot(stage, settings),
-  faults:
-    stage === "leaf" ? PINOT_FAULTS : [...PINOT_FAULTS, [/^a IN \(2, 7\) over \(dec/, "2.00 is not in it"]],
+  faults: [...PINOT_FAULTS, ...faults],
   isPartial: true,
 });
 
@@ -53,9 +55,9 @@ export const SOURCES: Readonly<Record<string, Source>> = {
       [/^CASE a WHEN 2 THEN 'x'/, "the adapter's type system does not pad, where the default one does"],
     ],
   },
-  pinot: pinot("leaf"),
-  "pinot-later": pinot("later"),
-  "pinot-no-nulls": pinot("leaf", "SET enableNullHandling=false; "),
+  pinot: pinot("leaf", PINOT_NULL_FAULTS),
+  "pinot-later": pinot("later", [...PINOT_NULL_FAULTS, [/^a IN \(2, 7\) over \(dec/, "2.00 is not in it"]]),
+  "pinot-no-nulls": pinot("leaf", [], "SET enableNullHandling=false; "),
   mysql: {
     dialect: "mysql",
     open: async () => (await import("./engines/mysql.js")).openMysql(),
