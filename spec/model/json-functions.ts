@@ -8,6 +8,7 @@ import { arrayOf } from "./nested-types.js";
 import { unpack } from "./nested-values.js";
 import { INTEGER, TEXT } from "./types.js";
 import { call } from "./typing.js";
+import { strictly, unknownCall } from "./unknown-functions.js";
 import { parseValue, type Value } from "./values.js";
 
 const MAX_PATH_STEPS = 16;
@@ -93,6 +94,16 @@ const mysqlPath: Spelling = ofDocument(2, ([document, path], dialect) => {
 
 const kind: Spelling = ofDocument(1, (args, dialect) => call("json_kind", args, dialect));
 
+/** Of documents, these operators give one. Which, relcheck does not know. */
+const unknownDocument =
+  (operator: string): Spelling =>
+  (args) => {
+    const type = args.find((arg) => arg.type.name === "JSONB")?.type;
+    const meetsText =
+      operator === "||" && args.some((arg) => arg.type.kind === "text" && arg.kind !== "literal");
+    return type && args.length === 2 && !meetsText ? strictly(unknownCall(operator, args, type)) : undefined;
+  };
+
 export const JSON_SPELLINGS: Spellings = {
   postgres: {
     "->": step,
@@ -103,6 +114,8 @@ export const JSON_SPELLINGS: Spellings = {
     jsonb_extract_path: spreadPath,
     json_extract_path_text: asText(spreadPath),
     jsonb_extract_path_text: asText(spreadPath),
+    "||": unknownDocument("||"),
+    "-": unknownDocument("-"),
     json_typeof: kind,
     jsonb_typeof: kind,
   },

@@ -55,7 +55,7 @@ export function jsonCast(operand: Expr, type: SqlType, dialect: Dialect): Expr {
       : strictly(unknownCall(`json as ${type.kind}`, [operand, literal(typeName(type), TEXT)], type));
   }
   if (operand.kind !== "literal" || operand.type.kind !== "text")
-    throw new UnsupportedError(`CAST from ${typeName(operand.type)} to ${typeName(type)}`);
+    return strictly(unknownCall(`as ${typeName(type)}`, [operand], type));
   const text = String(operand.value);
   const document = documentOf(text, type, dialect);
   if (!document) throw new UnsupportedError(`'${text.slice(0, 40)}' as ${typeName(type)}`);

@@ -92,7 +92,7 @@ const UNSUPPORTED: Case[] = [
   ["SELECT 1 FROM t TABLESAMPLE ^bernoulli(1)", /TABLESAMPLE/],
   ["SELECT ^1e-2000", /too many digits/],
   ["SELECT INTERVAL ^'1 month 1 day'", /mixes months and days/],
-  ["SELECT ^CAST(s AS JSON) FROM t", /CAST from VARCHAR\(10\) to JSON/],
+  ["SELECT ^CAST(s AS XML) FROM t", /CAST to XML/],
   ["SELECT ^sum(a ORDER BY b) FROM t", /ORDER BY inside SUM/],
   ["SELECT ^lag(a, b) OVER () FROM t", /computed parameter/],
   ["SELECT ^sum(a) OVER (ORDER BY d RANGE INTERVAL '1' MONTH PRECEDING) FROM t", /RANGE offset/],

@@ -47,6 +47,8 @@ describe("JSON", () => {
     ["(doc -> 'n')::INT + 1", "1 + (doc -> 'n')::INT"],
     ["doc -> 'a' > doc -> 'b'", "doc -> 'b' < doc -> 'a'"],
     ["coalesce(doc, jsonb_strip_nulls(doc)) ->> 'a'", "coalesce(doc, jsonb_strip_nulls(doc)) #>> '{a}'"],
+    ["(doc - 'a' || '{}') ->> 'b'", "(doc - 'a' || '{}') #>> '{b}'"],
+    ["s::JSONB -> 'a' IN ('1', '2')", "s::JSONB -> 'a' IN ('2', '1')"],
     ["SELECT doc -> 'a' FROM t GROUP BY 1", "SELECT DISTINCT doc -> 'a' FROM t"],
   ]);
 
@@ -64,6 +66,10 @@ describe("JSON", () => {
       ["doc->>'$.a' IS NULL", "doc->'$.a' IS NULL"],
       ["1 + doc->'$.n' * 2", "2 * JSON_EXTRACT(doc, '$.n') + 1"],
       ["COALESCE(doc->'$.n', 0)", "IFNULL(doc->'$.n', 0)"],
+      [
+        "SELECT SUM(doc->'$.n') FROM t WHERE doc->'$.ok'",
+        "SELECT SUM(t.doc->'$.n') FROM t WHERE t.doc->'$.ok'",
+      ],
       ["doc->'$.*'", "JSON_EXTRACT(doc, '$.*')"],
     ];
     expectPairs(table, "refuted", refuted, "mysql");

@@ -13,6 +13,8 @@ import { coerce } from "../../../model/casts.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { literal, ref, type Expr } from "../../../model/expr.js";
 import { canonicalName, foreignCall } from "../../../model/function-calls.js";
+import { asGuess } from "../../../model/json-typing.js";
+import { isJson } from "../../../model/json-values.js";
 import { libraryCall } from "../../../model/library-spellings.js";
 import { newColumn, type AggregateCall, type WindowCall } from "../../../model/plan.js";
 import { columnsOf } from "../../../model/traverse.js";
@@ -93,9 +95,10 @@ function checkedArguments(
   const name = fn.toUpperCase();
   const { dialect } = context;
   const isOffset = fn === "lag" || fn === "lead";
-  return args.map((arg, index) => {
+  return args.map((written, index) => {
+    const arg = NUMERIC_AGGREGATE.test(fn) || fn === "min" || fn === "max" ? asGuess(written) : written;
     const unreadable =
-      arg.type.kind === "opaque" ||
+      (arg.type.kind === "opaque" && !isJson(arg.type)) ||
       ((isInterval(arg.type) || (arg.type.members && !dialect.conventions.pinotFunctions)) &&
         NUMERIC_AGGREGATE.test(fn));
     if (unreadable && fn !== "count") throw new UnsupportedError(`${name} of ${typeName(arg.type)} values`);

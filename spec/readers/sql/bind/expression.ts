@@ -69,7 +69,8 @@ export function bindAll(nodes: readonly Node[] | undefined, scope: Scope): Expr[
 
 export function bindCondition(node: Node | undefined, scope: Scope): Expr {
   const { source, dialect } = scope.context;
-  const expr = bindExpr(node, scope);
+  const written = bindExpr(node, scope);
+  const expr = dialect.booleanIsInteger ? asGuess(written) : written;
   return source.at(locationOf(node), () => {
     const kinds = ["boolean", "null", "text", ...(dialect.booleanIsInteger ? ["integer"] : [])];
     if (kinds.includes(expr.type.kind) || expr.type.guessed) return coerce(expr, BOOLEAN, dialect);
