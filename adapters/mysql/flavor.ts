@@ -25,6 +25,8 @@ export interface OpenServer {
 
 export interface Flavor {
   readonly dialect: DialectName;
+  /** For the hello. */
+  readonly features?: readonly string[];
   readonly variable: string;
   readonly example: string;
   readonly database: DatabaseSql;
@@ -51,6 +53,7 @@ export function columnList({ columns }: Table, positions: readonly number[]): st
 
 /** Undefined for text, and for what is carried as text. */
 export function commonTypeSql(type: SqlType): string | undefined {
+  if (type.unsigned) return `${type.kind === "decimal" ? "BIGINT" : typeName(type)} UNSIGNED`;
   switch (type.kind) {
     case "integer":
       return typeName(type).replace("INTEGER", "INT");

@@ -96,6 +96,7 @@ async function open(link: Link): Promise<OpenServer> {
 
 export const MYSQL: Flavor = {
   dialect: "mysql",
+  features: ["groupConcat", "bitwise", "recursion", "aliasInOrder"],
   variable: "RELCHECK_MYSQL_URL",
   example: "mysql://user:password@host:3306",
   database: {

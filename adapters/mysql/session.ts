@@ -34,7 +34,12 @@ class Session implements EngineSession {
     private readonly flavor: Flavor,
     private readonly engine: OpenServer,
   ) {
-    this.hello = { name: engine.name, dialect: flavor.dialect, rules: engine.rules };
+    this.hello = {
+      name: engine.name,
+      dialect: flavor.dialect,
+      rules: engine.rules,
+      features: flavor.features,
+    };
   }
 
   async answer(request: Request): Promise<Answer> {

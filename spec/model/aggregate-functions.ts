@@ -103,7 +103,7 @@ export type WindowFunction =
   | RankingFunction
   | Exclude<
       CoreAggregate,
-      "any_value" | "single_value" | "literal_agg" | "grouping" | "sketch" | "sketch_merge" | "collect"
+      "any_value" | "single_value" | "literal_agg" | "grouping" | "sketch" | "sketch_merge"
     >;
 
 type AnyFunction = AggregateFunction | RankingFunction;

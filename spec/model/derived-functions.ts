@@ -3,7 +3,17 @@ import { cast } from "./casts.js";
 import type { Dialect } from "./dialect.js";
 import { UnsupportedError } from "./errors.js";
 import { literal, type Call, type Expr } from "./expr.js";
-import { DATE, DAY_INTERVAL, DECIMAL, INTEGER, isDatetime, MONTH_INTERVAL, TEXT } from "./types.js";
+import {
+  DATE,
+  DAY_INTERVAL,
+  DECIMAL,
+  INTEGER,
+  isDatetime,
+  isUnsigned,
+  MONTH_INTERVAL,
+  TEXT,
+  UNSIGNED_BIGINT,
+} from "./types.js";
 import { call, withPadding } from "./typing.js";
 import { MS_PER_DAY } from "./values.js";
 
@@ -68,7 +78,14 @@ const concatWithSeparator: Derivation = ([separator, ...parts], dialect) => {
 
 /** Division that truncates in every dialect. */
 export function integerQuotient(args: readonly Expr[], dialect: Dialect): Expr {
-  if (args.some(({ type }) => type.kind !== "integer")) {
+  const isWhole = args.every(({ type }) => type.kind === "integer" || isUnsigned(type));
+  if (isWhole && args.some(({ type }) => isUnsigned(type))) {
+    const multiple = call("subtract", [args[0], call("mod", args, dialect)], dialect);
+    // The product only gives the quotient the type, and the range, of an unsigned result.
+    const quotient = cast(call("divide", [multiple, args[1]], dialect), UNSIGNED_BIGINT, dialect);
+    return call("multiply", [quotient, integer(1)], dialect);
+  }
+  if (!isWhole) {
     throw new UnsupportedError("integer division of values that are not integers");
   }
   return call("divide", args, { ...dialect, integerDivision: "truncate" });

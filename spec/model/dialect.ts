@@ -10,6 +10,8 @@ export interface Conventions {
   readonly mysqlText: boolean;
   /** ANY_VALUE is no aggregate: it only lets a column stay out of GROUP BY. */
   readonly anyValueIsScalar?: boolean;
+  /** Bitwise operators and aggregates give unsigned numbers of 64 bits, and a cast can. */
+  readonly unsignedBits?: boolean;
   /** A select alias may stand in HAVING and inside the expressions of GROUP BY and ORDER BY. */
   readonly aliasesInExpressions: boolean;
   /** In GROUP BY, a select alias hides an input column of the same name. */
@@ -145,6 +147,7 @@ const mysql: Traits = {
     floatIsReal: true,
     groupsByDependence: true,
     anyValueIsScalar: true,
+    unsignedBits: true,
     bareDecimal: [10, 0],
     defaultCharacterSet: "utf8mb4",
   },
@@ -203,6 +206,7 @@ const TRAITS = {
       ...mysql.conventions,
       groupByConstants: true,
       anyValueIsScalar: false,
+      unsignedBits: false,
       bareDecimal: [38, 9],
       defaultCharacterSet: undefined,
     },

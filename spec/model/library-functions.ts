@@ -119,6 +119,11 @@ export const NAMED_DOUBTS = {
     "LISTAGG is cut to the length of its argument's type",
     "Calcite only declares that",
   ),
+  signed_bits: doubtThat("a bitwise operator gives a signed number", "MySQL's is unsigned"),
+  other_match: doubtThat(
+    "a pattern minds letter case, and takes a line break as any other character",
+    "the engine may not",
+  ),
   loose_text: doubtThat("TRY_CAST reads only the plainest spelling of a value"),
 } as const;
 

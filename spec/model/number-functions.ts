@@ -8,6 +8,7 @@ import type { Spelling, Spellings } from "./library-spellings.js";
 import { onlyWidens } from "./nested-types.js";
 import { BIGINT, DECIMAL, INTEGER, NULL_TYPE, TEXT, typeName, type SqlType, type TypeKind } from "./types.js";
 import { call } from "./typing.js";
+import { MYSQL_BIT_OPERATORS } from "./unsigned.js";
 import { exactInteger } from "./values.js";
 
 const NULL = literal(null, NULL_TYPE);
@@ -88,6 +89,6 @@ export const NUMBER_SPELLINGS: Spellings = {
     try_cast: tryCast,
     safe_cast: tryCast,
   },
-  calcite: {},
-  mysql: {},
+  calcite: { bitand: bitwise("bits_and"), bitor: bitwise("bits_or"), bitxor: bitwise("bits_xor") },
+  mysql: MYSQL_BIT_OPERATORS,
 };

@@ -13,7 +13,9 @@ import {
   isInterval,
   isNumeric,
   isReal,
+  isUnsigned,
   NEAR_DECIMAL,
+  UNSIGNED_BIGINT,
   type SqlType,
 } from "./types.js";
 import { unify, type Typed } from "./unify.js";
@@ -43,6 +45,9 @@ export function numbers(written: readonly Expr[], dialect: Dialect): Typed {
   };
 }
 
+const isWhole = (type: SqlType): boolean =>
+  isUnsigned(type) || type.kind === "integer" || type.kind === "boolean";
+
 /** Its precision is enough for any result. */
 function exactArithmetic(
   written: readonly Expr[],
@@ -50,6 +55,8 @@ function exactArithmetic(
   scaleOf: (a: number, b: number) => number,
 ): Typed {
   const typed = numbers(written, dialect);
+  const types = written.map(({ type }) => type);
+  if (types.some(isUnsigned) && types.every(isWhole)) return { ...typed, type: UNSIGNED_BIGINT };
   if (typed.type.kind !== "decimal") return typed;
   const [a, b] = typed.args.map((arg) => asDecimal(arg.type));
   if (a.scale === undefined || b.scale === undefined) return { ...typed, type: DECIMAL };
@@ -62,7 +69,8 @@ export function sum(args: readonly Expr[], dialect: Dialect): Typed {
 }
 
 export function remainder(args: readonly Expr[], dialect: Dialect): Typed {
-  return dialect.values.scalePerValue ? sum(args, dialect) : numbers(args, dialect);
+  const keepsUnsigned = isUnsigned(args[0].type) && isWhole(args[1].type);
+  return dialect.values.scalePerValue || keepsUnsigned ? sum(args, dialect) : numbers(args, dialect);
 }
 
 export function multiply(args: readonly Expr[], dialect: Dialect): Typed {

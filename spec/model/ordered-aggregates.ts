@@ -147,7 +147,7 @@ const arrays: Builder = (args, order, dialect) =>
   args.length === 1 && args[0].type.kind !== "array" ? arrayAggregate(args[0], order, dialect) : undefined;
 /** MySQL's further arguments are more text, where those of other engines are the separator. */
 const mysqlTexts: Builder = (args, order, dialect) =>
-  args.length === 1 ? textAggregate(args, order, dialect) : undefined;
+  textAggregate([args.length === 1 ? args[0] : call("concat", args, dialect)], order, dialect);
 
 const EXTREMES = {
   arg_min: extreme(false),

@@ -1,7 +1,7 @@
 /** Engines' functions and operators of text, in terms of the model's. */
 import { cast } from "./casts.js";
 import type { Dialect } from "./dialect.js";
-import { literal, predicate, subexpressions, type Expr } from "./expr.js";
+import { anyOf, literal, predicate, subexpressions, type Expr } from "./expr.js";
 import type { Spelling, Spellings } from "./library-spellings.js";
 import { type RegexForm, regexForm, similarPattern } from "./regex-syntax.js";
 import { INTEGER, TEXT } from "./types.js";
@@ -48,6 +48,20 @@ const negated =
     return holds && predicate("not", holds);
   };
 
+/** The test, with a doubt on a text that holds a line break or for which `open` is true. */
+function doubtedOn(text: Expr, test: Expr, open: readonly Expr[], dialect: Dialect): Expr {
+  const breaks = call("regex_test", [text, word("[\n-\r\x85\u2028\u2029]"), word("")], dialect);
+  const doubted = predicate("and", anyOf([breaks, ...open]), predicate("doubts", word("other_match"), text));
+  return call("case", [doubted, test, test], dialect);
+}
+
+/** In MySQL the text's collation says whether case counts. */
+const matchesByCollation: Spelling = (args, dialect) => {
+  const [exact, loose] = [matches, ignoringCase].map((test) => test(args, dialect));
+  if (args.length !== 2 || !exact || !loose || textOf(args[1]) === "") return undefined;
+  return doubtedOn(args[0], exact, [call("ne", [exact, loose], dialect)], dialect);
+};
+
 const replace: Spelling = (args, dialect) => {
   const [pattern, replacement] = [patternOf(args, flagsAt(args, 3), /^[gi]*$/), textOf(args[2])];
   if (!pattern || pattern.isLazy || replacement === undefined) return undefined;
@@ -71,6 +85,13 @@ const similar: Spelling = ([text, ...rest], dialect) => {
   return regex === undefined ? undefined : matches([text, word(regex)], dialect);
 };
 
+/** Calcite has no default escape, and gives a dot and brackets meanings of its own. */
+const similarWithoutEscape: Spelling = (args, dialect) => {
+  const isPlain = args.length === 2 && /^[\w%|()*+ ]*$/.test(textOf(args[1]) ?? ".");
+  const test = isPlain ? similar(args, dialect) : undefined;
+  return test && doubtedOn(args[0], test, [], dialect);
+};
+
 const md5: Spelling = (args, dialect) =>
   args.length === 1 && isText(args[0]) ? call("md5", args, dialect) : undefined;
 
@@ -78,6 +99,13 @@ const splitPart: Spelling = (args, dialect) =>
   args.length === 3 && isText(args[0]) && isText(args[1]) && args[2].type.kind === "integer"
     ? call("split_part", args, dialect)
     : undefined;
+
+/** SUBSTRING_INDEX for the first part or the last, by a separator of one character. */
+const firstParts: Spelling = (args, dialect) => {
+  const [text, separator, count] = args;
+  const isEnd = args.length === 3 && count.kind === "literal" && (count.value === 1 || count.value === -1);
+  return isEnd && textOf(separator)?.length === 1 ? splitPart([text, separator, count], dialect) : undefined;
+};
 
 export const TEXT_SPELLINGS: Spellings = {
   postgres: {
@@ -93,8 +121,13 @@ export const TEXT_SPELLINGS: Spellings = {
     substring: extracting(true),
     "similar to": similar,
   },
-  calcite: {},
-  mysql: {},
+  calcite: { "similar to": similarWithoutEscape },
+  mysql: {
+    "~": matchesByCollation,
+    "!~": negated(matchesByCollation),
+    regexp_like: matchesByCollation,
+    substring_index: firstParts,
+  },
 };
 
 /** The operands of a comparison, as their collation sees them. A COLLATE in either overrides a column's. */

@@ -141,6 +141,11 @@ const overlaps: Spelling = (args, dialect) => {
   );
 };
 
+const onTimes =
+  (spelling: Spelling): Spelling =>
+  (args, dialect) =>
+    kindsOf(args) === "time,dayInterval" ? spelling(args, dialect) : undefined;
+
 export const TIME_SPELLINGS: Spellings = {
   postgres: {
     "+": plus,
@@ -153,6 +158,6 @@ export const TIME_SPELLINGS: Spellings = {
     overlaps,
     to_char: toChar,
   },
-  calcite: {},
+  calcite: { "+": onTimes(plus), "-": onTimes(minus) },
   mysql: { date_format: dateFormat },
 };

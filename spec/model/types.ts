@@ -47,6 +47,8 @@ export interface SqlType {
   readonly fixed?: boolean;
   /** VARCHAR of no length, rather than TEXT. The two differ only beside a CHAR. */
   readonly varying?: boolean;
+  /** A whole number that MySQL holds without a sign, so that a result below zero is an error there. */
+  readonly unsigned?: boolean;
   /** Text under the collation NOCASE. */
   readonly ignoresCase?: boolean;
   /** A timestamp with a time zone. The session's is UTC. */
@@ -70,6 +72,8 @@ export const BOOLEAN: SqlType = { kind: "boolean" };
 export const INTEGER: SqlType = { kind: "integer", bits: 32 };
 export const BIGINT: SqlType = { kind: "integer", bits: 64 };
 export const DECIMAL: SqlType = { kind: "decimal" };
+/** MySQL's BIGINT UNSIGNED. */
+export const UNSIGNED_BIGINT: SqlType = { kind: "decimal", precision: 20, scale: 0, unsigned: true };
 export const DOUBLE: SqlType = { kind: "double" };
 export const REAL: SqlType = { kind: "double", bits: 32 };
 export const NEAR_DECIMAL: SqlType = { kind: "double", forDecimal: true };
@@ -142,6 +146,10 @@ export function asDecimal(type: SqlType): SqlType {
   return { kind: "decimal", precision: INTEGER_DIGITS[type.bits ?? 32], scale: 0 };
 }
 
+export function isUnsigned({ unsigned, scale = 0, kind }: SqlType): boolean {
+  return unsigned === true && scale === 0 && kind !== "double";
+}
+
 function widerDecimal(a: SqlType, b: SqlType): SqlType {
   if (a.precision === undefined || b.precision === undefined)
     return a.scale !== undefined && a.scale === b.scale ? { ...DECIMAL, scale: a.scale } : DECIMAL;
@@ -170,6 +178,7 @@ export function commonType(a: SqlType, b: SqlType): SqlType | undefined {
   if (isNumeric(a) && isNumeric(b)) {
     if (a.kind === "double" || b.kind === "double") return widerFloat(a, b);
     if (a.kind === "integer" && b.kind === "integer") return (a.bits ?? 32) >= (b.bits ?? 32) ? a : b;
+    if (isUnsigned(a) && isUnsigned(b)) return a.kind === "decimal" ? a : b;
     return widerDecimal(asDecimal(a), asDecimal(b));
   }
   if (a.kind === "text" && b.kind === "text") {

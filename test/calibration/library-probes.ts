@@ -121,6 +121,12 @@ const ordered: Entry[] = [
     "GROUP_CONCAT(a ORDER BY a); GROUP_CONCAT(DISTINCT a ORDER BY a DESC SEPARATOR '-')",
     "count",
   ],
+  ["aggregate", "GROUP_CONCAT(a, ':', -a ORDER BY a)", "count"],
+  [
+    "window",
+    "STRING_AGG(a, '-') OVER (ORDER BY id DESC); (ARRAY_AGG(a) OVER (ORDER BY id ROWS 1 PRECEDING))[1]",
+    "piece",
+  ],
   ["aggregate", "ARG_MIN(-a, a); ARG_MAX(-a, a); MIN_BY(-a, a); MAX_BY(-a, a)", "count"],
   ["aggregate", "PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY a)", "count dec"],
   ["aggregate", "PERCENTILE_CONT(0.3) WITHIN GROUP (ORDER BY a DESC)", "count"],
@@ -164,6 +170,17 @@ const texts: Entry[] = [
   ["scalar", "TO_CHAR(a, 'FMMonth FMDay FMDD FMMM FMYY FMDDD FMIW MONTH day')", "date"],
   ["scalar", "TO_CHAR(a, 'HH12:MI AM pm FMHH FMHH24 FMMI FMSS FMMS FMUS')", "stamp micro"],
   ["scalar", "TO_CHAR(a, '999'); TO_CHAR(a, 'FM999'); TO_CHAR(a, '0999'); TO_CHAR(a, 'FM9900')", "int"],
+  [
+    "scalar",
+    "a REGEXP '^a.*b$'; a NOT RLIKE '[a-b]+$'; REGEXP_LIKE(a, 'A|b'); a SIMILAR TO 'a_|%(a|b)+'",
+    "liked",
+  ],
+  ["scalar", "SUBSTRING_INDEX(a, 'b', 1); SUBSTRING_INDEX(a, 'b', -1)", "short"],
+  [
+    "scalar",
+    "DATE_FORMAT(a, '%Y-%m-%d %H:%i:%s'); DATE_FORMAT(a, '%y %c %b %M %j %e %a %W %k %h %p %S')",
+    "date stamp",
+  ],
   ["scalar", "a ~ '(?i)^A'; REGEXP_REPLACE(a, '(?i)A', 'x', 'g')", "short"],
 ];
 
@@ -171,6 +188,28 @@ const bits: Entry[] = [
   ["scalar", "a & b; a | b; a # b", "int,int small,big"],
   ["scalar", "a << b; a >> b", "small,count int,count big,count"],
   ["scalar", "~a; a & NULL", "int big"],
+  ["scalar", "BITAND(a, b); BITOR(a, b); BITXOR(a, b)", "int,int small,big"],
+  [
+    "scalar",
+    "a << b * 9; a >> b * 9; a | b & 6 << 1; (a | b) & 6; a << 1 & b | 8; ~a + 1 & 3",
+    "count,count",
+  ],
+  [
+    "scalar",
+    "CAST(a AS UNSIGNED); CAST(CAST(a AS UNSIGNED INTEGER) AS SIGNED); CONVERT(a, UNSIGNED) > 5",
+    "int big bool",
+  ],
+  [
+    "scalar",
+    "CAST(a AS UNSIGNED) - b; CAST(a AS UNSIGNED) * b; CAST(a AS UNSIGNED) DIV b; CAST(a AS UNSIGNED) % b",
+    "count,count",
+  ],
+  [
+    "scalar",
+    "CAST(a AS UNSIGNED) + b; CAST(a AS UNSIGNED) / b; -CAST(a AS UNSIGNED) < b; a ^ b & 3",
+    "count,count",
+  ],
+  ["scalar", "(a > 0 || b > 0) AND !(a = b)", "count,count"],
 ];
 
 const ZONES = ["America/New_York", "Australia/Lord_Howe", "UTC"];
@@ -209,6 +248,11 @@ const times: Entry[] = [
     "stamp,milli",
   ],
   ["scalar", "a + b", "date,time"],
+  [
+    "scalar",
+    "a + INTERVAL '1 2' DAY_HOUR; a - INTERVAL '1-2' YEAR_MONTH; a + INTERVAL '1:02:03' HOUR_SECOND",
+    "stamp",
+  ],
   ["scalar", "ISFINITE(a); ISFINITE(a + CAST(NULL AS INTEGER)); ISFINITE(GREATEST(a, 'infinity'))", "date"],
   [
     "scalar",

@@ -41,6 +41,7 @@ export function sameCell(ours: Value, theirs: Cell, typing: Typing): boolean {
 /** Lengths and precisions show in values. A scale counts where both state one. */
 export function sameType({ ours, theirs, dialect, isPartial }: Typing): boolean {
   if (theirs === undefined) return true;
+  if (ours.unsigned) return /INT/.test(theirs);
   if (isPartial && (isNumeric(ours) || isDatetime(ours))) return !/CHAR|BOOLEAN/.test(theirs);
   if (ours.kind === "boolean" && (dialect.booleanIsInteger || isPartial)) return !/CHAR/.test(theirs);
   // No value shows an integer's width where all arithmetic is in 64 bits, nor that a text is CHAR where none is padded.

@@ -61,7 +61,7 @@ export const SOURCES: Readonly<Record<string, Source>> = {
   mysql: {
     dialect: "mysql",
     open: async () => (await import("./engines/mysql.js")).openMysql(),
-    faults: [[/^9223372036854775808 /, "its type is an unsigned BIGINT, with the same value"]],
+    faults: [],
   },
   doris: { dialect: "doris", faults: [] },
 };

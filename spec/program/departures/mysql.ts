@@ -2,6 +2,7 @@
 import { doubtThat } from "../../model/doubt.js";
 import { mapArgs, type Expr } from "../../model/expr.js";
 import { BIGINT, DOUBLE, isDatetime } from "../../model/types.js";
+import { UNSIGNED_END } from "../../model/unsigned.js";
 import type { Value } from "../../model/values.js";
 import { BAD_CAST } from "../aborts.js";
 import { castTo, watched } from "./build.js";
@@ -40,6 +41,11 @@ const averageAsOperand: Restatement = {
   },
 };
 
+const UNSIGNED_RANGE = doubtThat(
+  "arithmetic on an unsigned number may leave its range",
+  "the engine raises an error",
+);
+
 export const MYSQL: Departures = {
   restatements: [...FAMILY_RESTATEMENTS, leadingNumber, averageAsOperand],
   unraised: new Map([
@@ -49,12 +55,28 @@ export const MYSQL: Departures = {
     ...FAMILY_HAZARDS,
     decimalLimit(65),
     {
+      of: ["add", "subtract", "multiply"],
+      doubt: UNSIGNED_RANGE,
+      where: ({ type }) => type.unsigned === true,
+      when(values, { name }) {
+        const [a, b] = values.map((value) => BigInt(String(value)));
+        const result = name === "add" ? a + b : name === "subtract" ? a - b : a * b;
+        return result < 0n || result >= UNSIGNED_END;
+      },
+    },
+    {
       of: ["divide", "avg"],
       doubt: doubtThat(
         "a quotient's last digit is rounded",
         "the engine computes nine digits at a time, and no more than it shows",
       ),
       where: ({ type }) => type.kind === "decimal" && (type.scale ?? 0) % DIGITS_PER_WORD === 0,
+    },
+    {
+      of: ["negate"],
+      doubt: UNSIGNED_RANGE,
+      where: ({ args }) => args[0].type.unsigned === true,
+      when: ([value]) => Number(value) >= 2 ** 63,
     },
     {
       of: ["nullif"],

@@ -49,7 +49,7 @@ export function uncalibrated(
 
 /** Forms of CASE, values of the session, volatile functions, and the parser's own names for syntax. */
 const NEEDS_NO_CALIBRATION =
-  /^(nvl2?|ifnull|i?if|isnull|now|rand(om|_integer)?|stageid|workerid|nextval|reqid|(gen_random_)?uuid.*|clock_timestamp|date_ceil|date_trunc|btrim|position|\W.*)$/;
+  /^(nvl2?|ifnull|i?if|isnull|now|curdate|rand(om|_integer)?|stageid|workerid|nextval|reqid|(gen_random_)?uuid.*|clock_timestamp|date_ceil|date_trunc|btrim|position|\W.*)$/;
 
 /** How the calibrated list spells the name of a function. Undefined if it need not be there. */
 export function listedName(name: string): string | undefined {

@@ -19,13 +19,15 @@ import { libraryCall } from "../../../model/library-spellings.js";
 import { newColumn, type AggregateCall, type WindowCall } from "../../../model/plan.js";
 import { columnsOf } from "../../../model/traverse.js";
 import { BIGINT, DOUBLE, INTEGER, isInterval, isNumeric, TEXT, typeName } from "../../../model/types.js";
-import { soundsLikeAggregate } from "../../../model/unknown-functions.js";
+import { call } from "../../../model/typing.js";
+import { soundsLikeAggregate, unknownCall } from "../../../model/unknown-functions.js";
+import { bitsOf, unsignedOf } from "../../../model/unsigned.js";
 import { pinotFunction } from "../../../model/pinot-functions.js";
 import { uncalibratedName } from "../../../program/departures/signatures.js";
 import { WITHIN_DISTINCT_MARKER } from "../text/expression-syntax.js";
 import { bindAll, bindCondition, bindExpr, locationOf } from "./expression.js";
 import { SCALAR_FUNCTIONS } from "./functions.js";
-import { bindOrderedAggregate } from "./ordered-aggregates.js";
+import { bindOrderedAggregate, bindOrderedWindowCall } from "./ordered-aggregates.js";
 import type { Context, Scope } from "./scope.js";
 import { shapeOf } from "./shape.js";
 import { bindSelectedUnnest } from "./unnest.js";
@@ -127,8 +129,12 @@ function argumentsOf(
   written: readonly Expr[],
   context: Context,
 ): Expr[] {
-  if (fn.startsWith("bit_") && context.conventions.mysqlText)
-    throw new UnsupportedError(`${fn.toUpperCase()}, which is unsigned and never NULL in this dialect`);
+  if (fn.startsWith("bit_") && context.conventions.mysqlText) {
+    const bits =
+      context.conventions.unsignedBits && written.length === 1 && bitsOf(written[0], context.dialect);
+    if (!bits) throw new UnsupportedError(`${fn.toUpperCase()} of these values in this dialect`);
+    return [bits];
+  }
   if (fn === "count" && !node.agg_star && !node.args) throw new InputError("COUNT needs * or an argument");
   const args = checkedArguments(fn, written, context);
   // COUNT(1) counts rows.
@@ -226,7 +232,13 @@ export function collectWindow(use: Omit<WindowUse, "column">, windows: WindowUse
   return ref(column);
 }
 
-function bindWindowCall(fn: WindowFunction, node: FuncCall, scope: Scope): Expr {
+/** `restate` turns the written arguments into those of `fn`. */
+export function bindWindowCall(
+  fn: WindowFunction,
+  node: FuncCall,
+  scope: Scope,
+  restate = (args: readonly Expr[], _: WindowSpec): Expr[] => argumentsOf(fn, node, args, scope.context),
+): Expr {
   const { windows, context } = scope;
   const name = fn.toUpperCase();
   if (windows === undefined)
@@ -239,15 +251,44 @@ function bindWindowCall(fn: WindowFunction, node: FuncCall, scope: Scope): Expr 
     columnsOf(expr).every((id) => windows.every((use) => use.column.id !== id));
   const aliases = scope.aliases && { ...scope.aliases, fields: scope.aliases.fields.filter(isWindowFree) };
   const inner = { ...scope, aliases, windows: undefined, clause: "another window function" };
+  const written = bindAll(node.args, inner);
+  const spec = bindWindowSpec(node.over ?? {}, fn, inner);
   const use = {
     fn,
-    args: argumentsOf(fn, node, bindAll(node.args, inner), context),
-    spec: bindWindowSpec(node.over ?? {}, fn, inner),
+    args: restate(written, spec),
+    spec,
     ...(node.agg_distinct && { distinct: true }),
     ...(node.agg_filter && { filter: bindCondition(node.agg_filter, inner) }),
     ...(context.source.tokenAt(node.location).mark === "ignoreNulls" && ranks && { ignoreNulls: true }),
   };
   return collectWindow(use, windows, context);
+}
+
+/** MySQL's bitwise aggregates are unsigned, and of no rows give what leaves any value as it is. */
+function finished(
+  fn: AggregateFunction | WindowFunction,
+  result: Expr,
+  { conventions, dialect }: Context,
+): Expr {
+  if (!fn.startsWith("bit_") || !conventions.unsignedBits) return result;
+  return unsignedOf(call("coalesce", [result, literal(fn === "bit_and" ? -1 : 0, BIGINT)], dialect), dialect);
+}
+
+/** The sum of a function of each row stands for the frame's rows, and a function of that for the result. */
+function bindUnknownWindowCall(node: FuncCall, name: string, scope: Scope): Expr {
+  const { catalog, dialect } = scope.context;
+  const declared = catalog.functions?.get(name);
+  if (
+    node.agg_distinct ||
+    node.agg_order ||
+    !(declared ? declared.kind === "aggregate" : soundsLikeAggregate(name))
+  )
+    throw new UnsupportedError(`the window function ${name.toUpperCase()}`);
+  const shown = canonicalName(name, dialect);
+  const sum = bindWindowCall("sum0", node, scope, (args) => [
+    { ...unknownCall(shown, args), converts: true },
+  ]);
+  return unknownCall(shown, [literal("over", TEXT), sum]);
 }
 
 function bindForeignCall(node: FuncCall, name: string, scope: Scope): Expr {
@@ -302,12 +343,13 @@ export function bindCall(node: FuncCall, scope: Scope): Expr {
   if (ordered) return ordered;
   if (node.over) {
     const fn = ranking ?? WINDOW_AGGREGATES.find((each) => each === aggregate);
-    if (fn === undefined) throw new UnsupportedError(`the window function ${shown}`);
-    return bindWindowCall(fn, node, scope);
+    if (fn === undefined)
+      return bindOrderedWindowCall(node, name, scope) ?? bindUnknownWindowCall(node, name, scope);
+    return finished(fn, bindWindowCall(fn, node, scope), context);
   }
   // Pinot and Calcite have scalar functions of the same names as the bitwise aggregates.
   if (aggregate?.startsWith("bit_") && node.args?.length === 2) return bindForeignCall(node, name, scope);
-  if (aggregate) return bindAggregate(aggregate, node, name, scope);
+  if (aggregate) return finished(aggregate, bindAggregate(aggregate, node, name, scope), context);
   if (/^count_?if$/.test(name) && node.args?.length === 1 && !node.agg_filter && !node.agg_distinct) {
     return bindAggregate("count", { agg_star: true, agg_filter: node.args[0] }, name, scope);
   }

@@ -68,8 +68,12 @@ export function bindAll(nodes: readonly Node[] | undefined, scope: Scope): Expr[
 }
 
 export function bindCondition(node: Node | undefined, scope: Scope): Expr {
+  return asCondition(bindExpr(node, scope), node, scope);
+}
+
+/** `written` was bound from `node`. */
+export function asCondition(written: Expr, node: Node | undefined, scope: Scope): Expr {
   const { source, dialect } = scope.context;
-  const written = bindExpr(node, scope);
   const expr = dialect.booleanIsInteger ? asGuess(written) : written;
   return source.at(locationOf(node), () => {
     const kinds = ["boolean", "null", "text", ...(dialect.booleanIsInteger ? ["integer"] : [])];

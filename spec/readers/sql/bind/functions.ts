@@ -15,10 +15,13 @@ import {
   NULL_TYPE,
   TEXT,
   TIMESTAMP,
+  typeName,
   type SqlType,
 } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
+import { strictly, unknownCall } from "../../../model/unknown-functions.js";
 import { INTERVAL_MARKER } from "../text/expression-syntax.js";
+import { SPECIAL_CAST_MARKER } from "../text/library-syntax.js";
 import { intervalOf } from "./intervals.js";
 import { integerLiteral, sessionLiteral, stringLiteral } from "./literals.js";
 import { choiceAmong } from "./alternatives.js";
@@ -161,6 +164,13 @@ const interval: FunctionBinder = ([amount, first, last = first], { dialect }) =>
   return call("negate", [intervalOf(amount.args[0], from, to, dialect)], dialect);
 };
 
+/** An unknown function. An unsigned integer needs a wider type than its signed namesake. */
+const specialCast: FunctionBinder = ([value, { type }, rest]) => {
+  const how = constantText(rest, "a format");
+  const result = how === "unsigned" && type.kind === "integer" ? BIGINT : type;
+  return strictly(unknownCall(`cast as ${typeName(type)} ${how.split(" ")[0]}`, [value, rest], result));
+};
+
 const timestampAdd: FunctionBinder = taking(3, 3, ([unit, amount, value], { dialect }) => {
   const name = constantText(unit, "a unit");
   const start =
@@ -224,7 +234,9 @@ const SPELLINGS: readonly (readonly [names: string, bind: FunctionBinder])[] = [
   ["date_sub", only(2, plain("subtract"))],
   ["fromdatetime", fromDateTime],
   ["now", now],
+  ["curdate", taking(0, 0, (_, context) => sessionLiteral("current_date", context))],
   [INTERVAL_MARKER, interval],
+  [SPECIAL_CAST_MARKER, specialCast],
   ["rand|random", volatile(DOUBLE)],
   ["rand_integer|stageid|workerid", volatile(INTEGER)],
   ["nextval|reqid", volatile(BIGINT)],

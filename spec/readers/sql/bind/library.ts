@@ -1,13 +1,15 @@
 /** Binds the library's constructs that are no plain calls or operators. */
 import type { CollateClause, Node } from "libpg-query";
 import { coerce } from "../../../model/casts.js";
+import { UnsupportedError } from "../../../model/errors.js";
 import type { Expr } from "../../../model/expr.js";
 import { TEXT } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { strictly, unknownCall } from "../../../model/unknown-functions.js";
-import { XOR_MARKER } from "../text/library-syntax.js";
-import { bindCondition, bindExpr } from "./expression.js";
+import { PIPES_MARKER, XOR_MARKER } from "../text/library-syntax.js";
+import { asCondition, bindExpr, locationOf } from "./expression.js";
 import type { Scope } from "./scope.js";
+import { markerOf } from "./shorthands.js";
 
 const BY_CODE_POINT = /^(c|posix|ucs_basic|pg_c_utf8|binary|\w+_bin)$/i;
 
@@ -31,17 +33,25 @@ export function bindIgnoringCase(operands: readonly (Node | undefined)[], scope:
   return operands.map((node, at) => call("fold_case", [bindExpr(clauses[at]?.arg ?? node, scope)], dialect));
 }
 
-/** The operands of an OR, among which the pre-pass has marked each XOR. */
+/** The operands of an OR, among which the pre-pass has marked each XOR and each `||`. */
 export function bindDisjuncts(nodes: readonly Node[], scope: Scope): Expr[] {
   const { source, dialect } = scope.context;
-  const isXor = (node: Node | undefined): boolean =>
-    node !== undefined && "ColumnRef" in node && source.lastName(node.ColumnRef.fields) === XOR_MARKER;
   const disjuncts: Expr[] = [];
   nodes.forEach((node, index) => {
-    if (isXor(node)) return;
-    const operand = bindCondition(node, scope);
-    const earlier = isXor(nodes[index - 1]) ? disjuncts.pop() : undefined;
-    disjuncts.push(earlier ? call("ne", [earlier, operand], dialect) : operand);
+    if (markerOf(node) === XOR_MARKER || markerOf(node) === PIPES_MARKER) return;
+    const operand = bindExpr(node, scope);
+    const pipes = [nodes[index - 1], nodes[index + 1]].find((each) => markerOf(each) === PIPES_MARKER);
+    if (pipes && operand.type.kind === "text") {
+      const place = source.position(locationOf(pipes));
+      throw new UnsupportedError(
+        "|| beside text, whose meaning depends on sql_mode",
+        place,
+        "Write OR or CONCAT",
+      );
+    }
+    const condition = asCondition(operand, node, scope);
+    const earlier = markerOf(nodes[index - 1]) === XOR_MARKER ? disjuncts.pop() : undefined;
+    disjuncts.push(earlier ? call("ne", [earlier, condition], dialect) : condition);
   });
   return disjuncts;
 }

@@ -24,10 +24,12 @@ import {
   TEXT,
   TIMESTAMP,
   typeName,
+  UNSIGNED_BIGINT,
   type SqlType,
 } from "../../../model/types.js";
 import { ANY_INTERVAL } from "../../../model/time-functions.js";
 import { strictly, unknownCall } from "../../../model/unknown-functions.js";
+import { bitsOf, unsignedOf } from "../../../model/unsigned.js";
 import { exactInteger, parseValue } from "../../../model/values.js";
 import { is } from "../text/tokens.js";
 import { namedType, opaqueType } from "./type-names.js";
@@ -54,10 +56,12 @@ export function sessionLiteral(name: string, context: Context): Literal {
 
 function numberLiteral(written: string, { conventions }: Context): Literal {
   const text = plainDigits(written);
-  if (/^-?\d{1,19}$/.test(text)) {
+  if (/^-?\d{1,20}$/.test(text)) {
     const value = BigInt(text);
     const fits = (bits: number): boolean => BigInt.asIntN(bits, value) === value;
     if (fits(64)) return literal(exactInteger(value), fits(32) ? INTEGER : BIGINT);
+    if (conventions.unsignedBits && BigInt.asUintN(64, value) === value)
+      return literal(value, UNSIGNED_BIGINT);
   }
   const isFloat = /e/i.test(text) && !conventions.postgresRules;
   if (isFloat && Number.isFinite(Number(text))) return literal(Number(text) + 0, DOUBLE);
@@ -122,6 +126,15 @@ export function bindCast(operand: Expr, target: TypeName, context: Context): Exp
     return isInterval(operand.type)
       ? operand
       : strictly(unknownCall("cast as interval", [operand], ANY_INTERVAL));
+  }
+  const { dialect } = context;
+  if (
+    dialect.conventions.unsignedBits &&
+    (name === "unsigned" || (name === "signed" && operand.type.unsigned))
+  ) {
+    const bits = bitsOf(operand, dialect);
+    if (!bits) return strictly(unknownCall("cast as unsigned", [operand], UNSIGNED_BIGINT));
+    return name === "signed" ? bits : unsignedOf(bits, dialect);
   }
   const type = bindType(name, target, context);
   if (type.kind === "opaque" && !isJson(type)) throw new UnsupportedError(`CAST to ${typeName(type)}`);

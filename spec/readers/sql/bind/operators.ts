@@ -19,6 +19,7 @@ import { intervalSteps } from "./intervals.js";
 import { bindIgnoringCase } from "./library.js";
 import { bindCast } from "./literals.js";
 import { bindMixedInterval, stepped } from "./mixed-intervals.js";
+import { bindMarkedPrefix, regrouped } from "./mysql-operators.js";
 import type { Scope } from "./scope.js";
 
 export const COMPARISON_OPERATORS: ReadonlyMap<string, ComparisonFunction> = new Map([
@@ -165,6 +166,8 @@ function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
   const moved = bindMixedInterval(node, operator, scope);
   if (moved) return moved;
   if (lexpr === undefined) {
+    const marked = bindMarkedPrefix(node, scope);
+    if (marked) return marked;
     const operand = bindExpr(rexpr, scope);
     if (operator !== "-" && operator !== "+")
       return libraryCall(operator, [operand], dialect) ?? unknownCall(operator, [operand]);
@@ -190,8 +193,9 @@ function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
   return call(fn, args, dialect);
 }
 
-export function bindOperator(node: A_Expr, scope: Scope): Expr {
-  const { source, dialect } = scope.context;
+export function bindOperator(written: A_Expr, scope: Scope): Expr {
+  const { source, dialect, conventions } = scope.context;
+  const node = conventions.mysqlText ? regrouped(written, scope.context) : written;
   const operator = source.lastName(node.name);
   const { kind = "AEXPR_OP", lexpr, rexpr } = node;
   switch (kind) {

@@ -2,8 +2,8 @@
 import type { FuncCall } from "libpg-query";
 import { UnsupportedError } from "../../../model/errors.js";
 import { argsOf, type Expr } from "../../../model/expr.js";
-import { orderedAggregateNamed } from "../../../model/ordered-aggregates.js";
-import { aggregateArgumentScope, collectAggregate } from "./calls.js";
+import { orderedAggregateNamed, type OrderedAggregate } from "../../../model/ordered-aggregates.js";
+import { aggregateArgumentScope, bindWindowCall, collectAggregate } from "./calls.js";
 import { bindAll, bindCondition, bindExpr } from "./expression.js";
 import type { Scope } from "./scope.js";
 import { shapeOf } from "./shape.js";
@@ -33,6 +33,20 @@ export function bindOrderedAggregate(node: FuncCall, name: string, scope: Scope)
     ...(node.agg_filter && { filter: bindCondition(node.agg_filter, inner) }),
   };
   return ordered.finish(collectAggregate(use, name, scope));
+}
+
+/** Over a window, the values come in the window's order. Undefined for any other function. */
+export function bindOrderedWindowCall(node: FuncCall, name: string, scope: Scope): Expr | undefined {
+  const { dialect, conventions } = scope.context;
+  const build = orderedAggregateNamed(name, dialect);
+  if (!build || !conventions.postgresRules || node.agg_distinct || !node.args) return undefined;
+  let ordered: OrderedAggregate | undefined;
+  const collected = bindWindowCall("collect", node, scope, (args, { orderBy }) => {
+    ordered = build(args, /^(arg_m..|m.._by)$/.test(name) ? [] : orderBy, dialect);
+    if (!ordered) throw new UnsupportedError(`this form of ${name.toUpperCase()} over a window`);
+    return [ordered.entry];
+  });
+  return ordered?.finish(collected);
 }
 
 function isComputedFrom(key: Expr, value: Expr): boolean {

@@ -93,7 +93,15 @@ export function checksOf(scope: RowScope): Expr[] {
   const implied = table.columns.flatMap(({ range, labels, checks = [] }, index) => {
     const { expr } = fields[index];
     const bounds = (range ?? []).flatMap((bound, side) =>
-      bound === undefined ? [] : [predicate(side === 0 ? "ge" : "le", expr, literal(bound, BIGINT))],
+      bound === undefined
+        ? []
+        : [
+            predicate(
+              side === 0 ? "ge" : "le",
+              expr,
+              literal(bound, typeof bound === "bigint" ? expr.type : BIGINT),
+            ),
+          ],
     );
     const members = labels
       ? [anyOf(labels.map((label) => predicate("eq", expr, literal(label, expr.type))))]

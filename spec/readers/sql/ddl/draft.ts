@@ -12,7 +12,7 @@ export interface ColumnType {
   readonly type: SqlType;
   readonly notNull?: boolean;
   /** The bounds of an unsigned integer. */
-  readonly range?: readonly [least: number, most?: number];
+  readonly range?: readonly [least: number, most?: number | bigint];
   /** The labels of an enum. */
   readonly labels?: readonly string[];
   /** A domain's conditions on VALUE. */

@@ -1,5 +1,5 @@
 /** Rewrites other engines' expressions into PostgreSQL's grammar. */
-import { bareNiladic, tryCast, separatorClause } from "./library-syntax.js";
+import { bareNiladic, tryCast, separatorClause, specialCast } from "./library-syntax.js";
 import { groupOf, is, isParenthesised, raw, spelling, startsQuery, type Item, type Token } from "./tokens.js";
 
 /** A function of (amount, first unit[, last unit]). */
@@ -36,6 +36,12 @@ const interval: Rewrite = (items, index, out) => {
     args.push(raw(",", at), asString(items[end++]));
     if (isParenthesised(items[end])) end++;
   };
+  const [, from, to] = /^(year|day|hour|minute)_(month|hour|minute|second)$/.exec(spelling(items[end])) ?? [];
+  if (from !== undefined) {
+    const units = [from, to].flatMap((text) => [raw(",", at), asString(raw(text, at))]);
+    out.push(raw(`"${INTERVAL_MARKER}"`, at), groupOf([...args, ...units], at));
+    return end + 1 - index;
+  }
   if (!UNIT.test(spelling(items[end])) || is(items[end - 1], ",", "as")) return 0;
   takeUnit();
   if (is(items[end], "to") && UNIT.test(spelling(items[end + 1]))) {
@@ -127,6 +133,7 @@ const REWRITES: ReadonlyMap<string, Rewrite> = new Map([
   ["{", jdbcLiteral],
   ["within", withinDistinct],
   ["group_concat", separatorClause],
+  ["cast", specialCast],
   ["try_cast", tryCast],
   ["safe_cast", tryCast],
   ["current_date", bareNiladic],

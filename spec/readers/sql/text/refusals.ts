@@ -9,6 +9,8 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
   const [previous, item, next] = [items[index - 1], items[index], items[index + 1]];
   const word = spelling(item);
   if (is(previous, ".")) return undefined;
+  if (word === "0" && next?.offset === item.offset + 1 && /^(x[\da-f]+|b[01]+|o[0-7]+)$/.test(spelling(next)))
+    return "a number in another base than 10";
   switch (word) {
     case "positional":
       return is(next, ...JOIN_WORDS) && !is(previous, "as") ? `${word.toUpperCase()} JOIN` : undefined;
@@ -21,13 +23,6 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
     case "within": {
       const distinctCall = isParenthesised(previous) && is(previous.items[0], "distinct");
       return distinctCall && is(next, "distinct") ? "DISTINCT together with WITHIN DISTINCT" : undefined;
-    }
-    case "cast": {
-      const target = isParenthesised(next)
-        ? next.items.slice(next.items.findLastIndex((part) => is(part, "as")) + 2)
-        : [];
-      if (is(target.at(-2), "format")) return "CAST with a FORMAT";
-      return target.some((part) => is(part, "unsigned")) ? "CAST to an unsigned type" : undefined;
     }
     case "replace":
     case "rename":
@@ -72,7 +67,7 @@ function mistakeAt(item: Item, next: Item | undefined): string | undefined {
     const code = (item.text.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
     return `unexpected character U+${code}`;
   }
-  // `0x1F` and `1_000` would otherwise be a number with an alias.
+  // `1_000` would otherwise be a number with an alias.
   const touching =
     item.kind === "number" && next?.kind === "word" && next.offset === item.offset + item.text.length;
   return touching && !is(next, ...MAY_TOUCH_A_NUMBER)

@@ -18,7 +18,8 @@ export interface Token {
   /** The hint comments that follow it, joined. */
   readonly hint?: Comment;
   /** Syntax that the pre-pass removed, for the binder to find on the token. */
-  readonly mark?: "ignoreNulls" | "unique" | "integerDivision" | "map" | "multiset";
+  readonly mark?:
+    "ignoreNulls" | "unique" | "integerDivision" | "map" | "multiset" | "complement" | "not" | "binary";
 }
 
 export interface Group {
