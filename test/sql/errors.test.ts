@@ -39,7 +39,7 @@ const WRONG: Case[] = [
   ["^```sql\nSELECT 1\n```", /Markdown fence/],
   ["SELECT ^‘a’", /typographic quote/],
   ["SELECT 1 ^\0", /U\+0000/],
-  ["SELECT ^0x1F", /0x1F is not a number/],
+  ["SELECT ^1x2", /1x2 is not a number/],
   ["SELECT ^/*+ aggOptions(a='1) */ 1", /hint has an unclosed/],
   ["^SELECT FROM t", /at least one column/],
   ["SET a=1;^", /no query/],
@@ -79,7 +79,10 @@ const WRONG: Case[] = [
 ];
 
 const UNSUPPORTED: Case[] = [
-  ["SELECT ^listagg(s) OVER () FROM t", /the window function LISTAGG/],
+  ["SELECT ^ratio_to_report(a) OVER () FROM t", /the window function RATIO_TO_REPORT/],
+  ["SELECT ^0x1F", /a number in another base/],
+  ["SELECT * ^REPLACE (1 AS a) FROM t", /\* REPLACE/],
+  ["SELECT ^@n := a FROM t", /an assignment/, "mysql"],
   ["SELECT ^TOP 3 a FROM t", /SELECT TOP/],
   ["SELECT ^trunc(c, -1) FROM u", /TRUNC with these arguments/],
   ["SELECT s ^RLIKE 'a' FROM t", /RLIKE/],
@@ -100,7 +103,7 @@ const UNSUPPORTED: Case[] = [
   ["SELECT 1 FROM t LIMIT ^(SELECT 1)", /not a constant/],
   ["SELECT ^concat(TRUE)", /CONCAT of a BOOLEAN/],
   ["SELECT ^left(s, -1) FROM t", /LEFT with a count/],
-  ["SELECT a ^|| b FROM t", /Write OR or CONCAT/, "doris"],
+  ["SELECT a ^|| s FROM t", /Write OR or CONCAT/, "doris"],
   ["SELECT ^length(s) FROM t", /CHAR_LENGTH/, "doris"],
   ["SELECT ^extract(dow FROM d) FROM t", /number differently/, "calcite"],
   ["SELECT ^fromDateTime('1/2', 'M/d')", /date pattern/, "pinot"],

@@ -48,7 +48,7 @@ describe("shorthand forms of a query", () => {
     assert.equal(answer("SELECT a FROM u WHERE 0.5 AND c - 1.5", "mysql"), "3");
     assert.doesNotThrow(() => bind("SELECT bitAnd(a, b) FROM t", "pinot"));
     for (const target of ["VARCHAR FORMAT 'YYYY'", "INT UNSIGNED"])
-      assert.throws(() => bind(`SELECT CAST(d AS ${target}) FROM t`, "calcite"), UnsupportedError);
+      assert.doesNotThrow(() => bind(`SELECT CAST(d AS ${target}) FROM t`, "calcite"));
   });
 
   it("reads an ASOF join in a plan as it does in SQL", async () => {

@@ -103,9 +103,10 @@ export const CALIBRATED: Readonly<Record<DialectName, string>> = {
     stddev_pop(integer) stddev_samp(decimal) stddev_samp(double) stddev_samp(integer)
     substring(integer,text) subtract(decimal) subtract(decimal,double) subtract(decimal,integer)
     subtract(double) subtract(double,integer) subtract(integer) sum(decimal) sum(double) sum(integer)
-    timestamp_diff(day,timestamp) timestamp_diff(hour,timestamp) timestamp_diff(minute,timestamp)
-    timestamp_diff(second,timestamp) timestamp_diff(week,timestamp) trim(text) upper(text) var_pop(decimal)
-    var_pop(double) var_pop(integer) var_samp(decimal) var_samp(double) var_samp(integer)`,
+    time_add(dayInterval,time) timestamp_diff(day,timestamp) timestamp_diff(hour,timestamp)
+    timestamp_diff(minute,timestamp) timestamp_diff(second,timestamp) timestamp_diff(week,timestamp)
+    trim(text) upper(text) var_pop(decimal) var_pop(double) var_pop(integer) var_samp(decimal)
+    var_samp(double) var_samp(integer)`,
   pinot: `
     ABS CEIL CEILING CHARACTERLENGTH CHARLENGTH CONCAT CONCATWS DATETRUNC DAY DAYOFMONTH DAYOFYEAR DIV
     ENDSWITH EXP EXTRACT FLOOR FROMDATETIME FROMEPOCHDAYS FROMEPOCHHOURS FROMEPOCHMINUTES FROMEPOCHSECONDS

@@ -11,14 +11,14 @@ import { asCondition, bindExpr, locationOf } from "./expression.js";
 import type { Scope } from "./scope.js";
 import { markerOf } from "./shorthands.js";
 
-const BY_CODE_POINT = /^(c|posix|ucs_basic|pg_c_utf8|binary|\w+_bin)$/i;
+const BY_CODE_POINT = /^(c|posix|ucs_basic|pg_c_utf8|binary)$/i;
 
 /** Any other collation makes an unknown function of its text. */
 export function bindCollate({ arg, collname }: CollateClause, scope: Scope): Expr {
   const { source, dialect } = scope.context;
   const name = source.lastName(collname);
   const text = coerce(bindExpr(arg, scope), TEXT, dialect);
-  return BY_CODE_POINT.test(name)
+  return (dialect.conventions.postgresRules ? BY_CODE_POINT : /_bin$/i).test(name)
     ? call("by_code_point", [text], dialect)
     : strictly(unknownCall(`collate ${name}`, [text], TEXT));
 }
