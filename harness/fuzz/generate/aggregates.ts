@@ -153,15 +153,24 @@ function drawHint({ draw }: Context): string | undefined {
   });
 }
 
+/** The call that totals the results of this one, if any does. Optimizers merge such a pair. */
+function totalOf({ field, term }: Item): Term[] {
+  const text = term.form === "phrase" ? term.parts.filter((part) => typeof part === "string").join("") : "";
+  const name = /^(COUNT|SUM|MIN|MAX)\(/.exec(text)?.[1];
+  return name && isExact(field) ? [phrase(field.kind)`${name === "COUNT" ? "SUM" : name}(${field})`] : [];
+}
+
 /** Its keys and calls read only `fields`. */
 export function drawAggregate(context: Context, input: QueryNode, fields = fieldsOf(input)): QueryNode {
   const { draw } = context;
   // A call that read only enclosing fields would belong to the enclosing query, so it sees none.
   const scope: Scope = { fields, outer: [], depth: 1, subqueries: false };
-  const keys = drawKeys(context, scope.fields);
+  const totals = input.form === "aggregate" ? input.calls.flatMap(totalOf) : [];
+  const finer = input.form === "aggregate" && totals.length > 0 && draw.decide("totals", 0.4) && input;
+  const keys = drawKeys(context, finer ? finer.keys.map(({ field }) => field) : fields);
   const grouping = keys.length > 0 ? drawGrouping(context, keys) : undefined;
   const count = Number(draw.choose("calls", { 1: 5, 0: keys.length > 0 ? 1.2 : 0, 2: 3.5, 3: 1 }));
-  const calls = drawCalls(context, scope, count);
+  const calls = finer ? draw.sample(totals, count) : drawCalls(context, scope, count);
   if (keys.length > 0 && draw.decide("groupingCall", grouping ? 0.35 : 0.01)) {
     const keyTerms = keys.map((key) => key.term);
     calls.push(phrase("integer")`GROUPING(${draw.sample(keyTerms, draw.integer(1, 2))})`);

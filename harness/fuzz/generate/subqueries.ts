@@ -1,7 +1,8 @@
 /** Subqueries in expressions, correlated or not. */
-import { drawCall } from "./aggregates.js";
+import { drawAggregate, drawCall } from "./aggregates.js";
 import type { Context, Scope } from "./context.js";
 import { drawScalarForm, formsOf } from "./forms.js";
+import { drawSort, drawWindow } from "./ordering.js";
 import { drawLink, drawOperator } from "./predicates.js";
 import { drawRelation } from "./relations.js";
 import { drawKind, drawLeaf, drawTerm } from "./terms.js";
@@ -48,13 +49,27 @@ function first(context: Context, input: QueryNode): QueryNode {
   return { form: "sort", input, keys, limit: 1 };
 }
 
+function combined(context: Context, input: QueryNode, kind: Kind): QueryNode {
+  const branches = [input, drawInnerRows(context, [], 0)].map((rows) => ({
+    input: rows,
+    terms: [drawTerm(context, plainScope(rows), kind)],
+  }));
+  const word = context.draw.pick(["UNION", "UNION ALL", "INTERSECT", "EXCEPT"] as const);
+  return { form: "setOp", word, fields: [context.newField(kind)], branches };
+}
+
 function oneColumn(context: Context, input: QueryNode, kind: Kind): QueryNode {
   return context.draw.build<QueryNode>("subqueryRows", {
     plain: [10, () => select(context, input, [kind])],
     // It has a row even where nothing matches, which turning it into a join easily loses.
-    total: [5, () => total(context, input, kind)],
+    total: [6, () => total(context, input, kind)],
     distinct: [1, () => ({ form: "distinct", input: select(context, input, [kind]) })],
     first: [1, () => first(context, select(context, input, [kind]))],
+    // The correlation is then below an operator, which must see one outer row's matches at a time.
+    cut: [1, () => drawSort(context, select(context, input, [kind]), false)],
+    grouped: [1, () => select(context, drawAggregate(context, input), [kind])],
+    windowed: [0.4, () => select(context, drawWindow(context, input), [kind])],
+    combined: [0.6, () => combined(context, input, kind)],
   });
 }
 
