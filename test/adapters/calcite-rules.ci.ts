@@ -32,6 +32,7 @@ describe("Calcite's rules", function () {
     const { operands, helpers } = calcite.ruleDetails!["Odd.K6"];
     assert.deepEqual(operands, { operator: "filter", inputs: [{ operator: "aggregate", inputs: [] }] });
     assert.ok(helpers!.includes("FILTER_PROJECT_TRANSPOSE"));
+    assert.ok(calcite.ruleDetails!["Odd.K5"].helpers!.includes("AGGREGATE_PROJECT_MERGE"));
   });
 
   it("pair each family of sub-query rules with its own decorrelator", async () => {

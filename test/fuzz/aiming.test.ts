@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { fuzzOptimizer, type FuzzOptions } from "../../harness/fuzz/index.js";
-import type { Optimizer } from "../../harness/optimizers/index.js";
+import { generateCase } from "../../harness/fuzz/generate/index.js";
+import type { Operand, Optimizer } from "../../harness/optimizers/index.js";
 import { InputError } from "../../spec/model/errors.js";
 import { check, inScratchFolder, SCHEMA, write } from "../cli/support.js";
 import { replacing, textOptimizer, type TextRule } from "./text-optimizer.js";
@@ -29,6 +30,21 @@ describe("aiming at a rule whose name says nothing", () => {
     const operands = { operator: "except", inputs: [{ operator: "any" }, { operator: "sort" }] };
     const shape = /EXCEPT( ALL)? \(SELECT.*(ORDER BY|LIMIT|OFFSET)/;
     assert.ok(share(await queriesFor({ queries: 40 }, { ruleDetails: { Q7: { operands } } }), shape) > 0.4);
+  });
+
+  const drawnFor = (operands: Operand) =>
+    Array.from({ length: 200 }, (_, seed) => generateCase(seed, { portable: true, operands }).sql);
+
+  it("gives an aggregate over another the calls that total its results", () => {
+    const queries = drawnFor({ operator: "aggregate", inputs: [{ operator: "aggregate" }] });
+    const found = share(queries, /(SUM|MIN|MAX)\(s\.(x\d*)\) .*FROM \(SELECT .*\b\1\([^()]*\) AS \2\b/);
+    assert.ok(found > 0.07, `only ${found}`);
+  });
+
+  it("puts offsets, groups and set operations at the top of subqueries", () => {
+    const queries = drawnFor({ operator: "subquery" });
+    for (const clause of ["OFFSET", "GROUP BY", "(UNION|INTERSECT|EXCEPT)"])
+      assert.ok(share(queries, new RegExp(`(EXISTS|IN|ANY|ALL) \\(SELECT [^()]* ${clause} `)) > 0, clause);
   });
 
   it("learns from the queries on which it fired", async () => {
