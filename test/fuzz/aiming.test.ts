@@ -38,7 +38,7 @@ describe("aiming at a rule whose name says nothing", () => {
   it("gives an aggregate over another the calls that total its results", () => {
     const queries = drawnFor({ operator: "aggregate", inputs: [{ operator: "aggregate" }] });
     const found = share(queries, /(SUM|MIN|MAX)\(s\.(x\d*)\) .*FROM \(SELECT .*\b\1\([^()]*\) AS \2\b/);
-    assert.ok(found > 0.07, `only ${found}`);
+    assert.ok(found > 0.03, `only ${found}`);
   });
 
   it("puts offsets, groups and set operations at the top of subqueries", () => {

@@ -5,7 +5,7 @@ import { drawQueryForm, formsOf, queryFormsOf } from "./forms.js";
 import { drawLiteral, nullOf } from "./literals.js";
 import { drawSort, drawWindow, narrowed } from "./ordering.js";
 import { drawLink, drawPredicate } from "./predicates.js";
-import { drawSetOperation } from "./set-operations.js";
+import { drawSetOperation, drawSetWord } from "./set-operations.js";
 import { drawInnerRows, scalarSubquery, subqueryPredicate } from "./subqueries.js";
 import { drawComputed, drawFeatured, drawKind } from "./terms.js";
 import {
@@ -133,11 +133,9 @@ function drawOperatorOverInputs(context: Context, request: Request): QueryNode {
     case "distinct":
       return { form: "distinct", input: narrowed(context, input(), 3) };
     case "union":
-      return setOperation(draw.decide("unionDistinct", 0.3) ? "UNION" : "UNION ALL");
     case "intersect":
-      return setOperation(draw.decide("intersectAll", 0.3) ? "INTERSECT ALL" : "INTERSECT");
     case "except":
-      return setOperation(draw.decide("exceptAll", 0.3) ? "EXCEPT ALL" : "EXCEPT");
+      return setOperation(drawSetWord(context, operator));
     case "sort":
       return drawSort(context, input(), request.isRoot ?? false);
     case "window":

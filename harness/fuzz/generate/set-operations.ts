@@ -77,6 +77,12 @@ function overOtherTables({ draw, schema }: Context, input: QueryNode): QueryNode
   }) as QueryNode;
 }
 
+export function drawSetWord({ draw }: Context, operator: "union" | "intersect" | "except"): SetWord {
+  if (operator === "union") return draw.decide("unionDistinct", 0.3) ? "UNION" : "UNION ALL";
+  if (operator === "intersect") return draw.decide("intersectAll", 0.3) ? "INTERSECT ALL" : "INTERSECT";
+  return draw.decide("exceptAll", 0.3) ? "EXCEPT ALL" : "EXCEPT";
+}
+
 /** The first input that is drawn sets the columns, and so needs no projection over it. `reversed` puts it last. */
 export function drawSetOperation(
   context: Context,

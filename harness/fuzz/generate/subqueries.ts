@@ -5,6 +5,7 @@ import { drawScalarForm, formsOf } from "./forms.js";
 import { drawSort, drawWindow } from "./ordering.js";
 import { drawLink, drawOperator } from "./predicates.js";
 import { drawRelation } from "./relations.js";
+import { drawSetWord } from "./set-operations.js";
 import { drawKind, drawLeaf, drawTerm } from "./terms.js";
 import {
   BINDING,
@@ -54,7 +55,7 @@ function combined(context: Context, input: QueryNode, kind: Kind): QueryNode {
     input: rows,
     terms: [drawTerm(context, plainScope(rows), kind)],
   }));
-  const word = context.draw.pick(["UNION", "UNION ALL", "INTERSECT", "EXCEPT"] as const);
+  const word = drawSetWord(context, context.draw.choose("operator", { union: 2, intersect: 1, except: 1 }));
   return { form: "setOp", word, fields: [context.newField(kind)], branches };
 }
 
