@@ -79,8 +79,8 @@ describe("plans that cannot be run", () => {
     [over("LogicalCalc(expr#0..2=[{inputs}], x=[$t0])", DEPT), /^InvalidPlan.*reads 3 columns/],
     ["LogicalValues(tuples=[[{ 1 }, { 1, 2 }]])", /^InvalidPlan.*differ in width/],
     [
-      over("LogicalSort(fetch=[1])", over("LogicalRepeatUnion(all=[true])", EMP, EMP)),
-      /^UnsupportedError line 2, column 3: the operator LogicalRepeatUnion/,
+      over("LogicalSort(fetch=[1])", over("LogicalMatch(all=[true])", EMP, EMP)),
+      /^UnsupportedError line 2, column 3: the operator LogicalMatch/,
     ],
     [
       over("LogicalSort(fetch=[1], ties=[true])", EMP),

@@ -31,8 +31,8 @@ describe("the operators of an engine built on Calcite", () => {
       /^Unsupported.*attribute sample/,
     );
     assert.match(
-      failure(over("LogicalRepeatUnion(all=[true])", EMP, EMP)),
-      /^Unsupported.*LogicalRepeatUnion/,
+      failure(over("AcmeRecursiveUnion(all=[true])", EMP, EMP)),
+      /^Unsupported.*AcmeRecursiveUnion/,
     );
   });
 

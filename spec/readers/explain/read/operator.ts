@@ -27,6 +27,8 @@ export interface Reading {
   /** The other side of the pair. */
   readonly other?: Plan;
   readonly guesses: Guesses;
+  /** While the step of a recursion is bound: its rows, by the name that it scans. */
+  readonly spools: Map<string, Relation>;
   /** How many calls enclose the term that is being bound. */
   callDepth: number;
   bind(node: OperatorNode, binders: readonly Binder[]): Relation;

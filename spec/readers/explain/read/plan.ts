@@ -17,6 +17,7 @@ import { Operator, type Reading } from "./operator.js";
 import { operatorNamed, type OperatorNames } from "./operator-names.js";
 import { bindExchange, bindSort, evidentOrder, ordered } from "./order.js";
 import { bindCalc, bindFilter, bindProject } from "./projections.js";
+import { bindRepeatUnion } from "./recursion.js";
 import { emptyRelation, isEmptyOfUnknownWidth, widened, type Relation } from "./relation.js";
 import { bindScan } from "./scans.js";
 import { bindSetOp } from "./set-ops.js";
@@ -74,6 +75,7 @@ const OPERATORS: ReadonlyMap<string, Bind> = new Map<string, Bind>([
   ["HyperGraph", bindHyperGraph],
   ["Union", (operator) => bindSetOp(operator, "union")],
   ["MergeUnion", (operator) => bindSetOp(operator, "union")],
+  ["RepeatUnion", bindRepeatUnion],
   ["Intersect", (operator) => bindSetOp(operator, "intersect")],
   ["Minus", (operator) => bindSetOp(operator, "except")],
   ["Exchange", exchange],
@@ -114,6 +116,7 @@ function read(
     namesAbove: new Map(),
     other,
     guesses,
+    spools: new Map(),
     callDepth: 0,
     bind: (node, binders) =>
       source.at(node.start, () => {

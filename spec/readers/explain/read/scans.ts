@@ -92,11 +92,9 @@ export function bindScan(operator: Operator): Relation {
     const path: string[] = [];
     do path.push((cursor.match(/[^,\]]+/y) ?? cursor.fail())[0]);
     while (cursor.take(",") && !cursor.sees(ABILITY));
-    const plan = viewAt(path, operator) ?? scanOf(tableAt(path, operator));
-    const scan = relationOf(
-      plan,
-      outputOf(plan).map(({ name }) => name),
-    );
+    const spool = operator.reading.spools.get(path.join(", "));
+    const plan = spool?.plan ?? viewAt(path, operator) ?? scanOf(tableAt(path, operator));
+    const scan = relationOf(plan, spool?.names ?? outputOf(plan).map(({ name }) => name));
     const relation = withAbilities(operator, scan, cursor, terms);
     cursor.expect("]");
     return relation;
