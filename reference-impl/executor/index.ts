@@ -134,7 +134,7 @@ function changesRowCount(plan: Plan): boolean {
   return plan.kind !== "project" && plan.kind !== "window" && plan.kind !== "exchange";
 }
 
-function compileRowValue(table: Table, expr: Expr, dialect: Dialect): RowValue {
+function compileRowValue(table: Pick<Table, "columns">, expr: Expr, dialect: Dialect): RowValue {
   const code = new Code();
   const ids = columnsOf(expr);
   const entry = code.define(["cells", "at"], () => {

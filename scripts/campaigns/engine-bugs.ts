@@ -68,7 +68,10 @@ export const CALCITE_BUGS = amongBugs([
     /\b(VAR_SAMP|VARIANCE|STDDEV|STDDEV_SAMP)\(/,
     losesNull,
   ],
-  ["a frame that EXCLUDE empties gives no NULL", /\bEXCLUDE\b/, losesNull],
+  [
+    "EXCLUDE goes wrong in a frame of the whole partition",
+    /UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING EXCLUDE/,
+  ],
   ["NTH_VALUE looks beyond its frame", /\bNTH_VALUE\(/],
   ["CONCAT_WS leaves a separator before a NULL", /\bCONCAT_WS\(/],
   ["a filter on VALUES keeps a row for which it is UNKNOWN", /\bVALUES\b.*\bNULLIF\((TRUE|FALSE)/s],

@@ -49,7 +49,7 @@ export interface Executor {
   /** A table's CHECK constraints. */
   compileChecks(table: Table, dialect: Dialect): RowTest;
   /** An expression over a table's columns. */
-  compileRowValue(table: Table, expr: Expr, dialect: Dialect): RowValue;
+  compileRowValue(table: Pick<Table, "columns">, expr: Expr, dialect: Dialect): RowValue;
   /** The doubts that row tests and row values note during `action`. */
   doubtsDuring(action: () => void): readonly Doubt[];
 }

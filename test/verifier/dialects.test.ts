@@ -3,7 +3,8 @@ import { checkPair } from "../../harness/backends/index.js";
 import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
 import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 
-const SCHEMA = "CREATE TABLE t (id INT PRIMARY KEY, a INT, d DOUBLE, s VARCHAR(9), day DATE, big BIGINT)";
+const SCHEMA =
+  "CREATE TABLE t (id INT PRIMARY KEY, a INT, d DOUBLE, s VARCHAR(9), day DATE, big BIGINT, c CHAR(3))";
 const NO_NULLS = "SET enableNullHandling=false;";
 
 /** The last is looked for in the reason and the assumptions. */
@@ -56,6 +57,13 @@ const CASES: readonly (readonly [
     "VALUES (2), (9223372036854775807)",
     "inconclusive",
     /scale/,
+  ],
+  [
+    "calcite",
+    "SELECT COUNT(*) FROM (SELECT c FROM t WHERE c = 'a' UNION SELECT 'a') u",
+    "SELECT 1",
+    "inconclusive",
+    /padded/,
   ],
   ["mysql", "SELECT CAST(s AS SIGNED) IS NULL FROM t", "SELECT s IS NULL FROM t", "passed"],
   ["mysql", "SELECT id FROM t WHERE s = 'a'", "SELECT id FROM t WHERE s = 'A'", "inconclusive", /collation/],

@@ -8,6 +8,8 @@ import { UNINDEXABLE } from "./unique-index.js";
 import { cellOf, setCell, type Field, type Reference, type TableData, type Workspace } from "./workspace.js";
 
 const REDRAWS = 8;
+/** In percent: an orphan is pointed at a parent that exists, rather than given a new one. */
+const ADOPTION_CHANCE = 40;
 /** From this many rows on, hashing a key once is quicker than comparing every pair. */
 const HASHED_KEY_ROWS = 32;
 
@@ -128,7 +130,7 @@ export class Constraints {
 
   /** Adds parents, changes cells and, failing that, drops rows, until every constraint holds. */
   repair(draws: Draws): void {
-    for (let i = 0; i < this.children.length; i++) this.addParents(this.children[i], draws);
+    for (let i = 0; i < this.children.length; i++) this.addParents(this.children[i], draws, ADOPTION_CHANCE);
     for (let i = 0; i < this.constrained.length; i++) this.repairTable(this.constrained[i], draws);
     if (this.children.length > 0) this.dropOrphans();
   }
@@ -152,10 +154,18 @@ export class Constraints {
     return violation;
   }
 
-  private addParents(data: TableData, draws: Draws): void {
+  /** Gives every orphan a parent of its own, so that a repair need not change it. */
+  supplyParents(draws: Draws): void {
+    for (const data of this.children) this.addParents(data, draws, 0);
+  }
+
+  private addParents(data: TableData, draws: Draws, adoptionChance: number): void {
     for (const reference of data.references) {
       for (let row = 0, { count } = data.rows; row < count; row++) {
-        if (!isOrphan(reference, row) || (reference.parent.rows.count > 0 && draws.random.percent(40)))
+        if (
+          !isOrphan(reference, row) ||
+          (reference.parent.rows.count > 0 && draws.random.percent(adoptionChance))
+        )
           continue;
         const values = reference.fields.map((field) => cellOf(field, row));
         if (!values.every((value, i) => value !== null && reference.parentFields[i].space.holds(value)))

@@ -40,6 +40,13 @@ export class Coverage {
     );
   }
 
+  /** Whether some operator has yielded no row, or some test has never been TRUE. */
+  get hasGaps(): boolean {
+    return this.probes.list.some(({ kind }, i) =>
+      kind === "rows" ? this.ever[i] === 0 : kind === "predicate" && (this.ever[i] & SAW_TRUE) === 0,
+    );
+  }
+
   /** Whether a comparison has been TRUE, FALSE and on its boundary. */
   isSettled(probe: number): boolean {
     return (this.ever[probe] & EVERY_SIDE) === EVERY_SIDE;

@@ -1,6 +1,8 @@
 /** Decides which database to try next: a fresh one, or a variation of one that reached something new. */
+import { nodesOf } from "../../../spec/model/traverse.js";
 import type { Probes } from "../../../spec/program/probes.js";
 import type { Program } from "../../../spec/program/program.js";
+import { Builder } from "./builder.js";
 import { Clues } from "./clues.js";
 import { Constraints } from "./constraints.js";
 import { Coverage } from "./coverage.js";
@@ -25,6 +27,12 @@ const COSTLY_SHARE = 0.4;
 
 /** Most differences show within this many runs, so slower methods start only after them. */
 const QUICK_RUNS = 3000;
+
+/**
+ * Building starts after so many runs or so much work, for plans with a gap in their coverage or with many scans. The pause
+ * between builds grows while they reach nothing new: by `growth` in all, shared among the plan's scans.
+ */
+const BUILDING = { afterRuns: 200, afterWork: 100_000, manyScans: 4, firstPause: 10, growth: 0.15 };
 
 /** How many databases hold the edges of their types. */
 export type EdgeShare = "none" | "some" | "mostly";
@@ -72,6 +80,8 @@ export class Explorer {
   private readonly steering: Steering;
   private readonly frontier: Frontier;
   private readonly edges: Edges;
+  private readonly builder: Builder;
+  private readonly scans: number;
   private readonly sizes: readonly number[];
   private readonly steps: Generator<void>;
   private readonly cheapFinds: Snapshot[] = [];
@@ -82,6 +92,9 @@ export class Explorer {
   private costlyWork = 0;
   private lastWork = 0;
   private growing = false;
+  private wasProductive = false;
+  private nextBuild = BUILDING.afterRuns;
+  private buildPause = BUILDING.firstPause;
   /** The chance, in percent, that a fresh table gets one row. It rises where joins multiply rows. */
   private sparseness = 0;
 
@@ -101,6 +114,9 @@ export class Explorer {
     this.coverage = new Coverage(probes);
     this.steering = new Steering(probes, this.coverage, clues, this.draws);
     this.frontier = new Frontier(probes, this.coverage, workspace);
+    const plans = programs.map(({ plan }) => plan);
+    this.builder = new Builder(workspace, this.draws, plans);
+    this.scans = Math.max(...plans.map((plan) => nodesOf(plan).filter(({ kind }) => kind === "scan").length));
     this.sizes = sizesWorthTrying(clues.sizes);
     this.distributed = programs.some((program) => program.distributed);
     this.place = placer(workspace, programs);
@@ -123,6 +139,7 @@ export class Explorer {
     const costly = this.growing || work > COSTLY_WORK;
     if (costly) this.costlyWork += work;
     if (!compared) return false;
+    this.wasProductive ||= productive;
     const novel = this.coverage.record(productive);
     this.frontier.update();
     if (!novel) return false;
@@ -138,6 +155,7 @@ export class Explorer {
       const roll = random.below(100);
       const affordable = this.costlyWork <= COSTLY_SHARE * this.totalWork;
       this.growing = false;
+      if (this.age >= this.nextBuild) yield* this.build(affordable);
       if (cheapFinds.length === 0 || workspace.tables.length === 0 || roll < FRESH_BELOW) {
         this.drawFresh();
         yield;
@@ -182,6 +200,29 @@ export class Explorer {
         yield;
       }
     }
+  }
+
+  /** Where runs are so costly that they are few, work is the better clock. */
+  private get age(): number {
+    return Math.max(this.runs, (this.totalWork * BUILDING.afterRuns) / BUILDING.afterWork);
+  }
+
+  private *build(affordable: boolean): Generator<void> {
+    const { coverage, scans } = this;
+    if (scans === 0 || (scans < BUILDING.manyScans && !coverage.hasGaps)) {
+      this.nextBuild = Infinity;
+      return;
+    }
+    const before = coverage.progress;
+    const sizes = affordable || !this.wasProductive ? this.sizes : [];
+    this.workspace.trial = this.drawTrial();
+    for (const steps = this.builder.build(sizes); !steps.next().done;) {
+      this.constraints.supplyParents(this.draws);
+      yield;
+    }
+    this.buildPause =
+      coverage.progress > before ? BUILDING.firstPause : this.buildPause * (1 + BUILDING.growth / scans);
+    this.nextBuild = this.age + this.buildPause;
   }
 
   private isDueForEdges(): boolean {

@@ -22,6 +22,8 @@ export interface Effort {
 }
 
 const SIMPLE_VALUES = 4;
+/** Beyond this many rows, a run costs so much that fewer are spent on values, and none on other arbitrary choices. */
+const MANY_ROWS = 50;
 
 export class Shrinker {
   private best: Snapshot;
@@ -39,12 +41,16 @@ export class Shrinker {
     yield* this.removeRows();
     yield* this.leap();
     yield* this.useFewerWorkers();
+    yield* this.levelColumns();
     this.attempts = 0;
     while (yield* this.simplifyValues()) yield* this.removeRows();
     this.explorer.workspace.restore(this.best);
   }
 
-  private *attempt(change: () => void, trials = this.effort.trials): Shrinking<boolean> {
+  private *attempt(
+    change: () => void,
+    trials = this.best.rowCount > MANY_ROWS ? 1 : this.effort.trials,
+  ): Shrinking<boolean> {
     const { workspace, constraints } = this.explorer;
     workspace.restore(this.best);
     change();
@@ -133,13 +139,26 @@ export class Shrinker {
     }
   }
 
+  /** In a large table, makes a whole column one value, or ascending. Cell by cell, that would take too many runs. */
+  private *levelColumns(): Shrinking {
+    for (const field of this.explorer.workspace.fields) {
+      if (field.data.rows.count <= MANY_ROWS) continue;
+      for (const step of [0, 1]) {
+        const values = columnOf(field).map((_, row) => field.space.simple(step * row));
+        const level = (): void => values.forEach((value, row) => setCell(field, row, value));
+        if (values.every((value) => allows(field, value)) && (yield* this.attempt(level))) break;
+      }
+    }
+  }
+
   /** Returns whether any value changed. */
   private *simplifyValues(): Shrinking<boolean> {
     const { workspace, draws } = this.explorer;
     const before = this.best;
+    const mostAttempts = this.effort.valueAttempts * Math.min(1, MANY_ROWS / before.rowCount);
     for (const field of workspace.fields) {
       const { fields } = draws.classOf(field);
-      for (let row = 0; row < field.data.rows.count && this.attempts < this.effort.valueAttempts; row++) {
+      for (let row = 0; row < field.data.rows.count && this.attempts < mostAttempts; row++) {
         const value = cellOf(field, row);
         const shared = fields.some((other) =>
           columnOf(other).some((cell, at) => cell === value && (other !== field || at !== row)),

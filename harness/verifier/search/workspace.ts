@@ -129,7 +129,7 @@ export class Workspace {
 
   /** With `everyColumn`, rows from elsewhere can be loaded and checked against the schema whole. */
   constructor(
-    private readonly executor: Executor,
+    readonly executor: Executor,
     private readonly catalog: Catalog,
     readonly dialect: Dialect,
     programs: readonly Program[],

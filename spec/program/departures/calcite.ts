@@ -1,9 +1,10 @@
 /** Calcite's enumerable engine, with the default type system. */
 import { doubtThat } from "../../model/doubt.js";
 import { literal, type Expr } from "../../model/expr.js";
+import type { Plan } from "../../model/plan.js";
 import { DAY_INTERVAL, isReal } from "../../model/types.js";
 import { MS_PER_DAY, type Value } from "../../model/values.js";
-import { caller, constantOf } from "./build.js";
+import { caller, constantOf, watched, watchingInputs } from "./build.js";
 import { commonScaleOfCalls, commonScaleOfOperators } from "./common-scale.js";
 import {
   casts,
@@ -15,6 +16,7 @@ import {
   type Departures,
   type Restatement,
   type Site,
+  type Surroundings,
 } from "./departure.js";
 import { JVM_HAZARDS, JVM_UNRAISED } from "./jvm.js";
 import { decimalLimit, isShortInBinary } from "./numbers.js";
@@ -61,6 +63,22 @@ const paddingIgnored: Restatement = {
   },
 };
 
+const PADDED_ALTERNATIVES = doubtThat(
+  "the alternatives of a CASE or a UNION are padded to one CHAR length",
+  "a type system may not",
+);
+
+/** A table's CHAR is not padded, so the padding decides whether another input's value equals it. */
+function paddedBesideStored(node: Plan, { isStored }: Surroundings): Plan {
+  if (node.kind !== "setOp") return node;
+  const when = ([value]: readonly Value[]): boolean => String(value).endsWith(" ");
+  return watchingInputs(node, (value, all) =>
+    value.type.fixed && !isStored(value) && all.some((other) => other.type.fixed && isStored(other))
+      ? watched(value, [{ doubt: PADDED_ALTERNATIVES, when }])
+      : value,
+  );
+}
+
 function lacksCommonType({ args }: Site): boolean {
   if (args.some(({ type }) => type.kind !== "decimal")) return false;
   const digits = args.map(({ type: { precision = 0, scale = 0 } }) => ({
@@ -86,7 +104,7 @@ function mayOverflowSum({ name, args: [{ type }] }: Site): (values: readonly Val
 
 export const CALCITE: Departures = {
   restatements: [weeksFromSunday, wholeDaysOnly, paddingIgnored, commonScaleOfCalls(DECIMAL_DIGITS)],
-  operator: commonScaleOfOperators(DECIMAL_DIGITS),
+  operators: [paddedBesideStored, commonScaleOfOperators(DECIMAL_DIGITS)],
   unraised: new Map(JVM_UNRAISED),
   hazards: [
     ...JVM_HAZARDS,
@@ -178,10 +196,7 @@ export const CALCITE: Departures = {
         "concat_operator",
         ...PADDING,
       ],
-      doubt: doubtThat(
-        "the alternatives of a CASE or a UNION are padded to one CHAR length",
-        "a type system may not",
-      ),
+      doubt: PADDED_ALTERNATIVES,
       where: ({ args }) => args.some(({ kind, type }) => kind !== "literal" && type.fixed),
       when: (values, { args }) =>
         args.some(({ type }, index) => type.fixed && String(values[index]).endsWith(" ")),

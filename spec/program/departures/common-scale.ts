@@ -2,10 +2,10 @@
 import { doubtThat } from "../../model/doubt.js";
 import { toScaled, withoutZeros, type Exact } from "../../model/exact.js";
 import { ref, type Expr } from "../../model/expr.js";
-import { newColumn, outputOf, passThrough, type Plan, type SetOp, type Values } from "../../model/plan.js";
+import { newColumn, type Plan, type Values } from "../../model/plan.js";
 import { asDecimal, type SqlType } from "../../model/types.js";
 import type { Value } from "../../model/values.js";
-import { watched } from "./build.js";
+import { watched, watchingInputs } from "./build.js";
 import type { Restatement } from "./departure.js";
 
 const CUT_SCALE = doubtThat(
@@ -41,21 +41,6 @@ export function commonScaleOfCalls(digits: number): Restatement {
   };
 }
 
-function inSetOp(node: SetOp, digits: number): Plan {
-  const outputs = node.inputs.map(outputOf);
-  const inputs = node.inputs.map((input, side): Plan => {
-    const items = outputs[side].map((column, at) => {
-      const types = outputs.map((columns) => columns[at].type);
-      const expr = watchedAmong(types, digits, ref(column));
-      return expr.kind === "column"
-        ? passThrough(column)
-        : { column: newColumn(column.name, column.type), expr };
-    });
-    return items.every(({ expr }) => expr.kind === "column") ? input : { kind: "project", input, items };
-  });
-  return inputs.every((input, side) => input === node.inputs[side]) ? node : { ...node, inputs };
-}
-
 /** The literals' own types are gone by now, but a column's type is the exact sum of their needs. */
 function inValues({ origin, ...node }: Values, digits: number): Plan | undefined {
   const isTooWide = ({ kind, precision = 0, scale = 0 }: SqlType): boolean =>
@@ -72,6 +57,12 @@ function inValues({ origin, ...node }: Values, digits: number): Plan | undefined
 export function commonScaleOfOperators(digits: number): (node: Plan) => Plan {
   return (node) =>
     node.kind === "setOp"
-      ? inSetOp(node, digits)
+      ? watchingInputs(node, (value, all) =>
+          watchedAmong(
+            all.map(({ type }) => type),
+            digits,
+            value,
+          ),
+        )
       : (node.kind === "values" && inValues(node, digits)) || node;
 }

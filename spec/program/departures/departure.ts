@@ -52,8 +52,8 @@ export interface Hazard {
 export interface Departures {
   /** Each is tried once, in order, on every use. What one of them builds is not restated again. */
   readonly restatements: readonly Restatement[];
-  /** The same for an operator. */
-  readonly operator?: (node: Plan) => Plan;
+  /** The same for operators, but each is given what the one before it made. */
+  readonly operators?: readonly ((node: Plan, surroundings: Surroundings) => Plan)[];
   /** These apply to the restated plan. */
   readonly hazards: readonly Hazard[];
   /** Errors of the model's that the engine may not raise. */

@@ -102,12 +102,13 @@ export function withDepartures(plan: Plan, dialect: Dialect): Plan {
   );
   const averages = new Set(calls.filter(({ fn }) => fn === "avg").map(({ column }) => column.id));
   const isAverage = (expr: Expr): boolean => expr.kind === "column" && averages.has(expr.id);
+  const surroundings = { dialect, isStored, isAverage };
   const results = resultIds(plan);
   let wasRestated = false;
   const departed = transformUp(plan, (written) => {
     const isResult = written.kind === "project" && written.items.some(({ column }) => results.has(column.id));
     const node = mapExprs(written, (expr) => {
-      const meaning = restated(expr, isResult, { dialect, isStored, isAverage });
+      const meaning = restated(expr, isResult, surroundings);
       wasRestated ||= meaning !== expr;
       return cautioned(meaning, isResult, dialect);
     });
@@ -115,7 +116,8 @@ export function withDepartures(plan: Plan, dialect: Dialect): Plan {
       return { ...node, calls: node.calls.map((call) => cautionedCall(call, dialect)) };
     if (node.kind === "window")
       return { ...node, calls: node.calls.map((call) => cautionedCall(call, dialect)) };
-    return DEPARTURES[dialect.name].operator?.(node) ?? node;
+    const { operators = [] } = DEPARTURES[dialect.name];
+    return operators.reduce((soFar: Plan, restate) => restate(soFar, surroundings), node);
   });
   // A restatement may repeat an argument.
   return wasRestated ? separateRepeatedSubqueries(departed) : departed;

@@ -11,6 +11,7 @@ import { freeColumnsOf, mapInputs, mapSubplans, nodesOf, transformUp } from "../
 import { withArbitraryTies } from "./aggregate-ties.js";
 import { lowerAggregate } from "./aggregates.js";
 import { choicePoints } from "./choice-points.js";
+import { withJoinConditions } from "./cross-joins.js";
 import { computeGeneratedColumns } from "./generated-columns.js";
 import { makeOrderExplicit, type Side } from "./order.js";
 import { markZeros } from "./scales.js";
@@ -51,7 +52,9 @@ export function prepare(query: Query, dialect: Dialect, options: PrepareOptions 
     node.kind === "scan" ? computeGeneratedColumns(node) : node,
   );
   rejectUnrunnable(expanded);
-  const lowered = transformUp(expanded, (node) => (node.kind === "aggregate" ? lowerAggregate(node) : node));
+  const lowered = transformUp(expanded, (node) =>
+    node.kind === "aggregate" ? lowerAggregate(node) : withJoinConditions(node),
+  );
   const { plan: ordered, order } = makeOrderExplicit(
     side === "right" ? withArbitraryTies(lowered) : lowered,
     query,
