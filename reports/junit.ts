@@ -26,7 +26,11 @@ function testCaseOf(result: CaseResult): TestCase {
   const { id: name, file, line, ms, verdict } = result;
   const status = caseStatus(result);
   const remarks = caseRemarks(result);
-  const message = [verdict, ...(result.reason ? [result.reason.split("\n")[0]] : []), ...remarks].join("; ");
+  const message = [
+    verdict,
+    ...(result.reason && verdict !== "passed" ? [result.reason.split("\n")[0]] : []),
+    ...remarks,
+  ].join("; ");
   if (status === 0 && (verdict === "skipped" || result.accepted)) {
     return { name, file, line, ms, ending: { tag: "skipped", message } };
   }

@@ -5,8 +5,9 @@ import { InputError, type Position } from "../../spec/model/errors.js";
 import { MAX_JSON_DEPTH } from "../../spec/model/limits.js";
 import type { Source } from "./source.js";
 
-// Required rather than imported: Node would otherwise scan the package for its exports at every start.
-const jsonc = createRequire(import.meta.url)("jsonc-parser") as typeof import("jsonc-parser");
+// Required on first use: a run that reads no JSON is spared it, and Node need not scan the package for its exports.
+const jsonc = (): typeof import("jsonc-parser") =>
+  createRequire(import.meta.url)("jsonc-parser") as typeof import("jsonc-parser");
 
 export type JsonPath = readonly (string | number)[];
 
@@ -65,21 +66,21 @@ export class JsonDocument {
     private readonly start = 0,
   ) {
     const errors: ParseError[] = [];
-    const root = jsonc.parseTree(text, errors, { allowTrailingComma: true });
+    const root = jsonc().parseTree(text, errors, { allowTrailingComma: true });
     if (errors.length > 0 || root === undefined) {
       const fenced = text.startsWith("```", errors[0].offset);
       const fault = fenced
         ? "a Markdown fence; remove it"
-        : FAULTS[jsonc.printParseErrorCode(errors[0].error)];
+        : FAULTS[jsonc().printParseErrorCode(errors[0].error)];
       throw new InputError(`invalid JSON: ${fault}`, this.at(faultOffset(text, errors[0].offset)));
     }
     this.root = root;
     this.refuseRepeatedKeys(root);
-    this.value = jsonc.getNodeValue(root);
+    this.value = jsonc().getNodeValue(root);
   }
 
   nodeAt(path: JsonPath): Node | undefined {
-    return jsonc.findNodeAtLocation(this.root, [...path]);
+    return jsonc().findNodeAtLocation(this.root, [...path]);
   }
 
   /** The place of the value at `path`, or of the nearest one around it. */
@@ -112,7 +113,7 @@ export class JsonDocument {
 
 /** Where each outermost object or array ends. It also enforces the depth limit, since the parser recurses. */
 function valueEnds(text: string, lines: Lines): number[] {
-  const scanner = jsonc.createScanner(text, true);
+  const scanner = jsonc().createScanner(text, true);
   const ends: number[] = [];
   const closers: string[] = [];
   for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
@@ -131,7 +132,7 @@ function valueEnds(text: string, lines: Lines): number[] {
 }
 
 function isBlank(text: string): boolean {
-  const scanner = jsonc.createScanner(text, true);
+  const scanner = jsonc().createScanner(text, true);
   scanner.scan();
   return scanner.getTokenOffset() >= text.length;
 }
@@ -157,7 +158,7 @@ export function* parseJsonLines(source: Source): Generator<JsonDocument> {
 
 /** The offset of the comma in the text between two elements, where comments may hold others. */
 export function commaOffset(gap: string): number {
-  const scanner = jsonc.createScanner(gap, true);
+  const scanner = jsonc().createScanner(gap, true);
   scanner.scan();
   return scanner.getTokenOffset();
 }

@@ -6,6 +6,7 @@ import { outputOf, type Plan } from "../../spec/model/plan.js";
 import { exprsOf, nodesOf } from "../../spec/model/traverse.js";
 import type { Program } from "../../spec/program/program.js";
 import { isHonoured } from "./honoured-collations.js";
+import { madeTextOf, SESSION_COLLATION } from "./made-text.js";
 import type { DataDoubt } from "./pair.js";
 import { cellOf, type Field, type Workspace } from "./search/workspace.js";
 
@@ -113,16 +114,19 @@ function textsIn(fields: readonly Field[]): string[] {
 }
 
 function mayMatter(
-  { folds, tailored }: Collation,
+  { folds, pads, tailored }: Omit<Collation, "doubt">,
   own: readonly string[],
   others: readonly string[],
   use: TextUse,
 ): boolean {
+  const all = [...others, ...use.literals];
+  // Padding with spaces changes an order too, where a text goes on with a character below the space.
+  if (pads)
+    return all.some((text) => / $|[^ -\u{10ffff}]/u.test(text) || (use.takesApart && text.includes(" ")));
   const clash = (a: string, b: string): boolean =>
     a !== b && ((folds && mayBeEqual(a, b)) || (use.orders && (tailored || orderMayDiffer(a, b))));
   const anyClash = (some: readonly string[], rest: readonly string[]): boolean =>
     some.some((a) => rest.some((b) => clash(a, b)));
-  const all = [...others, ...use.literals];
   // A literal takes the column's collation from an expression such as COALESCE.
   if (folds && use.literals.some((a) => use.literals.some((b) => a !== b && folded(a) === folded(b))))
     return true;
@@ -132,7 +136,22 @@ function mayMatter(
   return anyClash(own, all) || anyClash([...new Set(own.join(""))], [...new Set(text + mapped), ""]);
 }
 
+/** It depends on no stored value, so it bears on every database or on none. */
+function sessionDoubts(programs: readonly Program[]): DataDoubt[] {
+  const matters = ({ plan, dialect }: Program): boolean => {
+    const made = dialect.conventions.defaultCharacterSet && madeTextOf(plan);
+    if (!made) return false;
+    const use = { ...made, literals: made.constants, mapsCase: false };
+    return mayMatter({ folds: true, tailored: false }, made.constants, [], use);
+  };
+  return programs.some(matters) ? [{ doubt: SESSION_COLLATION, touched: true, applies: () => true }] : [];
+}
+
 export function collationDoubts(workspace: Workspace, programs: readonly Program[]): DataDoubt[] {
+  return [...columnDoubts(workspace, programs), ...sessionDoubts(programs)];
+}
+
+function columnDoubts(workspace: Workspace, programs: readonly Program[]): DataDoubt[] {
   const texts = workspace.fields.filter(({ space }) => isText(space) || isJson(space.type));
   const collated = texts.flatMap((field) => {
     const { collation } = field.data.table.columns[field.position];
@@ -141,7 +160,7 @@ export function collationDoubts(workspace: Workspace, programs: readonly Program
   if (collated.length === 0) return [];
   const use = textUseOf(workspace, programs);
   return collated
-    .filter(({ collation }) => collation.folds || use.orders)
+    .filter(({ collation }) => collation.folds || collation.pads || use.orders)
     .map(({ field, collation }) => ({
       doubt: collation.doubt,
       touched: field.read,

@@ -19,6 +19,9 @@ const PADDED_LITERAL: Doubt = {
   reason: "the results differ only if a CHAR literal's trailing spaces count in a comparison",
 };
 
+const SEPARATE_READS =
+  "each read of a WITH query may pick its own rows among ties, as if it were written out";
+
 const NO_EDGES = "no value is at the edge of its type: an engine is sent plain ones only";
 
 /** A plan may hold the time or the user as a constant, and an engine has its own clock. SQL has neither. */
@@ -58,6 +61,7 @@ export function caveatsOf(pair: Original, programs: readonly Program[], drawsEdg
     assumptions: [
       ...functions.assumptions,
       ...[pair.left, pair.right ?? []].flat().flatMap(assumptionsOf),
+      ...(pair.left.sharesChoices && !pair.right?.sharesChoices ? [SEPARATE_READS] : []),
       ...valueAssumptions(programs),
       ...(drawsEdges ? [] : [NO_EDGES]),
     ],

@@ -85,7 +85,7 @@ function looksAt({ stored, uses }: Touched, is: (type: SqlType) => boolean, name
 const computes = ({ uses }: Touched, is: (type: SqlType) => boolean): boolean =>
   uses.some(({ name, operands, result }) => {
     const isExactCast = name === "cast" && operands[0].kind === "integer" && operands[0].bits !== 64;
-    return result !== undefined && is(result) && ROUNDING.test(name) && !isExactCast;
+    return result !== undefined && is(result) && (ROUNDING.test(name) || name === "case") && !isExactCast;
   });
 
 const isLoose = ({ kind, scale }: SqlType): boolean => kind === "decimal" && scale === undefined;
@@ -97,7 +97,14 @@ const ASSUMPTIONS: readonly (readonly [assumption: string, isTouched: (touched: 
   ],
   [
     "no DECIMAL column holds NaN or an infinity",
-    (touched) => touched.rules.scalePerValue && looksAt(touched, ({ kind }) => kind === "decimal", ROUNDING),
+    (touched) =>
+      touched.rules.scalePerValue &&
+      [ROUNDING, ORDERING].some((named) => looksAt(touched, ({ kind }) => kind === "decimal", named)),
+  ],
+  [
+    "a BOOLEAN column holds no number but 0 and 1",
+    ({ rules, stored }) =>
+      rules.storesBooleansAsIntegers === true && stored.some(({ kind }) => kind === "boolean"),
   ],
   [
     "a DECIMAL column of no declared scale holds no trailing zeros",
@@ -118,7 +125,8 @@ const ASSUMPTIONS: readonly (readonly [assumption: string, isTouched: (touched: 
   ],
   [
     "dates lie in the years 1001 to 9999",
-    (touched) => looksAt(touched, isDatetime, /^(cast|extract|date_trunc|datetime_add|timestamp_diff)$/),
+    (touched) =>
+      looksAt(touched, isDatetime, /^([lg][te]|cast|extract|date_trunc|datetime_add|timestamp_diff)$/),
   ],
   [
     "the session's time zone is UTC",

@@ -58,8 +58,11 @@ const TYPE_FIELDS = [
 const REASONS: Readonly<Partial<Record<string, string>>> = {
   zeros: "a result depends on a decimal's trailing zeros or the sign of a zero, which have no encoding",
   guessed: "it computes with the result of a function whose type is not known; declare the function",
+  draw: "an unknown aggregate has no encoding",
   withinDistinct: "WITHIN DISTINCT has no encoding",
 };
+
+const GUESSED_TYPE = "an undeclared function returns the kind of value that it is compared with";
 
 function requireFields(what: string, holder: object, allowed: readonly string[]): void {
   const [field] =
@@ -73,10 +76,12 @@ function requireKind(holder: Plan | Expr, fields: Fields, common: readonly strin
   requireFields(`"${holder.kind}"`, holder, ["kind", ...common, ...own]);
 }
 
-/** Equal values of these types may be spelled apart, as 2 and 2.0 or 0 and -0. A text or a quotient shows it. */
+/** Equal values of these types may be spelled apart, as 2 and 2.0 or 0 and -0. A text, a quotient or an unknown function shows it. */
 const hasOwnScale = ({ kind, scale }: SqlType): boolean => kind === "decimal" && scale === undefined;
 
 function showsZeros(expr: Expr): boolean {
+  if (expr.kind === "call" && expr.fn === "unknown")
+    return expr.args.some(({ type }) => !type.guessed && (hasOwnScale(type) || type.kind === "double"));
   if (expr.kind === "call")
     return expr.fn === "divide" && hasOwnScale(expr.type) && expr.args.some(({ type }) => hasOwnScale(type));
   if (expr.kind !== "cast" || expr.type.kind !== "text") return false;
@@ -108,7 +113,9 @@ export function admitExpr(whole: Expr): void {
       !CONTROL_FORMS.includes(expr.fn) &&
       !BEHAVIOURS[expr.fn]
     )
-      throw new NoProof(`the function ${expr.fn} has no encoding`);
+      throw new NoProof(
+        `${expr.fn === "volatile" ? "a volatile function" : `the function ${expr.fn}`} has no encoding`,
+      );
   }
 }
 
@@ -153,6 +160,10 @@ export function doubtedIn(liveness: Liveness): string[] {
   return [...liveness]
     .flatMap(([node, live]) => liveExprs(node, live))
     .flatMap((whole) => subexpressions(whole))
-    .flatMap((expr) => ("cautions" in expr ? (expr.cautions ?? []) : []))
-    .map(({ doubt }) => doubt.assumption);
+    .flatMap((expr) => [
+      ...("cautions" in expr ? (expr.cautions ?? []) : []).map(({ doubt }) => doubt.assumption),
+      ...(expr.kind === "call" && isComparison(expr.fn) && expr.args.some(({ type }) => type.guessed)
+        ? [GUESSED_TYPE]
+        : []),
+    ]);
 }

@@ -26,6 +26,8 @@ export interface Enumeration {
 export interface Collation {
   /** Texts that differ only in case, accents or trailing spaces may be equal. */
   readonly folds: boolean;
+  /** It goes by code point, except that trailing spaces do not count. */
+  readonly pads?: boolean;
   /** It may order even plain letters or digits in a way of its own. */
   readonly tailored: boolean;
   readonly doubt: Doubt;

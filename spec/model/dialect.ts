@@ -210,7 +210,12 @@ const TRAITS = {
       bareDecimal: [38, 9],
       defaultCharacterSet: undefined,
     },
-    values: { ...MYSQL_VALUES, quotient: "approximate", roundsDouble: "halfAway" },
+    values: {
+      ...MYSQL_VALUES,
+      quotient: "approximate",
+      roundsDouble: "halfAway",
+      storesBooleansAsIntegers: false,
+    },
     typing: {
       ...MYSQL_TYPING,
       integerArithmetic: "wider",

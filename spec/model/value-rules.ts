@@ -49,6 +49,8 @@ export interface ValueRules {
    * time without trailing zeros. "plain" does none of these.
    */
   readonly textForms: "postgres" | "plain";
+  /** A BOOLEAN column is a TINYINT. The model stores only TRUE and FALSE. */
+  readonly storesBooleansAsIntegers?: boolean;
 }
 
 export const POSTGRES_VALUES: ValueRules = {
@@ -94,6 +96,7 @@ export const MYSQL_VALUES: ValueRules = {
   roundsDouble: "halfEven",
   caseMapping: "simple",
   timeCast: "round",
+  storesBooleansAsIntegers: true,
 };
 
 export function roundsHalfEven({ roundsDouble }: ValueRules, digits: number): boolean {

@@ -148,6 +148,12 @@ describe("proofs", () => {
     assert.equal((await checkRewrite(rewrite, { prove: true, databases: 1 })).proof, undefined);
   });
 
+  it("does not take equal decimals for the same argument of an unknown function", async () => {
+    const [left, right] = ["x", "y"].map((column) => `SELECT mystery(${column}) FROM m WHERE x = y`);
+    const rewrite = { schema: "CREATE TABLE m (x NUMERIC, y NUMERIC)", left, right };
+    assert.equal((await checkRewrite(rewrite, { prove: true, databases: 1 })).proof, undefined);
+  });
+
   it("tries nothing unless it is asked", async () => {
     const { proof, unproved } = await check("SELECT a FROM t", "SELECT a FROM t", { prove: false });
     assert.deepEqual([proof, unproved], [undefined, undefined]);

@@ -43,6 +43,23 @@ export const HARD_PAIRS = [
     1,
   ],
   [
+    "four equations, across a projection",
+    "CREATE TABLE t (a INT, b INT, c INT, d INT)",
+    "SELECT a FROM (SELECT *, 2 * a - d AS e FROM t) s WHERE a + b + c + d = 2703 AND e = -412 AND b - 3 * c = 555 AND c + d = 1211",
+    "SELECT a FROM t WHERE FALSE",
+    1,
+  ],
+  [
+    "a chain of thirty joins",
+    Array.from({ length: 30 }, (_, i) => `CREATE TABLE t${i} (id INT PRIMARY KEY, next INT, k INT)`).join(
+      ";",
+    ),
+    `SELECT t0.id FROM ${Array.from({ length: 30 }, (_, i) => `t${i}`).join(", ")}
+      WHERE ${Array.from({ length: 29 }, (_, i) => `t${i}.next = t${i + 1}.id AND t${i}.k = ${i}`).join(" AND ")}`,
+    "SELECT id FROM t0 WHERE FALSE",
+    30,
+  ],
+  [
     "two equations",
     "CREATE TABLE t (a INT, b INT, c INT)",
     "SELECT a FROM t WHERE a + b = 731 AND b - c = 212 AND c > 40",

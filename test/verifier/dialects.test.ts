@@ -4,7 +4,7 @@ import { DIALECTS, type DialectName } from "../../spec/model/dialect.js";
 import { loadSqlParser, parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 
 const SCHEMA =
-  "CREATE TABLE t (id INT PRIMARY KEY, a INT, d DOUBLE, s VARCHAR(9), day DATE, big BIGINT, c CHAR(3))";
+  "CREATE TABLE t (id INT PRIMARY KEY, a INT, d DOUBLE, s VARCHAR(9), day DATE, big BIGINT, c CHAR(3), flag BOOLEAN)";
 const NO_NULLS = "SET enableNullHandling=false;";
 
 /** The last is looked for in the reason and the assumptions. */
@@ -75,6 +75,38 @@ const CASES: readonly (readonly [
   ],
   ["mysql", "SELECT ROUND(d, 1) FROM t WHERE d = 0.25", "SELECT 0.2e0 FROM t WHERE d = 0.25", "passed"],
   ["mysql", "SELECT LEAST(a > 0, 0.5) FROM t", "SELECT IF(a > 0, 0.5, a * 0) FROM t", "passed"],
+  ...["SUM(#) FROM t", "SUM(#) OVER () FROM t"].map(
+    (query) =>
+      [
+        "standard",
+        `SELECT ${query.replace("#", "CASE WHEN a <> 0 THEN 7 / a END")}`,
+        `SELECT ${query.replace("#)", "7 / a) FILTER (WHERE a <> 0)")}`,
+        "passed",
+      ] as const,
+  ),
+  ["standard", "SELECT COUNT(7 / a) FILTER (WHERE a <> 0) FROM t", "SELECT COUNT(a) FROM t", "refuted"],
+  [
+    "standard",
+    "WITH q AS (SELECT a FROM t LIMIT 1) SELECT x.a, y.a FROM q x, q y",
+    "SELECT x.a, y.a FROM (SELECT a FROM t LIMIT 1) x, (SELECT a FROM t LIMIT 1) y",
+    "passed",
+    /each read of a WITH query/,
+  ],
+  [
+    "mysql",
+    "SELECT a FROM t WHERE CASE WHEN a > 0 THEN 'High' END = 'high'",
+    "SELECT a FROM t WHERE a > 0",
+    "inconclusive",
+    /session's collation/,
+  ],
+  ["mysql", "SELECT 'a' UNION SELECT 'A'", "SELECT 'a'", "inconclusive", /session's collation/],
+  [
+    "mysql",
+    "SELECT a FROM t WHERE CASE WHEN a > 0 THEN 'High' ELSE 'low' END = 'High'",
+    "SELECT a FROM t WHERE a >= 0",
+    "refuted",
+  ],
+  ["mysql", "SELECT id FROM t WHERE flag", "SELECT id FROM t WHERE flag = TRUE", "passed", /0 and 1/],
   ["mysql", "SELECT a / 3 * 3 FROM t", "SELECT a FROM t", "refuted"],
   ["doris", "SELECT CAST(s AS INT) IS NULL FROM t", "SELECT s IS NULL FROM t", "refuted"],
   ["doris", "SELECT a DIV 2 FROM t", "SELECT CAST(a / 2 AS BIGINT) FROM t", "passed"],

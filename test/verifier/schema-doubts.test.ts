@@ -75,6 +75,9 @@ describe("a schema's constraints", () => {
     [T("s VARCHAR(9)", "DEFAULT CHARSET=utf8mb4"), filters("s = 'a'", "s = 'A'"), /collation of utf8mb4/],
     [T(CASELESS), filters("s = 'Active'", "s = 'paid'"), "refuted"],
     [T(LOCALE), filters("s < 'B' AND s = 'a'", "s = 'a'"), /collation en_US/],
+    [T("s VARCHAR(9) COLLATE utf8mb4_bin"), filters("s = 'a'", "s = 'a '"), /collation utf8mb4_bin/],
+    [T("s VARCHAR(9) COLLATE utf8mb4_bin"), filters("s = 'a'", "s = 'A'"), "refuted"],
+    [T("s VARCHAR(9) COLLATE utf8mb4_0900_bin"), filters("s = 'a'", "s = 'a '"), "refuted"],
     [T(LOCALE), filters("s = 'a'", "s = 'A'"), "refuted"],
     [T(LOCALE), filters("s < 'b'", "s <= 'b'"), "refuted"],
   ];

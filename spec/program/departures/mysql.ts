@@ -11,6 +11,7 @@ import { boundOf, FAMILY_HAZARDS, FAMILY_RESTATEMENTS } from "./mysql-family.js"
 import { decimalLimit } from "./numbers.js";
 
 const DIGITS_PER_WORD = 9;
+const MOST_SCALE = 30;
 
 /** A text is the number that it begins with, or 0. */
 const leadingNumber: Restatement = {
@@ -77,6 +78,11 @@ export const MYSQL: Departures = {
       doubt: UNSIGNED_RANGE,
       where: ({ args }) => args[0].type.unsigned === true,
       when: ([value]) => Number(value) >= 2 ** 63,
+    },
+    {
+      of: ["multiply"],
+      doubt: doubtThat(`a product may have more than ${MOST_SCALE} fraction digits`, "the engine cuts them"),
+      where: ({ type }) => (type.scale ?? 0) > MOST_SCALE,
     },
     {
       of: ["nullif"],

@@ -39,8 +39,9 @@ function operandText(expr: Expr, name: Namer): string {
 function callText({ fn, args, converts }: Call, name: Namer): string {
   const parts = args.map((arg) => exprText(arg, name));
   if (fn === "unknown" && converts) return parts[1];
+  // A prepared volatile call also takes its row, which the user never wrote.
   if (fn === "volatile" || fn === "unknown")
-    return `${parts[0].replaceAll("'", "").toUpperCase()}(${parts.slice(1).join(", ")})`;
+    return `${parts[0].replaceAll("'", "").toUpperCase()}(${fn === "volatile" && args.length > 1 ? "…" : parts.slice(1).join(", ")})`;
   if (fn === "case") {
     const keyword = (index: number): string =>
       index % 2 ? "THEN" : index < args.length - 1 ? "WHEN" : "ELSE";

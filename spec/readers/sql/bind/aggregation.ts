@@ -12,6 +12,7 @@ import {
   type Plan,
 } from "../../../model/plan.js";
 import { freeColumnsOf, mapExprs, mapInputs, columnsOf } from "../../../model/traverse.js";
+import { underFilter } from "./alternatives.js";
 import { firstParameter, type AggregateUse } from "./calls.js";
 import type { GroupBy } from "./group-by.js";
 import { Projection } from "./projection.js";
@@ -133,7 +134,7 @@ export function aggregate(
       args: use.args.map((arg, position) =>
         position >= firstParameter(use.fn) || (use.fn === "unknown" && position === 0)
           ? arg
-          : ref(operand(arg)),
+          : ref(operand(underFilter(arg, use.filter, scope.context.dialect))),
       ),
       ...(use.filter && { filter: ref(operand(use.filter)) }),
       ...(use.withinDistinct && { withinDistinct: use.withinDistinct.map((key) => ref(operand(key))) }),

@@ -35,3 +35,10 @@ export function choiceAmong(fn: "case" | "coalesce", args: readonly Expr[], dial
     dialect,
   );
 }
+
+/** PostgreSQL computes an aggregate's argument only for the rows that pass its FILTER. Calcite computes it for all. */
+export function underFilter(arg: Expr, filter: Expr | undefined, dialect: Dialect): Expr {
+  const mayRaise = arg.kind !== "column" && arg.kind !== "literal" && !arg.type.members;
+  if (!filter || !mayRaise || !dialect.conventions.postgresRules) return arg;
+  return { kind: "call", fn: "case", args: [filter, arg, literal(null, arg.type)], type: arg.type };
+}

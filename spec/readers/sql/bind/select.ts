@@ -238,7 +238,9 @@ export function bindClauses(select: SelectStmt, rows: Rows, outer: Scope, keepsO
     ({ plan, regroup } = aggregate(plan, groupBy, items, above, scope));
     plan = filterOf(plan, having && regroup(having));
   }
-  plan = output.qualifiers.map(regroup).reduce(filterOf, addWindows(plan, scope.windows, regroup));
+  plan = output.qualifiers
+    .map(regroup)
+    .reduce(filterOf, addWindows(plan, scope.windows, regroup, scope.context.dialect));
   plan = unnestSelected(plan, { keys: groupBy.keys, regroup }, scope);
   const restated = <T extends { expr: Expr }>(item: T): T => ({ ...item, expr: regroup(item.expr) });
   const final = { ...output, items: items.map(restated), order: output.order.map(restated) };

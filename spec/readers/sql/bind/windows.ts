@@ -1,6 +1,8 @@
 /** Builds the Window operators of one SELECT. */
+import type { Dialect } from "../../../model/dialect.js";
 import { ref, type Expr } from "../../../model/expr.js";
 import { outputOf, type Plan, type SortKey, type Window, type WindowCall } from "../../../model/plan.js";
+import { underFilter } from "./alternatives.js";
 import type { WindowUse } from "./calls.js";
 import { Projection } from "./projection.js";
 import type { OrderItem } from "./window-spec.js";
@@ -19,7 +21,12 @@ export function sortKeys(order: readonly OrderItem[], columnOf: (expr: Expr) => 
  * One Window for each distinct specification, over a Project that computes their operands if any needs it.
  * `regroup` restates an expression over the aggregate below, if there is one.
  */
-export function addWindows(input: Plan, uses: readonly WindowUse[], regroup: (expr: Expr) => Expr): Plan {
+export function addWindows(
+  input: Plan,
+  uses: readonly WindowUse[],
+  regroup: (expr: Expr) => Expr,
+  dialect: Dialect,
+): Plan {
   if (uses.length === 0) return input;
   const operands = new Projection(input);
   const inputColumns = outputOf(input);
@@ -42,7 +49,7 @@ export function addWindows(input: Plan, uses: readonly WindowUse[], regroup: (ex
     window.calls.push({
       ...use,
       column: { ...use.column, name },
-      args: use.args.map(operand),
+      args: use.args.map((arg) => operand(underFilter(arg, use.filter, dialect))),
       ...(use.filter && { filter: operand(use.filter) }),
     });
   }

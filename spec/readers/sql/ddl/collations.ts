@@ -2,7 +2,9 @@
 import type { Collation } from "../../../model/catalog.js";
 import type { Draft } from "./draft.js";
 
-const BY_CODE_POINT = /^(c|posix|c\.utf-?8|ucs_basic|pg_c_utf8|pg_unicode_fast|default|binary|.*_bin2?)$/;
+const BY_CODE_POINT =
+  /^(c|posix|c\.utf-?8|ucs_basic|pg_c_utf8|pg_unicode_fast|default|binary|.*_(0900|nopad)_bin)$/;
+const PADDING = /_bin2?$/;
 /** Those that are known to tell all different texts apart. */
 const DETERMINISTIC = /^(unicode|[a-z]{2,3}(_[a-z]{2})?([.@][\w-]+)?|.*-x-icu)$/;
 /** Those that order unaccented letters and digits as ASCII does. */
@@ -20,8 +22,11 @@ export function collationOf(name: string, subject: string, draft: Draft): Collat
   const options = draft.collations.get(lower);
   if (options === undefined && BY_CODE_POINT.test(lower)) return undefined;
   const shown = name.replace(/^(.*)_default_ci$/, "of $1");
+  const pads = options === undefined && PADDING.test(lower);
   return {
-    folds: options === undefined ? !DETERMINISTIC.test(lower) : /deterministic|\bfrom\b/i.test(options),
+    ...(pads && { pads }),
+    folds:
+      options === undefined ? !pads && !DETERMINISTIC.test(lower) : /deterministic|\bfrom\b/i.test(options),
     tailored: options !== undefined || lower.includes("-u-") || !UNTAILORED.test(lower),
     doubt: {
       assumption: `${subject} compares by code point, and not by the collation ${shown}`,
