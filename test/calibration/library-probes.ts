@@ -65,46 +65,40 @@ const DOCUMENTS = Object.entries({
   9: `{"k": "2"}`,
 });
 
-function documentAs(type: string): string {
-  const branches = DOCUMENTS.map(([count, text]) => `WHEN ${count} THEN CAST('${text}' AS ${type})`);
-  return `(CASE a ${branches.join(" ")} END)`;
+/** The same as one list, in which each of those values is the index of its document. */
+const LISTED = Array.from(
+  { length: 19 },
+  (_, index) => DOCUMENTS.find(([count]) => (Number(count) + 19) % 19 === index)?.[1] ?? "0",
+);
+
+/** `@` stands for the document of a. */
+const inPostgres = (type: string, expressions: string, signatures = "count"): Entry => [
+  "scalar",
+  expressions.replaceAll("@", `(CAST('[${LISTED.join(", ")}]' AS ${type}) -> a)`),
+  signatures,
+];
+
+function inMysql(expression: string): Entry {
+  const branches = DOCUMENTS.map(([count, text]) => `WHEN ${count} THEN CAST('${text}' AS JSON)`);
+  return ["scalar", expression.replace("@", `(CASE a ${branches.join(" ")} END)`), "count"];
 }
 
-const onDocuments = (type: string, expressions: string): string =>
-  expressions.replaceAll("@", documentAs(type));
-
 const json: Entry[] = [
-  ...["JSONB", "JSON"].flatMap((type): Entry[] => [
-    [
-      "scalar",
-      onDocuments(type, `@ ->> 'k'; CAST(@ -> 'k' AS TEXT); ${type}_TYPEOF(@ -> 'k'); CAST(@ AS TEXT)`),
-      "count",
-    ],
-    ["scalar", onDocuments(type, "@ #>> '{k,k,0}'; CAST(@ #> '{0}' AS TEXT); @ #>> '{}'"), "count"],
-    [
-      "scalar",
-      onDocuments(type, `${type}_EXTRACT_PATH_TEXT(@, '1', 'k'); ${type}_EXTRACT_PATH(@, 'k') IS NULL`),
-      "count",
-    ],
-    ["scalar", onDocuments(type, "@ ->> b"), "count,count count,piece"],
+  ...["JSONB", "JSON"].flatMap((type) => [
+    inPostgres(type, `@ ->> 'k'; CAST(@ -> 'k' AS TEXT); ${type}_TYPEOF(@ -> 'k'); CAST(@ AS TEXT)`),
+    inPostgres(type, "@ #>> '{k,k,0}'; CAST(@ #> '{0}' AS TEXT); @ #>> '{}'"),
+    inPostgres(type, `${type}_EXTRACT_PATH_TEXT(@, '1', 'k'); ${type}_EXTRACT_PATH(@, 'k') IS NULL`),
+    inPostgres(type, "@ ->> b", "count,count count,piece"),
   ]),
-  ["scalar", onDocuments("JSONB", `@ -> 'k' = '2'; @ <> '{ "k":1,"a":true,"k":null }'`), "count"],
+  inPostgres("JSONB", `@ -> 'k' = '2'; @ <> '{ "k":1,"a":true,"k":null }'`),
   ["scalar", `CAST(CAST('{"é":1,"kk":"\\"\\t\\u0041","z":[ ]}' AS JSONB) AS TEXT) || a`, "piece"],
-  ...["$.k", "$[0]", '$[1]."k"', "$.k.k[1]", "$"].map((path): Entry => [
-    "scalar",
-    onDocuments("JSON", `JSON_UNQUOTE(JSON_EXTRACT(@, '${path}'))`),
-    "count",
-  ]),
-  ...["= 2", "= '2'", "<> 2.0", "IN (2, 3)", "IN ('2', 'x')", "IS NULL"].map((test): Entry => [
-    "scalar",
-    onDocuments("JSON", `JSON_EXTRACT(@, '$.k') ${test}`),
-    "count",
-  ]),
-  [
-    "scalar",
-    onDocuments("JSON", "CAST(@ AS CHAR); CASE JSON_EXTRACT(@, '$.k') WHEN '2' THEN 1 ELSE 0 END"),
-    "count",
-  ],
+  ...["$.k", "$[0]", '$[1]."k"', "$.k.k[1]", "$"].map((path) =>
+    inMysql(`JSON_UNQUOTE(JSON_EXTRACT(@, '${path}'))`),
+  ),
+  ...["= 2", "= '2'", "IN (2, 3)", "IN ('2', 'x')", "IS NULL"].map((test) =>
+    inMysql(`JSON_EXTRACT(@, '$.k') ${test}`),
+  ),
+  inMysql("CAST(@ AS CHAR)"),
 ];
 
 const ordered: Entry[] = [

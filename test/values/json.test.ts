@@ -72,6 +72,9 @@ describe("JSON", () => {
       ],
       ["doc->'$.*'", "JSON_EXTRACT(doc, '$.*')"],
     ];
+    // MySQL takes this branch for the number 2, and not for the string.
+    const chosen = [["CASE doc->'$.k' WHEN '2' THEN 1 END", "CASE WHEN doc->'$.k' = 2 THEN 1 END"]];
+    expectPairs(table, "inconclusive", chosen, "mysql");
     expectPairs(table, "refuted", refuted, "mysql");
     expectPairs(table, "passed", passed, "mysql");
   });
