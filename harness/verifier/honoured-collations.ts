@@ -1,4 +1,5 @@
-/** The model follows NOCASE in comparisons only. This finds whether plans use such text in any other way. */
+/** The model follows NOCASE in comparisons and groups only. This finds whether plans use such text in any other way. */
+import { positionsIn } from "../../spec/model/catalog.js";
 import { argsOf, type Expr } from "../../spec/model/expr.js";
 import { outputIds, type ColumnId, type Plan } from "../../spec/model/plan.js";
 import { exprsOf, inputsOf, keyColumnsOf } from "../../spec/model/traverse.js";
@@ -23,7 +24,10 @@ export function isHonoured(
     )
     .some((field) => field.data === data && field.position === position);
   const isConstrained =
-    refers || keys.flat().includes(position) || checks.length > 0 || uniqueIndexes?.length;
+    refers ||
+    keys.flat().includes(position) ||
+    positionsIn(data.table, checks).includes(position) ||
+    uniqueIndexes?.length;
   if (!columns[position].type.ignoresCase || isConstrained) return false;
   return onlyComparesCollatedText(programs.map(({ plan }) => plan));
 }
@@ -49,6 +53,12 @@ function onlyComparesCollatedText(plans: readonly Plan[]): boolean {
     holds &&= !keys.some((id) => collated.has(id));
     if (plan.kind === "project") {
       for (const { column, expr } of plan.items) if (isCollated(expr)) collated.add(column.id);
+    } else if (plan.kind === "aggregate") {
+      for (const { column, fn, distinct, args } of plan.calls) {
+        if (!args.map(isCollated).includes(true)) continue;
+        if (fn === "any_value") collated.add(column.id);
+        else holds &&= fn === "count" && !distinct;
+      }
     } else if (exprsOf(plan).map(isCollated).includes(true)) holds = false;
   };
   plans.forEach(visit);

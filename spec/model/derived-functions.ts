@@ -79,7 +79,10 @@ const concatWithSeparator: Derivation = ([separator, ...parts], dialect) => {
 /** Division that truncates in every dialect. */
 export function integerQuotient(args: readonly Expr[], dialect: Dialect): Expr {
   const isWhole = args.every(({ type }) => type.kind === "integer" || isUnsigned(type));
-  if (isWhole && args.some(({ type }) => isUnsigned(type))) {
+  if (
+    isWhole &&
+    args.some(({ type }) => type.kind === "decimal" || (isUnsigned(type) && dialect.conventions.unsignedBits))
+  ) {
     const multiple = call("subtract", [args[0], call("mod", args, dialect)], dialect);
     // The product only gives the quotient the type, and the range, of an unsigned result.
     const quotient = cast(call("divide", [multiple, args[1]], dialect), UNSIGNED_BIGINT, dialect);

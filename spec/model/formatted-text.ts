@@ -1,4 +1,4 @@
-/** PostgreSQL's TO_CHAR and MySQL's DATE_FORMAT, in terms of the model's functions. */
+/** PostgreSQL's TO_CHAR, MySQL's DATE_FORMAT and DuckDB's STRFTIME, in terms of the model's functions. */
 import { cast, coerce } from "./casts.js";
 import type { Dialect } from "./dialect.js";
 import { literal, predicate, type Expr } from "./expr.js";
@@ -135,17 +135,35 @@ export const toChar: Spelling = (args, dialect) => {
   return pieces && instantText(value, pieces, dialect);
 };
 
-const MYSQL_FIELDS: Readonly<Record<string, string>> = {
-  ...{ Y: "YYYY", y: "YY", m: "MM", c: "FMMM", b: "Mon", M: "FMMonth", j: "DDD", d: "DD", e: "FMDD" },
-  ...{ a: "Dy", W: "FMDay", H: "HH24", k: "FMHH24", h: "HH12", p: "AM", i: "MI", s: "SS", S: "SS" },
-};
-const MYSQL_FIELD = new RegExp(`%([${Object.keys(MYSQL_FIELDS).join("")}])|[^%]+`, "gy");
+/** A function of (instant, format), whose format has these letters after `%`. Each stands for a field of TO_CHAR. */
+function withPercentFields(fields: Readonly<Record<string, string>>): Spelling {
+  const pattern = new RegExp(`%([${Object.keys(fields).join("")}])|[^%]+`, "gy");
+  return (args, dialect) => {
+    if (args.length !== 2 || !isDatetime(args[0].type)) return undefined;
+    const pieces = matchesOf(textOf(args[1]) ?? "", pattern)?.map(([text, letter]): Piece => {
+      if (letter === undefined) return text;
+      return { field: fields[letter].replace("FM", ""), unpadded: fields[letter].startsWith("FM") };
+    });
+    return pieces && instantText(args[0], pieces, dialect);
+  };
+}
 
-export const dateFormat: Spelling = (args, dialect) => {
-  if (args.length !== 2 || !isDatetime(args[0].type)) return undefined;
-  const pieces = matchesOf(textOf(args[1]) ?? "", MYSQL_FIELD)?.map(([text, letter]): Piece => {
-    if (letter === undefined) return text;
-    return { field: MYSQL_FIELDS[letter].replace("FM", ""), unpadded: MYSQL_FIELDS[letter].startsWith("FM") };
-  });
-  return pieces && instantText(args[0], pieces, dialect);
+const SHARED = {
+  Y: "YYYY",
+  y: "YY",
+  m: "MM",
+  b: "Mon",
+  j: "DDD",
+  d: "DD",
+  a: "Dy",
+  H: "HH24",
+  p: "AM",
+  S: "SS",
 };
+
+export const dateFormat = withPercentFields({
+  ...SHARED,
+  ...{ c: "FMMM", M: "FMMonth", e: "FMDD", W: "FMDay", k: "FMHH24", h: "HH12", i: "MI", s: "SS" },
+});
+
+export const strftime = withPercentFields({ ...SHARED, B: "FMMonth", A: "FMDay", I: "HH12", M: "MI" });

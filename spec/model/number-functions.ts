@@ -6,7 +6,18 @@ import { literal, predicate, type Expr } from "./expr.js";
 import type { BitFunction } from "./library-functions.js";
 import type { Spelling, Spellings } from "./library-spellings.js";
 import { onlyWidens } from "./nested-types.js";
-import { BIGINT, DECIMAL, INTEGER, NULL_TYPE, TEXT, typeName, type SqlType, type TypeKind } from "./types.js";
+import {
+  BIGINT,
+  DECIMAL,
+  DOUBLE,
+  INTEGER,
+  mostUnsigned,
+  NULL_TYPE,
+  TEXT,
+  typeName,
+  type SqlType,
+  type TypeKind,
+} from "./types.js";
 import { call } from "./typing.js";
 import { MYSQL_BIT_OPERATORS } from "./unsigned.js";
 import { exactInteger } from "./values.js";
@@ -28,11 +39,13 @@ const complement: Spelling = (args, dialect) =>
 function fitted(value: Expr, type: SqlType, dialect: Dialect): Expr {
   if (type.kind === "decimal" && type.precision === undefined) return cast(value, type, dialect);
   const { bits = 32, precision = 0, scale = 0 } = type;
-  const most = type.kind === "integer" ? 2n ** BigInt(bits - 1) - 1n : tenTo(precision) - 1n;
+  const signedMost = type.kind === "integer" ? 2n ** BigInt(bits - 1) - 1n : tenTo(precision) - 1n;
+  const most = type.unsigned ? mostUnsigned(type) : signedMost;
+  const least = type.unsigned ? 0n : -most - BigInt(type.kind === "integer");
   const [low, high] =
     type.kind === "integer"
-      ? [-most - 1n, most].map((bound) => literal(exactInteger(bound), BIGINT))
-      : [-most, most].map((bound) => literal(fromScaled(bound, scale), { ...DECIMAL, precision, scale }));
+      ? [least, most].map((bound) => literal(exactInteger(bound), BIGINT))
+      : [least, most].map((bound) => literal(fromScaled(bound, scale), { ...DECIMAL, precision, scale }));
   const rounded =
     value.type.kind === "integer" ? value : call("round", [value, literal(scale, INTEGER)], dialect);
   const fits = predicate("and", call("ge", [rounded, low], dialect), call("le", [rounded, high], dialect));
@@ -40,7 +53,7 @@ function fitted(value: Expr, type: SqlType, dialect: Dialect): Expr {
 }
 
 const CANNOT_FAIL =
-  /^((integer|date|boolean) VARCHAR|(integer|decimal) DOUBLE|timestamp DATE|date TIMESTAMP)$/;
+  /^((integer|date|boolean) VARCHAR|(integer|decimal) DOUBLE|integer BOOLEAN|boolean (SMALLINT|INTEGER|BIGINT)|timestamp DATE|date TIMESTAMP)$/;
 
 const FRACTION = "^ *[+-]?[0-9]{1,12}(\\.[0-9]{1,6})? *$";
 /** The days that every month has. */
@@ -55,23 +68,36 @@ const PLAIN_FORMS: Readonly<Partial<Record<TypeKind, string>>> = {
 };
 const MAY_BE_A_VALUE = "[0-9]|[iI][nN][fF]|[nN][aA][nN]|[eE][pP][oO]";
 
+function doubtAbout(value: Expr, dialect: Dialect): Expr {
+  return predicate("doubts", literal("loose_text", TEXT), cast(value, TEXT, dialect));
+}
+
 /** (value, NULL of the target type). Engines differ on texts such as `1.5` and `1e2`. */
 const tryCast: Spelling = (args, dialect) => {
   if (args.length !== 2) return undefined;
   const [value, { type }] = args;
-  if (onlyWidens(value.type, type) || CANNOT_FAIL.test(`${value.type.kind} ${typeName(type)}`))
+  if (
+    (onlyWidens(value.type, type) && !type.unsigned) ||
+    CANNOT_FAIL.test(`${value.type.kind} ${typeName(type)}`)
+  )
     return cast(value, type, dialect);
   const isExact = ({ kind }: SqlType): boolean => kind === "integer" || kind === "decimal";
   if (isExact(value.type) && isExact(type)) return fitted(value, type, dialect);
+  if (value.type.kind === "double" && !value.type.forDecimal && type.kind === "integer" && !type.unsigned) {
+    const [rounded, end] = [call("round", [value], dialect), literal(2 ** ((type.bits ?? 32) - 1), DOUBLE)];
+    const fits = call("lt", [call("abs", [rounded], dialect), end], dialect);
+    const isLeast = predicate(
+      "and",
+      call("eq", [call("negate", [rounded], dialect), end], dialect),
+      doubtAbout(value, dialect),
+    );
+    return call("case", [fits, cast(value, type, dialect), isLeast, NULL, NULL], dialect);
+  }
   const form = PLAIN_FORMS[type.kind];
   if (value.type.kind !== "text" || !form) return undefined;
   const has = (pattern: string): Expr =>
     call("regex_test", [value, literal(pattern, TEXT), literal("", TEXT)], dialect);
-  const doubted = predicate(
-    "and",
-    has(MAY_BE_A_VALUE),
-    predicate("doubts", literal("loose_text", TEXT), value),
-  );
+  const doubted = predicate("and", has(MAY_BE_A_VALUE), doubtAbout(value, dialect));
   const read = isExact(type)
     ? fitted(cast(value, type.kind === "integer" ? BIGINT : DECIMAL, dialect), type, dialect)
     : cast(value, type, dialect);
@@ -86,6 +112,7 @@ export const NUMBER_SPELLINGS: Spellings = {
     "<<": bitwise("shift_left"),
     ">>": bitwise("shift_right"),
     "~": complement,
+    xor: bitwise("bits_xor"),
     try_cast: tryCast,
     safe_cast: tryCast,
   },

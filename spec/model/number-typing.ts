@@ -56,7 +56,8 @@ function exactArithmetic(
 ): Typed {
   const typed = numbers(written, dialect);
   const types = written.map(({ type }) => type);
-  if (types.some(isUnsigned) && types.every(isWhole)) return { ...typed, type: UNSIGNED_BIGINT };
+  if (dialect.conventions.unsignedBits && types.some(isUnsigned) && types.every(isWhole))
+    return { ...typed, type: UNSIGNED_BIGINT };
   if (typed.type.kind !== "decimal") return typed;
   const [a, b] = typed.args.map((arg) => asDecimal(arg.type));
   if (a.scale === undefined || b.scale === undefined) return { ...typed, type: DECIMAL };

@@ -136,6 +136,28 @@ function extreme(descending: boolean): Builder {
   };
 }
 
+/** DuckDB's (value, fraction), for integers and doubles. */
+function quantile(continuous: boolean): Builder {
+  return ([expr, ...fraction], order, dialect) =>
+    order.length === 0 &&
+    (!continuous || expr.type.kind !== "decimal") &&
+    fraction[0]?.kind === "literal" &&
+    Number(fraction[0].value) >= 0
+      ? percentile(continuous)(fraction, [{ expr, descending: false, nullsFirst: false }], dialect)
+      : undefined;
+}
+
+/** The value, even a NULL, of the first or the last row in an order. */
+function endOfOrder(isLast: boolean): Builder {
+  return (args, order, dialect) => {
+    if (args.length !== 1 || order.length === 0) return undefined;
+    const keys = order.map((key) =>
+      isLast ? { ...key, descending: !key.descending, nullsFirst: !key.nullsFirst } : key,
+    );
+    return ordered("first_in_order", args[0], keys, undefined, dialect);
+  };
+}
+
 /** Undefined for a form that the model lacks. */
 type Builder = (
   args: readonly Expr[],
@@ -159,6 +181,11 @@ const EXTREMES = {
 const POSTGRES: Readonly<Record<string, Builder>> = {
   ...EXTREMES,
   array_agg: arrays,
+  list: arrays,
+  first: endOfOrder(false),
+  last: endOfOrder(true),
+  quantile_disc: quantile(false),
+  quantile_cont: quantile(true),
   string_agg: textAggregate,
   listagg: textAggregate,
   group_concat: textAggregate,

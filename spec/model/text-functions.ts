@@ -4,8 +4,9 @@ import type { Dialect } from "./dialect.js";
 import { anyOf, literal, predicate, subexpressions, type Expr } from "./expr.js";
 import type { Spelling, Spellings } from "./library-spellings.js";
 import { type RegexForm, regexForm, similarPattern } from "./regex-syntax.js";
-import { INTEGER, TEXT } from "./types.js";
+import { INTEGER, NULL_TYPE, TEXT } from "./types.js";
 import { call } from "./typing.js";
+import { nameOfCall } from "./unknown-functions.js";
 
 /** Of a text literal that is not NULL. */
 export function textOf(expr: Expr | undefined): string | undefined {
@@ -48,11 +49,11 @@ const negated =
     return holds && predicate("not", holds);
   };
 
-/** The test, with a doubt on a text that holds a line break or for which `open` is true. */
-function doubtedOn(text: Expr, test: Expr, open: readonly Expr[], dialect: Dialect): Expr {
+/** The result, with a doubt on a text that holds a line break or for which `open` is true. */
+function doubtedOn(text: Expr, result: Expr, open: readonly Expr[], dialect: Dialect): Expr {
   const breaks = call("regex_test", [text, word("[\n-\r\x85\u2028\u2029]"), word("")], dialect);
   const doubted = predicate("and", anyOf([breaks, ...open]), predicate("doubts", word("other_match"), text));
-  return call("case", [doubted, test, test], dialect);
+  return call("case", [doubted, result, result], dialect);
 }
 
 /** In MySQL the text's collation says whether case counts. */
@@ -76,6 +77,51 @@ function extracting(takesGroup: boolean): Spelling {
     if (!pattern || pattern.isLazy || (group > 0 && !pattern.hasPlainGroups)) return undefined;
     return call("regex_group", [...pattern.args, literal(group, INTEGER)], dialect);
   };
+}
+
+/** An array of the first match's groups, or of all of it if it has none. NULL without a match. */
+const firstMatch: Spelling = (args, dialect) => {
+  const pattern = patternOf(args, flagsAt(args, 2), /^i?$/);
+  if (!pattern || pattern.isLazy || (pattern.groups > 0 && !pattern.hasPlainGroups)) return undefined;
+  const groups = Array.from({ length: Math.max(pattern.groups, 1) }, (_, at) =>
+    call("regex_group", [...pattern.args, literal(pattern.groups === 0 ? 0 : at + 1, INTEGER)], dialect),
+  );
+  const found = call("regex_test", pattern.args, dialect);
+  return call("case", [found, call("array", groups, dialect), literal(null, NULL_TYPE)], dialect);
+};
+
+/** As in DuckDB, whose dot matches no line break. */
+const matchesInFull: Spelling = (args, dialect) => {
+  const test =
+    args.length === 2 &&
+    matches(args, dialect) &&
+    matches([args[0], word(`^(?:${textOf(args[1])})$`)], dialect);
+  return test ? doubtedOn(args[0], test, [], dialect) : undefined;
+};
+
+/** DuckDB's (text, pattern[, group]), which is empty without a match. */
+const extractOrEmpty: Spelling = ([text, written, group = literal(0, INTEGER), ...rest], dialect) => {
+  const pattern = rest.length === 0 ? patternOf([text, written], "", /^$/) : undefined;
+  const number = group.kind === "literal" && group.type.kind === "integer" ? Number(group.value ?? -1) : -1;
+  if (
+    !pattern ||
+    pattern.isLazy ||
+    number < 0 ||
+    number > pattern.groups ||
+    (number > 0 && !pattern.hasPlainGroups)
+  )
+    return undefined;
+  const none = call("substring", [text, literal(1, INTEGER), literal(0, INTEGER)], dialect);
+  const found = call("coalesce", [call("regex_group", [...pattern.args, group], dialect), none], dialect);
+  return doubtedOn(text, found, [], dialect);
+};
+
+/** A test of where the second text first stands in the first. */
+function located(test: (place: Expr, dialect: Dialect) => Expr): Spelling {
+  return (args, dialect) =>
+    args.length === 2 && args.every(isText)
+      ? test(call("position", args.toReversed(), dialect), dialect)
+      : undefined;
 }
 
 /** (text, pattern[, escape]) */
@@ -120,6 +166,11 @@ export const TEXT_SPELLINGS: Spellings = {
     regexp_substr: extracting(false),
     substring: extracting(true),
     "similar to": similar,
+    regexp_match: firstMatch,
+    regexp_full_match: matchesInFull,
+    regexp_extract: extractOrEmpty,
+    contains: located((place, dialect) => call("gt", [place, literal(0, INTEGER)], dialect)),
+    prefix: located((place, dialect) => call("eq", [place, literal(1, INTEGER)], dialect)),
   },
   calcite: { "similar to": similarWithoutEscape },
   mysql: {
@@ -130,8 +181,16 @@ export const TEXT_SPELLINGS: Spellings = {
   },
 };
 
+/** The name of an unknown function, which a comparison sees through. */
+export const COLLATE_NOCASE = "COLLATE NOCASE";
+
 /** The operands of a comparison, as their collation sees them. A COLLATE in either overrides a column's. */
 export function collated(args: readonly Expr[], dialect: Dialect): readonly Expr[] {
+  const bare = args.map((arg) =>
+    arg.kind === "call" && arg.fn === "unknown" && nameOfCall(arg) === COLLATE_NOCASE ? arg.args[1] : arg,
+  );
+  if (bare.some((arg, at) => arg !== args[at]) && bare.every(isText))
+    return bare.map((arg) => call("fold_case", [arg], dialect));
   if (!args.some(({ type }) => type.ignoresCase)) return args;
   const isExplicit = (expr: Expr): boolean => expr.kind === "call" && expr.fn === "by_code_point";
   if (args.some(isExplicit))

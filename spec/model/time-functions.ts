@@ -2,7 +2,7 @@
 import { cast, coerce } from "./casts.js";
 import type { Dialect } from "./dialect.js";
 import { literal, predicate, type Expr } from "./expr.js";
-import { dateFormat, toChar } from "./formatted-text.js";
+import { dateFormat, strftime, toChar } from "./formatted-text.js";
 import { INFINITE_INSTANT, MS_PER_DAY } from "./instants.js";
 import type { Spelling, Spellings } from "./library-spellings.js";
 import type { ScalarFunction } from "./scalar-functions.js";
@@ -102,8 +102,25 @@ const extractFromSpan: Spelling = (args, dialect) => {
   return f("round", f("divide", f("subtract", within, f("mod", within, whole(size))), whole(size)));
 };
 
-const partOfSpan: Spelling = (args, dialect) => {
-  const part = extractFromSpan(args, dialect);
+/** The units that follow from the model's own. */
+const extractDerived: Spelling = (args, dialect) => {
+  if (args.length !== 2 || !isDatetime(args[1].type)) return extractFromSpan(args, dialect);
+  const f = (fn: ScalarFunction, ...operands: Expr[]): Expr => call(fn, operands, dialect);
+  const part = (unit: string): Expr => f("extract", word(unit), args[1]);
+  switch (textOf(args[0])?.toLowerCase()) {
+    case "isodow":
+      return f("add", f("mod", f("add", part("dow"), whole(6)), whole(7)), whole(1));
+    case "decade":
+      return f("floor", f("divide", part("year"), whole(10)));
+    case "century":
+      return f("ceil", f("divide", part("year"), whole(100)));
+    default:
+      return undefined;
+  }
+};
+
+const datePart: Spelling = (args, dialect) => {
+  const part = extractDerived(args, dialect);
   return part && cast(part, DOUBLE, dialect);
 };
 
@@ -152,11 +169,12 @@ export const TIME_SPELLINGS: Spellings = {
     "-": minus,
     timezone: atZone,
     date_trunc: truncateInZone,
-    extract: extractFromSpan,
-    date_part: partOfSpan,
+    extract: extractDerived,
+    date_part: datePart,
     isfinite: isFinite,
     overlaps,
     to_char: toChar,
+    strftime,
   },
   calcite: { "+": onTimes(plus), "-": onTimes(minus) },
   mysql: { date_format: dateFormat },

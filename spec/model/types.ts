@@ -47,7 +47,7 @@ export interface SqlType {
   readonly fixed?: boolean;
   /** VARCHAR of no length, rather than TEXT. The two differ only beside a CHAR. */
   readonly varying?: boolean;
-  /** A whole number that MySQL holds without a sign, so that a result below zero is an error there. */
+  /** A whole number that the engine holds without a sign, so that a result below zero is an error there. */
   readonly unsigned?: boolean;
   /** Text under the collation NOCASE. */
   readonly ignoresCase?: boolean;
@@ -72,7 +72,6 @@ export const BOOLEAN: SqlType = { kind: "boolean" };
 export const INTEGER: SqlType = { kind: "integer", bits: 32 };
 export const BIGINT: SqlType = { kind: "integer", bits: 64 };
 export const DECIMAL: SqlType = { kind: "decimal" };
-/** MySQL's BIGINT UNSIGNED. */
 export const UNSIGNED_BIGINT: SqlType = { kind: "decimal", precision: 20, scale: 0, unsigned: true };
 export const DOUBLE: SqlType = { kind: "double" };
 export const REAL: SqlType = { kind: "double", bits: 32 };
@@ -144,6 +143,18 @@ export function typeName(type: SqlType): string {
 export function asDecimal(type: SqlType): SqlType {
   if (type.kind !== "integer") return type;
   return { kind: "decimal", precision: INTEGER_DIGITS[type.bits ?? 32], scale: 0 };
+}
+
+/** An unsigned integer is held in the next wider type. */
+export function unsignedType(bits: 8 | 16 | 32 | 64): SqlType {
+  return bits === 64
+    ? UNSIGNED_BIGINT
+    : { kind: "integer", bits: (2 * bits) as 16 | 32 | 64, unsigned: true };
+}
+
+/** The greatest value of an unsigned type. */
+export function mostUnsigned({ kind, bits = 32 }: SqlType): bigint {
+  return 2n ** BigInt(kind === "integer" ? bits / 2 : 64) - 1n;
 }
 
 export function isUnsigned({ unsigned, scale = 0, kind }: SqlType): boolean {

@@ -4,6 +4,7 @@ import type { Dialect } from "./dialect.js";
 import { InputError, UnsupportedError } from "./errors.js";
 import type { Expr } from "./expr.js";
 import { asGuess } from "./json-typing.js";
+import { isJson } from "./json-values.js";
 import { ANY_CHAR } from "./operands.js";
 import type { ScalarFunction } from "./scalar-functions.js";
 import {
@@ -43,6 +44,9 @@ export function sharedType(a: SqlType, b: SqlType, { values, typing }: Dialect):
   return a.varying || a.length !== undefined ? { ...common, fixed: false, varying: true } : TEXT;
 }
 
+/** A type that the engine may convert in ways that the model does not know. */
+const isUnread = (type: SqlType): boolean => type.kind === "opaque" && !isJson(type);
+
 function meet(a: SqlType, b: SqlType, dialect: Dialect): SqlType {
   const common = sharedType(a, b, dialect);
   if (common) return common;
@@ -51,7 +55,7 @@ function meet(a: SqlType, b: SqlType, dialect: Dialect): SqlType {
   const other = a.kind === "boolean" ? b : b.kind === "boolean" ? a : undefined;
   if (dialect.booleanIsInteger && other && isNumeric(other)) return other;
   if (dialect.typing.convertsAnything) throw unmodelledConversion(a, b);
-  if (kinds === "dayInterval,monthInterval" || /Interval,opaque$/.test(kinds))
+  if (kinds === "dayInterval,monthInterval" || [a, b].some(isUnread))
     throw new UnsupportedError(`${typeName(a)} beside ${typeName(b)}`);
   throw new InputError(`${typeName(a)} and ${typeName(b)} cannot be matched`, {}, "Add a CAST");
 }

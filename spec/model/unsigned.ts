@@ -1,12 +1,13 @@
-/** MySQL's unsigned numbers of 64 bits, held as decimals, and its operators on their bits. */
+/** Unsigned numbers, of which those of 64 bits are held as decimals, and MySQL's operators on their bits. */
 import { cast, coerce } from "./casts.js";
 import type { Dialect } from "./dialect.js";
 import { literal, predicate, type Expr } from "./expr.js";
 import type { BitFunction } from "./library-functions.js";
 import type { Spelling } from "./library-spellings.js";
 import type { ScalarFunction } from "./scalar-functions.js";
-import { BIGINT, INTEGER, isUnsigned, TEXT, UNSIGNED_BIGINT, type SqlType } from "./types.js";
+import { BIGINT, INTEGER, isUnsigned, mostUnsigned, TEXT, UNSIGNED_BIGINT, type SqlType } from "./types.js";
 import { call } from "./typing.js";
+import { exactInteger } from "./values.js";
 
 const DIGITS: SqlType = { kind: "decimal", precision: 20, scale: 0 };
 export const UNSIGNED_END = 2n ** 64n;
@@ -27,6 +28,15 @@ export function bitsOf(value: Expr, dialect: Dialect): Expr | undefined {
 
 export function unsignedOf(bits: Expr, dialect: Dialect): Expr {
   return { ...call("mod", [call("add", [bits, RANGE], dialect), RANGE], dialect), type: UNSIGNED_BIGINT };
+}
+
+/** A cast to an unsigned type that, unlike MySQL's, raises an error for what does not fit. */
+export function checkedUnsigned(value: Expr, type: SqlType, dialect: Dialect): Expr {
+  const held = cast(value, type, dialect);
+  const most = literal(exactInteger(mostUnsigned(type)), DIGITS);
+  const fits = predicate("and", call("ge", [held, whole(0)], dialect), call("le", [held, most], dialect));
+  const checked = call("throw_unless", [fits, literal("out of the unsigned type's range", TEXT)], dialect);
+  return { ...call("case", [checked, held, held], dialect), type };
 }
 
 /** Where such results are signed, engines agree with MySQL only on numbers that are not negative. */

@@ -169,6 +169,7 @@ const texts: Entry[] = [
     "a REGEXP '^a.*b$'; a NOT RLIKE '[a-b]+$'; REGEXP_LIKE(a, 'A|b'); a SIMILAR TO 'a_|%(a|b)+'",
     "liked",
   ],
+  ["scalar", "REGEXP_MATCH(a, 'b.'); REGEXP_MATCH(a, '(A)(.)(c?)', 'i')", "short"],
   ["scalar", "SUBSTRING_INDEX(a, 'b', 1); SUBSTRING_INDEX(a, 'b', -1)", "short"],
   [
     "scalar",
@@ -242,6 +243,7 @@ const times: Entry[] = [
     "stamp,milli",
   ],
   ["scalar", "a + b", "date,time"],
+  ["scalar", "EXTRACT(ISODOW FROM a); EXTRACT(DECADE FROM a); DATE_PART('century', a)", "date"],
   [
     "scalar",
     "a + INTERVAL '1 2' DAY_HOUR; a - INTERVAL '1-2' YEAR_MONTH; a + INTERVAL '1:02:03' HOUR_SECOND",

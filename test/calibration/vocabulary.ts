@@ -7,6 +7,7 @@ import type { Dialect } from "../../spec/model/dialect.js";
 import { LocatedError } from "../../spec/model/errors.js";
 import { outputOf } from "../../spec/model/plan.js";
 import type { SqlType } from "../../spec/model/types.js";
+import { foreignCallsOf } from "../../spec/program/functions/calls.js";
 import { parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 import type { EdgeSets } from "./edges.js";
 import { COLUMN_NAMES, queryOf, tableOf } from "./probe.js";
@@ -35,7 +36,9 @@ function listedOf({ probe, type: answered }: Recorded, edges: EdgeSets, dialect:
   const catalog = parseCatalog(tableOf(probe.columns.map((name) => edges[name]?.type ?? "")), dialect);
   let type: SqlType;
   try {
-    type = outputOf(parseStatement(queryOf(probe), catalog, dialect).plan)[0].type;
+    const { plan } = parseStatement(queryOf(probe), catalog, dialect);
+    if (foreignCallsOf(plan).length > 0) return [];
+    type = outputOf(plan)[0].type;
   } catch (error) {
     if (error instanceof LocatedError) return [];
     throw error;

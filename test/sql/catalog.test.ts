@@ -77,9 +77,9 @@ describe("parseCatalog", () => {
         "f JSONB",
         "g INTERVAL",
       ],
-      ...["h SMALLINT", "i BIGINT", "J k BOOLEAN"],
+      ...["h SMALLINT", "i DECIMAL(20, 0)", "J k BOOLEAN"],
     ]);
-    assert.deepEqual(checksOf(table), ["h >= 0", "h <= 255", "i >= 0"]);
+    assert.deepEqual(checksOf(table), ["h >= 0", "h <= 255", "i >= 0", "i <= 18446744073709551615"]);
     assert.deepEqual(table.quotedNames, ["J k"]);
   });
 

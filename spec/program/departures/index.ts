@@ -17,12 +17,13 @@ import { CALCITE } from "./calcite.js";
 import type { Departures, Hazard, Site, Surroundings } from "./departure.js";
 import { DORIS } from "./doris.js";
 import { MYSQL } from "./mysql.js";
+import { UNSIGNED_ARITHMETIC } from "./numbers.js";
 import { PINOT } from "./pinot.js";
 import { signatureOf, uncalibrated } from "./signatures.js";
 
 /** The model is PostgreSQL's meaning. */
 const DEPARTURES: Readonly<Record<DialectName, Departures>> = {
-  standard: { restatements: [], hazards: [], unraised: new Map() },
+  standard: { restatements: [], hazards: [UNSIGNED_ARITHMETIC], unraised: new Map() },
   calcite: CALCITE,
   pinot: PINOT,
   mysql: MYSQL,

@@ -8,7 +8,7 @@ import { BAD_CAST } from "../aborts.js";
 import { castTo, watched } from "./build.js";
 import { ARITHMETIC, casts, COMPARING, type Departures, type Restatement } from "./departure.js";
 import { boundOf, FAMILY_HAZARDS, FAMILY_RESTATEMENTS } from "./mysql-family.js";
-import { decimalLimit } from "./numbers.js";
+import { decimalLimit, UNSIGNED_RANGE } from "./numbers.js";
 
 const DIGITS_PER_WORD = 9;
 const MOST_SCALE = 30;
@@ -41,11 +41,6 @@ const averageAsOperand: Restatement = {
     });
   },
 };
-
-const UNSIGNED_RANGE = doubtThat(
-  "arithmetic on an unsigned number may leave its range",
-  "the engine raises an error",
-);
 
 export const MYSQL: Departures = {
   restatements: [...FAMILY_RESTATEMENTS, leadingNumber, averageAsOperand],

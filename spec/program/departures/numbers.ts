@@ -1,6 +1,6 @@
 /** Hazards of arithmetic that several engines share. */
 import { doubtThat } from "../../model/doubt.js";
-import { asDecimal } from "../../model/types.js";
+import { mostUnsigned, asDecimal } from "../../model/types.js";
 import type { Value } from "../../model/values.js";
 import { ARITHMETIC, COMPARING, takes, type Hazard } from "./departure.js";
 
@@ -35,3 +35,20 @@ export function decimalLimit(digits: number): Hazard {
     },
   };
 }
+
+export const UNSIGNED_RANGE = doubtThat(
+  "arithmetic on an unsigned number may leave its range",
+  "the engine raises an error",
+);
+
+/** For an engine that keeps an unsigned operand's own type. */
+export const UNSIGNED_ARITHMETIC: Hazard = {
+  of: ["add", "subtract", "multiply", "negate"],
+  doubt: UNSIGNED_RANGE,
+  where: ({ args }) => args.some(({ type }) => type.unsigned),
+  when(values, { name, args }) {
+    const [a, b] = values.map(Number);
+    const result = name === "add" ? a + b : name === "subtract" ? a - b : name === "negate" ? -a : a * b;
+    return result < 0 || args.some(({ type }) => type.unsigned && result >= mostUnsigned(type));
+  },
+};

@@ -9,6 +9,7 @@ import type { Program } from "../program.js";
 import type { Query } from "../../model/query.js";
 import { freeColumnsOf, mapInputs, mapSubplans, nodesOf, transformUp } from "../../model/traverse.js";
 import { withArbitraryTies } from "./aggregate-ties.js";
+import { withCaselessGroups } from "./caseless-groups.js";
 import { lowerAggregate } from "./aggregates.js";
 import { choicePoints } from "./choice-points.js";
 import { withJoinConditions } from "./cross-joins.js";
@@ -52,7 +53,8 @@ export function prepare(query: Query, dialect: Dialect, options: PrepareOptions 
     node.kind === "scan" ? computeGeneratedColumns(node) : node,
   );
   rejectUnrunnable(expanded);
-  const lowered = transformUp(expanded, (node) =>
+  const grouped = distributed ? expanded : transformUp(expanded, withCaselessGroups);
+  const lowered = transformUp(grouped, (node) =>
     node.kind === "aggregate" ? lowerAggregate(node) : withJoinConditions(node),
   );
   const { plan: ordered, order } = makeOrderExplicit(

@@ -81,6 +81,9 @@ const MYSQL_AGGREGATES: ReadonlyMap<string, AggregateFunction> = new Map([
   ["stddev", "stddev_pop"],
 ]);
 
+/** With a unit or a form that the model lacks, these are unknown functions. */
+const WITH_OTHER_UNITS = /^(extract|date_part|date_trunc|datediff|timestampdiff)$/;
+
 const NUMERIC_AGGREGATE = /^(sum0?|avg|var_|stddev_|percentile)/;
 
 /** The position of the first argument that must be a constant, such as a precision or an offset. */
@@ -182,6 +185,14 @@ function bindWithinDistinct(node: FuncCall, name: string, scope: Scope): Expr[] 
   const marker = first && "ColumnRef" in first ? scope.context.source.lastName(first.ColumnRef.fields) : "";
   if (marker === WITHIN_DISTINCT_MARKER) return keys.map((key) => bindExpr(key, scope));
   if (node.agg_within_group) throw new UnsupportedError(`${name.toUpperCase()} WITHIN GROUP`);
+  if (/^(count|sum|avg|min|max|bool_and|bool_or)$/.test(name) && !node.agg_distinct) {
+    // The result does not depend on the order, which need only be valid.
+    bindAll(
+      [first, ...keys].filter((key) => key !== undefined),
+      scope,
+    );
+    return undefined;
+  }
   throw new UnsupportedError(`ORDER BY inside ${name.toUpperCase()}`);
 }
 
@@ -374,6 +385,13 @@ export function bindCall(node: FuncCall, scope: Scope): Expr {
   const fromLibrary = libraryCall(name, args, context.dialect);
   if (fromLibrary) return fromLibrary;
   const doubt = !context.dialect.isBeingCalibrated && uncalibratedName(name, context.dialect.name);
+  const hadDoubt = doubt && context.doubts.has(doubt);
   if (doubt) context.doubts.add(doubt);
-  return pinotFunction(name, context.dialect)?.(args, context.dialect, name) ?? bind(args, context, name);
+  try {
+    return pinotFunction(name, context.dialect)?.(args, context.dialect, name) ?? bind(args, context, name);
+  } catch (error) {
+    if (!(error instanceof UnsupportedError) || !WITH_OTHER_UNITS.test(name)) throw error;
+    if (doubt && !hadDoubt) context.doubts.delete(doubt);
+    return unknownCall(canonicalName(name, context.dialect), args);
+  }
 }

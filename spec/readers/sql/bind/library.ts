@@ -3,6 +3,7 @@ import type { CollateClause, Node } from "libpg-query";
 import { coerce } from "../../../model/casts.js";
 import { UnsupportedError } from "../../../model/errors.js";
 import type { Expr } from "../../../model/expr.js";
+import { COLLATE_NOCASE } from "../../../model/text-functions.js";
 import { TEXT } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { strictly, unknownCall } from "../../../model/unknown-functions.js";
@@ -18,19 +19,11 @@ export function bindCollate({ arg, collname }: CollateClause, scope: Scope): Exp
   const { source, dialect } = scope.context;
   const name = source.lastName(collname);
   const text = coerce(bindExpr(arg, scope), TEXT, dialect);
+  if (dialect.conventions.postgresRules && /^nocase$/i.test(name))
+    return unknownCall(COLLATE_NOCASE, [text], TEXT);
   return (dialect.conventions.postgresRules ? BY_CODE_POINT : /_bin$/i).test(name)
     ? call("by_code_point", [text], dialect)
     : strictly(unknownCall(`collate ${name}`, [text], TEXT));
-}
-
-/** The operands of a comparison in which one says COLLATE NOCASE, as that sees them. Undefined if none does. */
-export function bindIgnoringCase(operands: readonly (Node | undefined)[], scope: Scope): Expr[] | undefined {
-  const { source, dialect, conventions } = scope.context;
-  const clauses = operands.map((node) => (node && "CollateClause" in node ? node.CollateClause : undefined));
-  const names = clauses.flatMap((clause) => (clause ? [source.lastName(clause.collname)] : []));
-  if (!conventions.postgresRules || names.length === 0 || names.some((name) => !/^nocase$/i.test(name)))
-    return undefined;
-  return operands.map((node, at) => call("fold_case", [bindExpr(clauses[at]?.arg ?? node, scope)], dialect));
 }
 
 /** The operands of an OR, among which the pre-pass has marked each XOR and each `||`. */

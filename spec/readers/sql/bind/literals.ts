@@ -29,7 +29,7 @@ import {
 } from "../../../model/types.js";
 import { ANY_INTERVAL } from "../../../model/time-functions.js";
 import { strictly, unknownCall } from "../../../model/unknown-functions.js";
-import { bitsOf, unsignedOf } from "../../../model/unsigned.js";
+import { bitsOf, checkedUnsigned, unsignedOf } from "../../../model/unsigned.js";
 import { exactInteger, parseValue } from "../../../model/values.js";
 import { is } from "../text/tokens.js";
 import { namedType, opaqueType } from "./type-names.js";
@@ -172,6 +172,7 @@ export function bindCast(operand: Expr, target: TypeName, context: Context): Exp
     isSurelyInvalid(text, type)
   )
     throw new InputError(`'${text}' is not a valid ${typeName(type)}`);
+  if (type.unsigned && operand.type.kind !== "null") return checkedUnsigned(operand, type, dialect);
   if (text !== undefined && isUuid(type)) return coerce(operand, type, context.dialect);
   return cast(operand, type, context.dialect);
 }

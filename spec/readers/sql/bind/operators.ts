@@ -16,7 +16,6 @@ import { call } from "../../../model/typing.js";
 import { unknownCall } from "../../../model/unknown-functions.js";
 import { bindAll, bindExpr } from "./expression.js";
 import { intervalSteps } from "./intervals.js";
-import { bindIgnoringCase } from "./library.js";
 import { bindCast } from "./literals.js";
 import { bindMixedInterval, stepped } from "./mixed-intervals.js";
 import { bindMarkedPrefix, regrouped } from "./mysql-operators.js";
@@ -175,8 +174,6 @@ function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
     return operator === "-" ? negated : negated.args[0];
   }
   const comparison = operator === "<=>" ? "is_not_distinct" : COMPARISON_OPERATORS.get(operator);
-  const folded = comparison && bindIgnoringCase([lexpr, rexpr], scope);
-  if (comparison && folded) return call(comparison, folded, dialect);
   if (comparison) return compareRows(comparison, bindRow(lexpr, scope), bindRow(rexpr, scope), dialect);
   if (operator.includes("~~")) return bindLike(node, operator, scope);
   const fn = operator === "^" && conventions.postgresRules ? "power" : ARITHMETIC.get(operator);

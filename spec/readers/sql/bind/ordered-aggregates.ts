@@ -39,10 +39,11 @@ export function bindOrderedAggregate(node: FuncCall, name: string, scope: Scope)
 export function bindOrderedWindowCall(node: FuncCall, name: string, scope: Scope): Expr | undefined {
   const { dialect, conventions } = scope.context;
   const build = orderedAggregateNamed(name, dialect);
-  if (!build || !conventions.postgresRules || node.agg_distinct || !node.args) return undefined;
+  if (!build || /^(first|last)$/.test(name) || !conventions.postgresRules || node.agg_distinct || !node.args)
+    return undefined;
   let ordered: OrderedAggregate | undefined;
   const collected = bindWindowCall("collect", node, scope, (args, { orderBy }) => {
-    ordered = build(args, /^(arg_m..|m.._by)$/.test(name) ? [] : orderBy, dialect);
+    ordered = build(args, /^(arg_m..|m.._by|quantile_.*)$/.test(name) ? [] : orderBy, dialect);
     if (!ordered) throw new UnsupportedError(`this form of ${name.toUpperCase()} over a window`);
     return [ordered.entry];
   });

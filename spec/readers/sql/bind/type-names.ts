@@ -12,6 +12,7 @@ import {
   TEXT,
   TIME,
   TIMESTAMP,
+  unsignedType,
   UUID,
   type SqlType,
 } from "../../../model/types.js";
@@ -43,6 +44,12 @@ const SPELLINGS: readonly (readonly [names: string, type: SqlType | Maker])[] = 
   ["smallint|int2|smallserial", { kind: "integer", bits: 16 }],
   ["integer|int|int4|mediumint|serial", INTEGER],
   ["bigint|int8|long|largeint|bigserial|signed", BIGINT],
+  // DuckDB's.
+  ["utinyint", unsignedType(8)],
+  ["usmallint", unsignedType(16)],
+  ["uinteger", unsignedType(32)],
+  ["ubigint", unsignedType(64)],
+  ["hugeint", { kind: "decimal", precision: 38, scale: 0 }],
   ["decimal|numeric|dec|number|decimalv2|decimalv3|big_decimal", decimal],
   ["double|double precision|float8", DOUBLE],
   ["real|float4", REAL],

@@ -1,8 +1,7 @@
 /** Reads a column's type. */
-import type { Conventions } from "../../../model/dialect.js";
 import { located } from "../../../model/errors.js";
-import { BIGINT, REAL, TEXT, UNSIGNED_BIGINT, type SqlType } from "../../../model/types.js";
-import { UNSIGNED_END } from "../../../model/unsigned.js";
+import { mostUnsigned, REAL, TEXT, unsignedType, type SqlType } from "../../../model/types.js";
+import { exactInteger } from "../../../model/values.js";
 import { is, spelling, type Group } from "../text/tokens.js";
 import { namedType, opaqueType } from "../bind/type-names.js";
 import type { Cursor } from "./cursor.js";
@@ -21,14 +20,9 @@ export function enumType(labels: Group): ColumnType {
   };
 }
 
-/** An unsigned integer is held in the next wider type. */
-function unsigned(type: SqlType, { unsignedBits }: Conventions): ColumnType {
-  const bits = type.bits ?? 64;
-  if (unsignedBits && type.kind === "integer" && bits === 64)
-    return { type: UNSIGNED_BIGINT, range: [0, UNSIGNED_END - 1n] };
-  if (type.kind !== "integer" || bits === 64) return { type, range: [0] };
-  const wider: SqlType = bits === 32 ? BIGINT : { kind: "integer", bits: bits === 8 ? 16 : 32 };
-  return { type: unsignedBits ? { ...wider, unsigned: true } : wider, range: [0, 2 ** bits - 1] };
+function unsigned(written: SqlType): ColumnType {
+  const type = written.kind === "integer" && !written.unsigned ? unsignedType(written.bits ?? 32) : written;
+  return { type, range: type.unsigned ? [0, exactInteger(mostUnsigned(type))] : [0] };
 }
 
 /** The words and signs of `<VARCHAR>` in `ARRAY<VARCHAR>`. */
@@ -80,6 +74,6 @@ function readElementType(cursor: Cursor, draft: Draft): ColumnType {
     () => (isMysqlFloat ? REAL : namedType(name, modifiersOf(sizes), draft.dialect.conventions)),
   );
   cursor.take("signed");
-  if (cursor.take("unsigned")) return unsigned(type, draft.dialect.conventions);
+  if (cursor.take("unsigned") || type.unsigned) return unsigned(type);
   return name.endsWith("serial") ? { type, notNull: true } : { type };
 }

@@ -128,6 +128,14 @@ const characterSet: Rewrite = (items, index) =>
 
 const doubleEquals: Rewrite = (items, index, out) => (out.push(raw("=", items[index])), 1);
 
+/** DuckDB's `//` and `**`. */
+const doubledOperator: Rewrite = (items, index, out) => {
+  const [first, second] = items.slice(index, index + 2);
+  if (spelling(second) !== first.text || second.offset !== first.offset + 1) return 0;
+  out.push(is(first, "/") ? { ...raw("/", first), mark: "integerDivision" } : raw("^", first));
+  return 2;
+};
+
 const REWRITES: ReadonlyMap<string, Rewrite> = new Map([
   ["interval", interval],
   ["{", jdbcLiteral],
@@ -149,6 +157,8 @@ const REWRITES: ReadonlyMap<string, Rewrite> = new Map([
   ["timestampadd", unitArgument],
   ["character", characterSet],
   ["==", doubleEquals],
+  ["/", doubledOperator],
+  ["*", doubledOperator],
 ]);
 
 export function rewriteExpressions(items: readonly Item[]): Item[] {

@@ -31,6 +31,11 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
         isParenthesised(next)
         ? `* ${word.toUpperCase()}`
         : undefined;
+    case "by":
+      return is(previous, "union", "all") && is(next, "name") ? "UNION BY NAME" : undefined;
+    case "pivot":
+    case "unpivot":
+      return index === 0 && is(items[2], "on") ? `${word.toUpperCase()} as a statement` : undefined;
     case "view":
       return is(previous, "lateral") ? "LATERAL VIEW" : undefined;
     case "match_recognize":

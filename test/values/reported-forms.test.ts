@@ -1,0 +1,87 @@
+import { expectPairs } from "./library-pairs.js";
+
+describe("times, as reports of wrong results write them", () => {
+  const schema = "CREATE TABLE t (a INT, d DATE, ts TIMESTAMP, up TIMESTAMP)";
+  expectPairs(schema, "refuted", [
+    ["isfinite(d)", "d = d"],
+    ["ts AT TIME ZONE 'EST'", "ts AT TIME ZONE 'America/New_York'"],
+    ["extract(hour FROM ts - up)", "floor(extract(epoch FROM ts - up) / 3600)"],
+    ["ts + (INTERVAL '1 day' + INTERVAL '1 month')", "ts + INTERVAL '1 day' + INTERVAL '1 month'"],
+    ["to_char(d, 'YYYY-IW')", "to_char(d, 'IYYY-IW')"],
+  ]);
+  expectPairs(schema, "passed", [
+    ["ts AT TIME ZONE '+02'", "(ts + INTERVAL '2 hours') AT TIME ZONE 'UTC'"],
+    ["ts + CAST(a || ' days' AS INTERVAL)", "ts + (a || ' days')::INTERVAL"],
+    ["ts + make_interval(days => a)", "ts + make_interval(DAYS => a + 0)"],
+  ]);
+  expectPairs(schema, "inconclusive", [
+    ["make_interval(days => a)", "make_interval(hours => a)"],
+    ["date_trunc('decade', ts)", "date_trunc('year', ts)"],
+  ]);
+});
+
+describe("parameters, windows and separators", () => {
+  const schema = "CREATE TABLE t (id INT PRIMARY KEY, a INT, s TEXT)";
+  expectPairs(schema, "refuted", [
+    ["a > :low", "a >= :low"],
+    ["s LIKE $1", "s = $1"],
+    ["split_part(s, '@', 2) = 'x.org'", "s LIKE '%@x.org'"],
+    ["string_agg(s, ',') OVER (ORDER BY id)", "string_agg(s, ',') OVER (ORDER BY id DESC)"],
+    ["SELECT corr(a, id) OVER () FROM t WHERE a > 1", "SELECT corr(a, id) OVER () FROM t WHERE a >= 1"],
+  ]);
+  expectPairs(schema, "inconclusive", [["corr(a, id) OVER ()", "corr(a, id) OVER (PARTITION BY s)"]]);
+});
+
+describe("NOCASE", () => {
+  const schema = "CREATE TABLE t (a INT CHECK (a > 0), s TEXT COLLATE NOCASE)";
+  expectPairs(schema, "refuted", [
+    ["SELECT count(*) FROM t GROUP BY s", 'SELECT count(*) FROM t GROUP BY s COLLATE "C"'],
+    ["count(DISTINCT s)", 'count(DISTINCT s COLLATE "C")'],
+    ["SELECT DISTINCT s FROM t", 'SELECT DISTINCT s COLLATE "C" FROM t'],
+  ]);
+  expectPairs(schema, "passed", [
+    ["SELECT DISTINCT s FROM t", "SELECT s FROM t GROUP BY s"],
+    [
+      "SELECT lower(s), count(*) FROM t GROUP BY s",
+      'SELECT lower(s) COLLATE "C", count(*) FROM t GROUP BY 1',
+    ],
+  ]);
+});
+
+describe("unsigned numbers", () => {
+  const schema =
+    "CREATE TABLE t (a INT, b INT, x INT UNSIGNED, y BIGINT UNSIGNED, s VARCHAR(9) COLLATE utf8mb4_bin)";
+  const refuted = [
+    ["CAST(a AS UNSIGNED) > 5", "a > 5"],
+    ["CAST(y AS SIGNED) >= 0", "y = y"],
+    ["~a > 0", "-a - 1 > 0"],
+    ["BIT_AND(a) IS NULL", "MIN(a) IS NULL"],
+    ["a > 1 || b > 1", "a > 1"],
+    ["a > @low", "a >= @low"],
+    ["s REGEXP '^a|b'", "s LIKE 'a%'"],
+  ];
+  expectPairs(schema, "refuted", refuted, "mysql");
+  expectPairs(schema, "passed", [["a | b & 3, !a, y DIV 1", "a | (b & 3), a = 0, y"]], "mysql");
+  // MySQL raises an error where they differ, and so does DuckDB.
+  expectPairs(schema, "inconclusive", [["x - 1 >= 0", "x = x"]], "mysql");
+  expectPairs("CREATE TABLE t (x UINTEGER)", "inconclusive", [["x - 1 >= 0", "x = x"]]);
+  expectPairs("CREATE TABLE t (a INT)", "inconclusive", [["a & -2 < 0", "a <> a"]], "doris");
+});
+
+describe("a recursion in a plan", () => {
+  const sql =
+    "WITH RECURSIVE r (n) AS (SELECT a FROM t UNION ALL SELECT n + 1 FROM r WHERE n BETWEEN 0 AND 2) SELECT n FROM r";
+  const spool = "LogicalTableSpool(readType=[LAZY], writeType=[LAZY], table=[[R]])";
+  const plan = (all: boolean) =>
+    [
+      `LogicalRepeatUnion(all=[${all}])`,
+      `  ${spool}`,
+      "    LogicalTableScan(table=[[t]])",
+      `  ${spool}`,
+      "    LogicalProject(EXPR$0=[+($0, 1)])",
+      "      LogicalFilter(condition=[AND(>=($0, 0), <=($0, 2))])",
+      "        LogicalTableScan(table=[[R]])",
+    ].join("\n");
+  expectPairs("CREATE TABLE t (a INT)", "passed", [[sql, plan(true)]], "calcite");
+  expectPairs("CREATE TABLE t (a INT)", "refuted", [[sql, plan(false)]], "calcite");
+});
