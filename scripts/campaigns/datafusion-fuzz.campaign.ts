@@ -1,15 +1,19 @@
 import type { Campaign } from "./campaign.js";
+import { amongBugs } from "./engine-bugs.js";
 import { fuzzEngine, type EngineFuzz } from "./engine-fuzz.js";
 
 const DATAFUSION: EngineFuzz = {
   adapter: "datafusion",
   queries: { whole: 1000, slice: 24 },
-  knownFaults: [
-    /\b(EXCEPT|INTERSECT) ALL\b/,
-    /\bEXISTS \(SELECT (COUNT|SUM|MIN|MAX|BIT_\w+|BOOL_\w+)\((?!.*GROUP BY)/,
-    /\bNOT IN \(SELECT .* WHERE /,
-    /\(SELECT .*\)+ IS (NOT )?(NULL|DISTINCT)/,
-  ],
+  knownBug: amongBugs([
+    ["EXCEPT ALL and INTERSECT ALL miscount duplicates", /\b(EXCEPT|INTERSECT) ALL\b/],
+    [
+      "EXISTS over an aggregate loses rows",
+      /\bEXISTS \(SELECT (COUNT|SUM|MIN|MAX|BIT_\w+|BOOL_\w+)\((?!.*GROUP BY)/,
+    ],
+    ["a correlated NOT IN ignores its correlation", /\bNOT IN \(SELECT .* WHERE /],
+    ["an empty scalar subquery is taken to be not NULL", /\(SELECT .*\)+ IS (NOT )?(NULL|DISTINCT)/],
+  ]),
 };
 
 export const campaign: Campaign = {

@@ -1,6 +1,5 @@
 /** Queries that an engine itself gets wrong, as the differential campaigns meet them. docs/dialects.md has examples. */
 import type { Witness } from "../../spec/model/verdict.js";
-import type { Differential } from "./differential.js";
 
 /** A disagreement is put down to the bug if the query, cut down to what it needs, has this form and its witness passes the test. */
 type Bug = readonly [what: string, form: RegExp, test?: (witness: Witness) => boolean];
@@ -11,7 +10,13 @@ const losesNull = ({ left, right }: Witness): boolean =>
   right.flat().filter((value) => value === null).length;
 const storesNull = ({ inserts }: Witness): boolean => inserts.includes("NULL");
 
-function amongBugs(bugs: readonly Bug[]): Differential["knownBug"] {
+/** Names the listed bug that a cut-down query and its witness look like. */
+export type KnownBug = (least: {
+  readonly generated: { readonly sql: string };
+  readonly result: { readonly witness?: Witness };
+}) => string | undefined;
+
+export function amongBugs(bugs: readonly Bug[]): KnownBug {
   return ({ generated: { sql }, result: { witness } }) =>
     witness && bugs.find(([, form, test]) => form.test(sql) && (!test || test(witness)))?.[0];
 }

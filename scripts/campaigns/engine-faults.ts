@@ -12,6 +12,7 @@ import { DIALECTS, type Dialect } from "../../spec/model/dialect.js";
 import { typeName } from "../../spec/model/types.js";
 import type { CaseResult, WitnessData } from "../../spec/model/verdict.js";
 import { loadSqlParser, parseCatalog } from "../../spec/readers/sql/index.js";
+import type { KnownBug } from "./engine-bugs.js";
 
 const SECOND_ENGINE = "postgres";
 
@@ -37,12 +38,12 @@ function withoutConstraints(schema: string, dialect: Dialect): string {
 
 /**
  * Undefined if the finding may be a false alarm. A second engine may share the model's ignorance of a dialect,
- * so its word counts only for a query of one of the `knownFaults`.
+ * so its word counts only for a query that looks like a known bug.
  */
 export async function evidenceAgainst(
   adapter: string,
   { verdict, rule, witness }: CaseResult,
-  knownFaults: readonly RegExp[],
+  knownBug?: KnownBug,
 ): Promise<string | undefined> {
   if (verdict !== "refuted" || witness?.file === undefined) return undefined;
   if (rule !== undefined && !rule.endsWith(EXECUTION)) return `it gives relcheck's rows without ${rule}`;
@@ -58,10 +59,8 @@ export async function evidenceAgainst(
   };
   if (await agreesWithModel(adapter, unconstrained, witness))
     return "it gives relcheck's rows once the tables have no constraints";
-  if (
-    knownFaults.some((form) => form.test(input.sql)) &&
-    (await agreesWithModel(SECOND_ENGINE, input, witness))
-  )
-    return `the query has the form of a known fault, and ${SECOND_ENGINE} gives relcheck's rows`;
+  const bug = knownBug?.({ generated: input, result: { witness } });
+  if (bug !== undefined && (await agreesWithModel(SECOND_ENGINE, input, witness)))
+    return `${bug}, and ${SECOND_ENGINE} gives relcheck's rows`;
   return undefined;
 }

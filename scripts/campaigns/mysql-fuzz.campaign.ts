@@ -1,11 +1,12 @@
 import { startMysql } from "../../test/servers/mysql.js";
 import type { Campaign } from "./campaign.js";
+import { MYSQL_BUGS } from "./engine-bugs.js";
 import { fuzzEngine, onServer, type EngineFuzz } from "./engine-fuzz.js";
 
 const MYSQL: EngineFuzz = {
   adapter: "mysql",
   queries: { whole: 2000, slice: 100 },
-  knownFaults: [/\b(EXCEPT|INTERSECT)\b/],
+  knownBug: MYSQL_BUGS,
 };
 
 export const campaign: Campaign = {

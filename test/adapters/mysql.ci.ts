@@ -5,6 +5,9 @@ import { mysqlServer, type Link } from "../../adapters/mysql/link.js";
 import { MYSQL } from "../../adapters/mysql/mysql.js";
 import { openSession } from "../../adapters/mysql/session.js";
 import { openOptimizer } from "../../harness/optimizers/index.js";
+import { MYSQL_BUGS } from "../../scripts/campaigns/engine-bugs.js";
+import { evidenceAgainst } from "../../scripts/campaigns/engine-faults.js";
+import { inScratchFolder, write } from "../cli/support.js";
 import { startMysql } from "../servers/mysql.js";
 import { holdsServerRules } from "../servers/rules.js";
 import type { Server } from "../servers/server.js";
@@ -77,6 +80,37 @@ describe("adapters over MySQL's protocol", () => {
         }
       },
     }));
+
+  describe("a campaign's evidence that a finding is MySQL's fault", () => {
+    inScratchFolder();
+
+    function evidenceFor(sql: string, dialect = "mysql") {
+      const schema = { text: "CREATE TABLE t (a INT NOT NULL); CREATE TABLE u (a INT)" };
+      write("witness.json", JSON.stringify({ case: { kind: "fixture", dialect, schema, sql } }));
+      const table = (name: string, value: number | null) => ({
+        name,
+        columns: ["a"],
+        rows: [[value]],
+        relevant: [0],
+      });
+      const witness = {
+        ...{ file: "witness.json", inserts: "INSERT INTO u VALUES (NULL)", left: [[0]], right: [] },
+        ...{ tables: [table("t", 0), table("u", null)], trial: { seed: 1, workers: 1 } },
+      };
+      return withEnv({ RELCHECK_MYSQL_URL: server.url, RELCHECK_POSTGRES_URL: "" }, () =>
+        evidenceAgainst("mysql", { verdict: "refuted", rule: "(execution)", witness }, MYSQL_BUGS),
+      );
+    }
+
+    it("is that it contradicts itself", async () =>
+      assert.match((await evidenceFor("SELECT a FROM t EXCEPT SELECT a FROM u"))!, /no constraints/));
+
+    it("is a second engine's word on a known bug", async () =>
+      assert.match((await evidenceFor("SELECT 0 FROM t EXCEPT SELECT a FROM u"))!, /constant, and postgres/));
+
+    it("is lacking where the model has the wrong meaning, though a second engine shares it", async () =>
+      assert.equal(await evidenceFor("SELECT 1 / (a + 2) FROM t", "calcite"), undefined));
+  });
 
   describe("doris", () => {
     it("refuses a server that is not Doris, and leaves nothing on it", async () => {

@@ -78,6 +78,22 @@ export function exchangeTests(commandOf: (name: Recording) => Promise<string> | 
     });
   }
 
+  it("refutes the plan and the rows of a group trim without an order", async () => {
+    const sql = `SET usePhysicalOptimizer=true; SELECT /*+ aggOptions(is_enable_group_trim='true') */
+      COUNT(DISTINCT b) AS n FROM t3 WHERE a >= 0 GROUP BY a ORDER BY n DESC LIMIT 10`;
+    // Of 60 groups, the last ten have two values.
+    const t3 = Array.from({ length: 70 }, (_, row) => (row < 60 ? [0, row, 0] : [0, row - 10, 1]));
+    const replay = witnessOf({ ...FAULTS[0], t1: [], t3 });
+    for (const optimizer of [planner, engine]) {
+      const checked = await checkOptimized(
+        optimizer,
+        { schema: SCHEMA, sql },
+        { ...options, replay, blame: false },
+      );
+      assert.equal(checked.verdict, "refuted", checked.reason);
+    }
+  });
+
   it("finds the rule at fault on the engine too, by skipping it", async () => {
     const input = { schema: SCHEMA, sql: FAULTS[0].sql };
     const ran = await checkOptimized(engine, input, { ...options, replay: witnessOf(FAULTS[0]) });
