@@ -2,6 +2,7 @@
 import { InvalidPlanError, LocatedError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
 import type { Verdict, Witness, WitnessData } from "../../spec/model/verdict.js";
+import { foreignCallsOf } from "../../spec/program/functions/calls.js";
 import { prepare } from "../../spec/program/prepare/index.js";
 import { checkPair, replayEngine, replayPair } from "../backends/index.js";
 import { type Pair } from "../verifier/index.js";
@@ -65,8 +66,13 @@ async function firstFailing(
 /** The first step whose plan may give a wrong result on the witness. */
 export function blameStep(side: LeftSide, rewrite: Rewrite, data: Witness): Promise<Blame | undefined> {
   const strict = data.rightError !== undefined;
-  const judge = async (right: Query, seed = data.trial.seed): Promise<Verdict> =>
-    (await replayPair({ ...side, right }, { ...data, trial: { ...data.trial, seed } }, { strict })).verdict;
+  const callsForeign = ({ plan }: Query): boolean => foreignCallsOf(plan).length > 0;
+  const judge = async (right: Query, seed = data.trial.seed): Promise<Verdict> => {
+    const witness = { ...data, trial: { ...data.trial, seed } };
+    const { verdict } = await replayPair({ ...side, right }, witness, { strict });
+    // A step that brings in an unknown function may pass only because its values are made up.
+    return verdict === "passed" && callsForeign(right) && !callsForeign(side.left) ? "inconclusive" : verdict;
+  };
   // Ties and hashes fall anew in each step's plan, so a wrong one may be right by luck.
   const closely: Judge = async (right) => {
     if (!right.distributed && prepare(right, side.dialect).choices.size === 0) return "passed";

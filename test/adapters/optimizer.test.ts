@@ -81,6 +81,14 @@ describe("an adapter that rewrites", () => {
     assert.equal(await blamed(steps), "Tidy or Drop");
   });
 
+  it("shares the blame with a step that passes on a function that only it calls", async () => {
+    const steps = [
+      { rule: "Tidy", sql: "SELECT a FROM t WHERE a IS NULL OR mystery(a)" },
+      { rule: "Drop", sql: WRONG },
+    ];
+    assert.equal(await blamed(steps), "Tidy or Drop");
+  });
+
   it("blames the first malformed plan", async () => {
     const steps = [
       { rule: "Tidy", plan: plan(0) },

@@ -21,6 +21,14 @@ async function judged(left, right, ddl = schema) {
 describe("a plan of Pinot's over a schema in another order", () => {
   inScratchFolder();
 
+  it("may name a function without its underscores", async () => {
+    const measured = plan("LogicalProject(n=[CHARLENGTH($0)])");
+    const verdicts = [];
+    for (const sql of ["SELECT CHAR_LENGTH(s) AS n FROM t", "SELECT 1 AS n FROM t"])
+      verdicts.push((await judged(sql, measured, "CREATE TABLE t (s VARCHAR(9))")).verdict);
+    assert.deepEqual(verdicts, ["passed", "refuted"]);
+  });
+
   it("counts columns by name", async () => {
     const result = await judged(
       "SELECT id FROM t WHERE a > 0",

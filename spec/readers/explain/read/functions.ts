@@ -36,6 +36,10 @@ const ALIASES: ReadonlyMap<string, ScalarFunction> = new Map([
   ["POW", "power"],
   ["LENGTH", "length"],
   ["CHARACTER_LENGTH", "length"],
+  // Pinot prints its own functions without underscores.
+  ["CHARLENGTH", "length"],
+  ["CHARACTERLENGTH", "length"],
+  ["ISNULL", "is_null"],
 ]);
 
 const VOLATILE = /^(RAND|RANDOM|RAND_INTEGER|STAGEID|WORKERID|(GEN_RANDOM_)?UUID\w*)$/;
