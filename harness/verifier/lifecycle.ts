@@ -1,4 +1,5 @@
 /** What every kind of check shares: a contest, its oracle, its deadline and its counts. */
+import { InputError } from "../../spec/model/errors.js";
 import type { Backends, Oracle, OracleSession } from "../../spec/program/backend.js";
 import { assumeHints } from "../../spec/program/hints/assume.js";
 import { Contest } from "./contest.js";
@@ -30,6 +31,9 @@ export async function withCheck(
   options: CheckOptions & { everyColumn?: boolean },
   action: (check: Check) => Ending | Promise<Ending>,
 ): Promise<Checked> {
+  const { cause, position } = original.left.failingConstant ?? {};
+  if (cause && right)
+    throw new InputError(`in the left side: this constant can never be evaluated, since ${cause}`, position);
   const pair = withFunctionResults(
     assumeNullHandling(right ? assumeHints({ ...original, right }) : original),
   );

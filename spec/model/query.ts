@@ -1,9 +1,16 @@
 import type { Doubt } from "./doubt.js";
+import type { Position } from "./errors.js";
 import type { Hints, Plan } from "./plan.js";
 
 export interface QueryDoubt extends Doubt {
   /** The other plans that the text may stand for. Without them, the doubt could explain any difference. */
   readonly readings?: readonly Plan[];
+}
+
+/** A constant that no condition guards, and that can never be evaluated. */
+export interface FailingConstant {
+  readonly cause: string;
+  readonly position: Position;
 }
 
 /** One side of a check: a plan, and how to read it. */
@@ -17,6 +24,8 @@ export interface Query {
   readonly distributed?: boolean;
   /** A CTE with several right answers is read twice, and an engine may give both readers the same one. */
   readonly sharesChoices?: boolean;
+  /** As an original, such a query has no answer to keep. */
+  readonly failingConstant?: FailingConstant;
   /** What a `passed` verdict takes for granted, in words. */
   readonly assumptions?: readonly string[];
   /** The values of its session that it reads, such as the time. A planner may have folded in its own. */

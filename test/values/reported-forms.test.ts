@@ -1,3 +1,5 @@
+import assert from "node:assert/strict";
+import { check } from "../verifier/pairs.js";
 import { expectPairs } from "./library-pairs.js";
 
 describe("times, as reports of wrong results write them", () => {
@@ -84,4 +86,22 @@ describe("a recursion in a plan", () => {
     ].join("\n");
   expectPairs("CREATE TABLE t (a INT)", "passed", [[sql, plan(true)]], "calcite");
   expectPairs("CREATE TABLE t (a INT)", "refuted", [[sql, plan(false)]], "calcite");
+});
+
+describe("a constant that can never be evaluated", () => {
+  const schema = "CREATE TABLE t (a INT)";
+
+  for (const [condition, reason] of [
+    ["a = 1 / 0", /column 29.*divides by zero/],
+    ["a < 2147483647 + 1", /column 38.*overflows INTEGER/],
+  ] as const) {
+    it(`is reported at its place, and no database is tried: ${condition}`, async () => {
+      const result = await check(schema, `SELECT a FROM t WHERE ${condition}`, "SELECT a FROM t");
+      assert.deepEqual([result.verdict, result.databases], ["error", 0]);
+      assert.match(result.reason!, reason);
+    });
+  }
+
+  expectPairs(schema, "passed", [["CASE WHEN a > a THEN 1 / 0 ELSE a END", "a"]]);
+  expectPairs(schema, "refuted", [["CASE WHEN a > a THEN 1 / 0 ELSE a END", "1 / 0"]]);
 });

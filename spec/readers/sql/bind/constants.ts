@@ -1,5 +1,8 @@
-/** Evaluates the constant expressions that may stand as a LIMIT, an OFFSET or a frame's bound. */
-import type { Expr } from "../../../model/expr.js";
+/** Evaluates constant expressions: those that stand as a LIMIT, an OFFSET or a frame's bound, and those that must fail. */
+import { argsOf, type Call, type Expr } from "../../../model/expr.js";
+import type { Plan } from "../../../model/plan.js";
+import { exprsOf, inputsOf } from "../../../model/traverse.js";
+import { typeName } from "../../../model/types.js";
 
 /** The value of a number or interval: null for NULL, and undefined if it is not a constant. */
 export function constantNumber(expr: Expr): number | null | undefined {
@@ -16,4 +19,26 @@ export function constantNumber(expr: Expr): number | null | undefined {
   if (a === undefined || b === undefined) return undefined;
   if (a === null || b === null) return null;
   return expr.fn === "add" ? a + b : expr.fn === "subtract" ? a - b : a * b;
+}
+
+/** Why this arithmetic on constants has no value, if it has none. */
+export function failureOf(expr: Call): string | undefined {
+  const [a, b] = expr.args.map(constantNumber);
+  if (typeof a !== "number" || typeof b !== "number" || Number.isNaN(a)) return undefined;
+  if (expr.fn === "divide" || expr.fn === "mod") return b === 0 ? "it divides by zero" : undefined;
+  const { kind, bits = 32 } = expr.type;
+  const value = constantNumber(expr) ?? 0;
+  const overflows =
+    kind === "integer" && bits < 64 && (value >= 2 ** (bits - 1) || value < -(2 ** (bits - 1)));
+  return overflows ? `it overflows ${typeName(expr.type)}` : undefined;
+}
+
+const GUARDS = ["case", "coalesce", "and", "or"];
+
+/** The parts of a plan's expressions that no condition keeps from being evaluated. */
+export function unguardedParts(plan: Plan): Expr[] {
+  const within = (expr: Expr): Expr[] =>
+    expr.kind === "call" && GUARDS.includes(expr.fn) ? [] : [expr, ...argsOf(expr).flatMap(within)];
+  const nodes = (node: Plan): Plan[] => [node, ...inputsOf(node).flatMap(nodes)];
+  return nodes(plan).flatMap(exprsOf).flatMap(within);
 }

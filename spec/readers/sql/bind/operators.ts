@@ -14,6 +14,7 @@ import { columnsOf } from "../../../model/traverse.js";
 import { BOOLEAN, isReal, REAL } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { unknownCall } from "../../../model/unknown-functions.js";
+import { failureOf } from "./constants.js";
 import { bindAll, bindExpr } from "./expression.js";
 import { intervalSteps } from "./intervals.js";
 import { bindCast } from "./literals.js";
@@ -187,7 +188,11 @@ function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
   if (fn === undefined) return unknownCall(operator, args);
   if (scope.context.source.tokenAt(node.location).mark === "integerDivision")
     return integerQuotient(args, dialect);
-  return call(fn, args, dialect);
+  const result = call(fn, args, dialect);
+  const cause = conventions.postgresRules && fn !== "concat_operator" ? failureOf(result) : undefined;
+  if (cause)
+    scope.context.failures.set(result, { cause, position: scope.context.source.position(node.location) });
+  return result;
 }
 
 export function bindOperator(written: A_Expr, scope: Scope): Expr {

@@ -4,6 +4,7 @@ import type { Catalog, Table } from "../../../model/catalog.js";
 import type { Conventions, Dialect } from "../../../model/dialect.js";
 import type { Doubt } from "../../../model/doubt.js";
 import { InputError } from "../../../model/errors.js";
+import type { FailingConstant } from "../../../model/query.js";
 import type { Expr } from "../../../model/expr.js";
 import { outputIds, type ColumnId, type Plan } from "../../../model/plan.js";
 import type { Name, Source } from "../text/parser.js";
@@ -24,6 +25,8 @@ export interface Context {
   readonly hintedTables: Map<Token, string>;
   /** The name that each column reference was written as, for messages. */
   readonly references: WeakMap<Expr, Name>;
+  /** Arithmetic on constants that has no value. */
+  readonly failures: Map<Expr, FailingConstant>;
   sharesChoices: boolean;
   /** Both are held against the limits. */
   depth: number;
@@ -94,6 +97,7 @@ export function rootScope(source: Source, catalog: Catalog, dialect: Dialect, de
     doubts: new Set(),
     hintedTables: new Map(),
     references: new WeakMap(),
+    failures: new Map(),
     sharesChoices: false,
     depth: 0,
     copiedNodes: 0,

@@ -5,6 +5,7 @@ import { InputError, positionAt } from "../../../model/errors.js";
 import { MAX_STATEMENT_CHARACTERS } from "../../../model/limits.js";
 import { withMultiValues } from "../../../model/multi-values.js";
 import type { Query, Statement } from "../../../model/query.js";
+import { unguardedParts } from "./constants.js";
 import { bindQuery } from "./query.js";
 import { rootScope } from "./scope.js";
 import { separateRepeatedSubqueries } from "../../../model/traverse.js";
@@ -81,7 +82,9 @@ export function bindStatement(
   const source = new Source(text, items, dialect.conventions);
   const scope = rootScope(source, catalog, dialect, defaultSchema);
   const { plan } = bindQuery(source.root, scope, true);
-  const { sessionValues, doubts, sharesChoices, hintedTables } = scope.context;
+  const { sessionValues, doubts, sharesChoices, hintedTables, failures } = scope.context;
+  const [failingConstant] =
+    failures.size === 0 ? [] : unguardedParts(plan).flatMap((part) => failures.get(part) ?? []);
   const hints = source.tokens.flatMap((token) => {
     const [written, table] = [hintsAfter(token, text), hintedTables.get(token)];
     return written ? [{ hints: written, ...(table !== undefined && { table }) }] : [];
@@ -91,6 +94,7 @@ export function bindStatement(
     source: "sql",
     ordered: "SelectStmt" in source.root && source.root.SelectStmt.sortClause !== undefined,
     ...(sharesChoices && { sharesChoices }),
+    ...(failingConstant && { failingConstant }),
     ...(sessionValues.size > 0 && { sessionValues: [...sessionValues] }),
     ...(doubts.size > 0 && { doubts: [...doubts] }),
     options: {},
