@@ -39,6 +39,7 @@ export const LIBRARY_LOWERINGS: Readonly<Record<LibraryFunction, Lowering>> = {
   ...NESTED_LOWERINGS,
   ...JSON_LOWERINGS,
   md5: hosted("md5"),
+  octet_length: ([text]) => `length(CAST(${text} AS BLOB))`,
   split_part: splitPart,
   regex_test: (args, invocation) => `CAST(${hosted("regex_test")(args, invocation)} AS INTEGER)`,
   regex_group: hosted("regex_group"),

@@ -63,10 +63,16 @@ const ofArrays =
       ? build(args, dialect)
       : undefined;
 
+/** Whether trailing spaces then count depends on the function, and on which argument comes first. */
+const mixesPadding = ([array, value]: readonly Expr[]): boolean =>
+  isTexts(array) &&
+  !isUntyped(value) &&
+  Boolean(memberAt(array.type).type.fixed) !== Boolean(value.type.fixed);
+
 const withElement =
   (build: (args: readonly Expr[], dialect: Dialect) => Expr): Spelling =>
   (args, dialect) =>
-    args.length === 2 && isArray(args[0])
+    args.length === 2 && isArray(args[0]) && !mixesPadding(args)
       ? build([args[0], alone(args[1], args[0], dialect)], dialect)
       : undefined;
 

@@ -70,6 +70,8 @@ export type ElementHolders = (typeof ELEMENT_HOLDERS)[number];
 export const TEXT_FUNCTIONS = [
   /** Of its UTF-8, in lower-case hexadecimal. */
   "md5",
+  /** Of its UTF-8. */
+  "octet_length",
   /** (text, separator, n): empty past the last part. A negative n counts from the end, and 0 is an error. */
   "split_part",
   /** (text, pattern, flags), as regex-syntax.ts says: whether it matches anywhere. */

@@ -58,6 +58,7 @@ export const LIBRARY_SIGNATURES: Readonly<Record<LibraryFunction, Signature>> = 
   ...NESTED_SIGNATURES,
   ...JSON_SIGNATURES,
   md5: taking([TEXT], TEXT),
+  octet_length: taking([TEXT], INTEGER),
   split_part: taking([TEXT, TEXT, INTEGER], TEXT),
   regex_test: taking([TEXT, TEXT, TEXT], BOOLEAN, hasPattern),
   regex_group: taking([TEXT, TEXT, TEXT, INTEGER], TEXT, hasPattern),

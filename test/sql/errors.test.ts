@@ -104,7 +104,6 @@ const UNSUPPORTED: Case[] = [
   ["SELECT ^concat(TRUE)", /CONCAT of a BOOLEAN/],
   ["SELECT ^left(s, -1) FROM t", /LEFT with a count/],
   ["SELECT a ^|| s FROM t", /Write OR or CONCAT/, "doris"],
-  ["SELECT ^length(s) FROM t", /CHAR_LENGTH/, "doris"],
   ["SELECT ^fromDateTime('1/2', 'M/d')", /date pattern/, "pinot"],
   ["SELECT DATE ^'20210201'", /not a valid DATE/, "doris"],
   ["^DELETE FROM t", /not a query/],

@@ -109,6 +109,7 @@ const CASES: readonly (readonly [
   ["mysql", "SELECT id FROM t WHERE flag", "SELECT id FROM t WHERE flag = TRUE", "passed", /0 and 1/],
   ["mysql", "SELECT a / 3 * 3 FROM t", "SELECT a FROM t", "refuted"],
   ["doris", "SELECT CAST(s AS INT) IS NULL FROM t", "SELECT s IS NULL FROM t", "refuted"],
+  ["doris", "SELECT LENGTH(s) FROM t", "SELECT CHAR_LENGTH(s) FROM t", "refuted"],
   ["doris", "SELECT a DIV 2 FROM t", "SELECT CAST(a / 2 AS BIGINT) FROM t", "passed"],
   ["doris", "SELECT DATE_ADD(day, INTERVAL 1 HOUR) FROM t", "SELECT day FROM t", "refuted"],
 ];

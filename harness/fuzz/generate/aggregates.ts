@@ -106,7 +106,7 @@ function drawCalls(context: Context, scope: Scope, count: number): Term[] {
     if (listedKind && hasListed(context, "aggregate", listedKind) && draw.decide("listedCall", 0.7))
       return drawListed(context, "aggregate", listedKind, (wanted) => drawArgument(context, scope, wanted));
     const call = featured ? drawFeaturedCall(context, scope) : drawCall(context, scope, kind);
-    if (filters === "none" || (filters === "some" && draw.chance(0.5))) return call;
+    if (filters === "none" || call.kind === "struct" || (filters === "some" && draw.chance(0.5))) return call;
     return { ...call, parts: [...call.parts, clause` FILTER (WHERE ${shared ?? condition()})`] };
   });
 }

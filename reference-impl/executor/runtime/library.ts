@@ -74,6 +74,7 @@ export const LIBRARY: Readonly<Record<LibraryFunction, Factory>> = {
   ...NESTED,
   ...JSON_RUNTIME,
   md5: () => (text: string) => createHash("md5").update(text).digest("hex"),
+  octet_length: () => (text: string) => Buffer.byteLength(text),
   split_part: () => (text: string, separator: string, n: Integer) => {
     if (n === 0) throw BAD_ARGUMENT;
     return (separator === "" ? [text] : text.split(separator)).at(n > 0 ? Number(n) - 1 : Number(n)) ?? "";

@@ -113,12 +113,8 @@ const substring: FunctionBinder = (args, { dialect, conventions }, name) => {
   return call("substring", args, dialect);
 };
 
-const length: FunctionBinder = (args, { dialect, conventions }, name) => {
-  if (name === "length" && conventions.mysqlText) {
-    throw new UnsupportedError("LENGTH in bytes", {}, "Write CHAR_LENGTH");
-  }
-  return call("length", args, dialect);
-};
+const length: FunctionBinder = (args, { dialect, conventions }, name) =>
+  call(name === "length" && conventions.mysqlText ? "octet_length" : "length", args, dialect);
 
 const concat: FunctionBinder = (args, { dialect, conventions }) => {
   // PostgreSQL writes `t` here, where a cast writes `true`.
