@@ -152,9 +152,9 @@ export const CALIBRATED: Readonly<Record<DialectName, string>> = {
     var_pop(integer) var_samp(double) var_samp(integer)`,
   mysql: `
     ABS CEIL CEILING CHARACTERLENGTH CHARLENGTH CONCAT CONCATWS DATE DATEADD DATEDIFF DATESUB DAY DAYOFMONTH
-    DAYOFYEAR EXP EXTRACT FLOOR HOUR INSTR LASTDAY LCASE LEFT LN LOCATE LOG LOG10 LOWER LPAD LTRIM MINUTE
-    MOD MONTH PI POW POWER QUARTER REPEAT REPLACE REVERSE RIGHT ROUND RPAD RTRIM SECOND SIGN SPACE SQRT
-    SUBSTR SUBSTRING TIMESTAMPADD TIMESTAMPDIFF TRIM TRUNCATE UCASE UPPER YEAR abs(decimal) abs(double)
+    DAYOFYEAR EXP EXTRACT FLOOR HOUR INSTR LASTDAY LCASE LEFT LENGTH LN LOCATE LOG LOG10 LOWER LPAD LTRIM
+    MINUTE MOD MONTH PI POW POWER QUARTER REPEAT REPLACE REVERSE RIGHT ROUND RPAD RTRIM SECOND SIGN SPACE
+    SQRT SUBSTR SUBSTRING TIMESTAMPADD TIMESTAMPDIFF TRIM TRUNCATE UCASE UPPER YEAR abs(decimal) abs(double)
     abs(integer) add(decimal) add(decimal,double) add(decimal,integer) add(double) add(double,integer)
     add(integer) array_join(array,text) avg(decimal) avg(double) avg(integer) bit_and(integer)
     bit_or(integer) bit_xor(integer) bits_and(integer) bits_or(integer) bits_xor(integer)
@@ -185,26 +185,27 @@ export const CALIBRATED: Readonly<Record<DialectName, string>> = {
     mod(decimal,double) mod(decimal,integer) mod(double) mod(double,integer) mod(integer)
     multiply(dayInterval,integer) multiply(decimal) multiply(decimal,double) multiply(decimal,integer)
     multiply(double) multiply(double,integer) multiply(integer) multiply(integer,monthInterval)
-    negate(dayInterval) negate(decimal) negate(double) negate(integer) negate(monthInterval) position(text)
-    power(decimal) power(decimal,integer) power(double) power(integer) regex_test(text) repeat(integer,text)
-    replace(text) reverse(text) round(decimal,integer) round(double,integer) round(integer)
-    rpad(integer,text) rtrim(text) shift_left(integer) shift_right(integer) sign(decimal) sign(double)
-    sign(integer) split_part(integer,text) sqrt(decimal) sqrt(double) sqrt(integer) stddev_pop(decimal)
-    stddev_pop(double) stddev_pop(integer) stddev_samp(decimal) stddev_samp(double) stddev_samp(integer)
-    substring(integer,text) subtract(decimal) subtract(decimal,double) subtract(decimal,integer)
-    subtract(double) subtract(double,integer) subtract(integer) sum(decimal) sum(double) sum(integer)
-    timestamp_diff(day,timestamp) timestamp_diff(hour,timestamp) timestamp_diff(minute,timestamp)
-    timestamp_diff(second,timestamp) timestamp_diff(week,timestamp) trim(text) upper(text) var_pop(decimal)
-    var_pop(double) var_pop(integer) var_samp(decimal) var_samp(double) var_samp(integer)`,
+    negate(dayInterval) negate(decimal) negate(double) negate(integer) negate(monthInterval)
+    octet_length(text) position(text) power(decimal) power(decimal,integer) power(double) power(integer)
+    regex_test(text) repeat(integer,text) replace(text) reverse(text) round(decimal,integer)
+    round(double,integer) round(integer) rpad(integer,text) rtrim(text) shift_left(integer)
+    shift_right(integer) sign(decimal) sign(double) sign(integer) split_part(integer,text) sqrt(decimal)
+    sqrt(double) sqrt(integer) stddev_pop(decimal) stddev_pop(double) stddev_pop(integer)
+    stddev_samp(decimal) stddev_samp(double) stddev_samp(integer) substring(integer,text) subtract(decimal)
+    subtract(decimal,double) subtract(decimal,integer) subtract(double) subtract(double,integer)
+    subtract(integer) sum(decimal) sum(double) sum(integer) timestamp_diff(day,timestamp)
+    timestamp_diff(hour,timestamp) timestamp_diff(minute,timestamp) timestamp_diff(second,timestamp)
+    timestamp_diff(week,timestamp) trim(text) upper(text) var_pop(decimal) var_pop(double) var_pop(integer)
+    var_samp(decimal) var_samp(double) var_samp(integer)`,
   doris: `
     ABS CEIL CEILING CHARACTERLENGTH CHARLENGTH CONCAT CONCATWS DATE DATEADD DATEDIFF DATESUB DATETRUNC DAY
-    DAYOFMONTH DAYOFYEAR ENDSWITH EXP EXTRACT FLOOR HOUR INSTR LASTDAY LCASE LEFT LN LOCATE LOG LOG10 LOWER
-    LPAD LTRIM MINUTE MOD MONTH PI POW POWER QUARTER REPEAT REPLACE REVERSE RIGHT ROUND RPAD RTRIM SECOND
-    SIGN SPACE SQRT STARTSWITH SUBSTR SUBSTRING TIMESTAMPADD TIMESTAMPDIFF TRIM TRUNCATE UCASE UPPER YEAR
-    abs(decimal) abs(double) abs(integer) add(decimal) add(decimal,double) add(decimal,integer) add(double)
-    add(double,integer) add(integer) array_join(array,text) avg(decimal) avg(double) avg(integer)
-    bits_and(integer) bits_or(integer) bits_xor(integer) cast(boolean->integer) cast(date->text)
-    cast(date->timestamp) cast(decimal->double) cast(decimal->integer) cast(decimal->text)
+    DAYOFMONTH DAYOFYEAR ENDSWITH EXP EXTRACT FLOOR HOUR INSTR LASTDAY LCASE LEFT LENGTH LN LOCATE LOG LOG10
+    LOWER LPAD LTRIM MINUTE MOD MONTH PI POW POWER QUARTER REPEAT REPLACE REVERSE RIGHT ROUND RPAD RTRIM
+    SECOND SIGN SPACE SQRT STARTSWITH SUBSTR SUBSTRING TIMESTAMPADD TIMESTAMPDIFF TRIM TRUNCATE UCASE UPPER
+    YEAR abs(decimal) abs(double) abs(integer) add(decimal) add(decimal,double) add(decimal,integer)
+    add(double) add(double,integer) add(integer) array_join(array,text) avg(decimal) avg(double)
+    avg(integer) bits_and(integer) bits_or(integer) bits_xor(integer) cast(boolean->integer)
+    cast(date->text) cast(date->timestamp) cast(decimal->double) cast(decimal->integer) cast(decimal->text)
     cast(double->decimal) cast(double->integer) cast(integer->boolean) cast(integer->double)
     cast(integer->text) cast(text->boolean) cast(text->date) cast(text->decimal) cast(text->double)
     cast(text->timestamp) cast(timestamp->date) cast(timestamp->text) cast(timestamp->time) ceil(decimal)
@@ -233,12 +234,12 @@ export const CALIBRATED: Readonly<Record<DialectName, string>> = {
     mod(decimal,integer) mod(double) mod(double,integer) mod(integer) multiply(dayInterval,integer)
     multiply(decimal) multiply(decimal,double) multiply(decimal,integer) multiply(double)
     multiply(double,integer) multiply(integer) multiply(integer,monthInterval) negate(dayInterval)
-    negate(decimal) negate(double) negate(integer) negate(monthInterval) position(text) power(decimal)
-    power(decimal,integer) power(double) power(integer) regex_test(text) repeat(integer,text) replace(text)
-    reverse(text) round(decimal,integer) round(double,integer) round(integer) rpad(integer,text) rtrim(text)
-    shift_left(integer) shift_right(integer) sign(decimal) sign(double) sign(integer)
-    split_part(integer,text) sqrt(decimal) sqrt(double) sqrt(integer) stddev_pop(decimal) stddev_pop(double)
-    stddev_pop(integer) stddev_samp(decimal) stddev_samp(double) stddev_samp(integer)
+    negate(decimal) negate(double) negate(integer) negate(monthInterval) octet_length(text) position(text)
+    power(decimal) power(decimal,integer) power(double) power(integer) regex_test(text) repeat(integer,text)
+    replace(text) reverse(text) round(decimal,integer) round(double,integer) round(integer)
+    rpad(integer,text) rtrim(text) shift_left(integer) shift_right(integer) sign(decimal) sign(double)
+    sign(integer) split_part(integer,text) sqrt(decimal) sqrt(double) sqrt(integer) stddev_pop(decimal)
+    stddev_pop(double) stddev_pop(integer) stddev_samp(decimal) stddev_samp(double) stddev_samp(integer)
     substring(integer,text) subtract(decimal) subtract(decimal,double) subtract(decimal,integer)
     subtract(double) subtract(double,integer) subtract(integer) sum(decimal) sum(double) sum(integer)
     timestamp_diff(day,timestamp) timestamp_diff(hour,timestamp) timestamp_diff(minute,timestamp)
