@@ -9,7 +9,7 @@ const DATAFUSION: EngineFuzz = {
     ["EXCEPT ALL and INTERSECT ALL miscount duplicates", /\b(EXCEPT|INTERSECT) ALL\b/],
     [
       "EXISTS over an aggregate loses rows",
-      /\bEXISTS \(SELECT (COUNT|SUM|MIN|MAX|BIT_\w+|BOOL_\w+)\((?!.*GROUP BY)/,
+      /\b(EXISTS|ANY|ALL) \(SELECT (COUNT|SUM|MIN|MAX|BIT_\w+|BOOL_\w+)\((?!.*GROUP BY)/,
     ],
     ["a correlated NOT IN ignores its correlation", /\bNOT IN \(SELECT .* WHERE /],
     ["an empty scalar subquery is taken to be not NULL", /\(SELECT .*\)+ IS (NOT )?(NULL|DISTINCT)/],
