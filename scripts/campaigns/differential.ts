@@ -51,7 +51,12 @@ function drawExpressions(seed: number, schema: Schema, dialect: Dialect): Genera
     context.itemOf(drawComputed(context, scope, draw.pick(schema.functions ?? []).result)),
   );
   return caseOf(
-    { schema, settings: [], query: { form: "project", input: { form: "table", name, fields }, items } },
+    {
+      schema,
+      settings: [],
+      portable: true,
+      query: { form: "project", input: { form: "table", name, fields }, items },
+    },
     dialect.name,
   );
 }

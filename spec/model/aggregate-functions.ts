@@ -135,6 +135,16 @@ function averageType(arg: SqlType, dialect: Dialect): SqlType {
 
 const same = (arg: SqlType): SqlType => arg;
 const PICK: Signature = [1, 1, "any", same];
+/** PostgreSQL has these for TEXT and CHAR, but not for VARCHAR. That matters once the result meets a CHAR. */
+const EXTREME: typeof PICK = [
+  1,
+  1,
+  "any",
+  (arg, { values }) => {
+    const isVarchar = arg.kind === "text" && !arg.fixed && (arg.varying || arg.length !== undefined);
+    return values.blankPadded && isVarchar ? { ...arg, varying: undefined, length: undefined } : arg;
+  },
+];
 const BITWISE: Signature = [1, 1, "integer", same];
 const LOGICAL: Signature = [1, 1, "boolean", () => BOOLEAN];
 const AVERAGE: Signature = [1, 1, "number", averageType];
@@ -152,8 +162,8 @@ const SIGNATURES: Readonly<Record<AnyFunction, Signature>> = {
   count: [0, Infinity, "any", () => BIGINT],
   sum: [1, 1, "number", sumType],
   sum0: [1, 1, "number", sumType],
-  min: PICK,
-  max: PICK,
+  min: EXTREME,
+  max: EXTREME,
   any_value: PICK,
   single_value: PICK,
   literal_agg: PICK,

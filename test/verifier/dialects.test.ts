@@ -84,6 +84,13 @@ const CASES: readonly (readonly [
         "passed",
       ] as const,
   ),
+  // MAX of a VARCHAR is TEXT, whose trailing spaces count beside a CHAR.
+  [
+    "standard",
+    "SELECT MAX(s) = MAX(c) FROM t WHERE s = 'a ' AND c = 'a'",
+    "SELECT BOOL_AND(s = c) FROM t WHERE s = 'a ' AND c = 'a'",
+    "refuted",
+  ],
   ["standard", "SELECT COUNT(7 / a) FILTER (WHERE a <> 0) FROM t", "SELECT COUNT(a) FROM t", "refuted"],
   [
     "standard",

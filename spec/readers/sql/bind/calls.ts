@@ -248,7 +248,8 @@ export function bindWindowCall(
   fn: WindowFunction,
   node: FuncCall,
   scope: Scope,
-  restate = (args: readonly Expr[], _: WindowSpec): Expr[] => argumentsOf(fn, node, args, scope.context),
+  restate: (args: readonly Expr[], spec: WindowSpec) => Expr[] = (args) =>
+    argumentsOf(fn, node, args, scope.context),
 ): Expr {
   const { windows, context } = scope;
   const name = fn.toUpperCase();
