@@ -6,7 +6,7 @@ import type { OperatorNames } from "../../spec/readers/explain/index.js";
 import { InputError } from "../../spec/model/errors.js";
 import type { Finding } from "../cases/case.js";
 import type { CheckOptions } from "../verifier/index.js";
-import type { Optimizer } from "../optimizers/index.js";
+import { TRANSLATION, type Optimizer } from "../optimizers/index.js";
 import { Draw } from "./generate/draw.js";
 import { randomOf, type GeneratedCase, type GeneratorOptions } from "./generate/index.js";
 import { suspectsOf, type Failure, type Experiment, type ExperimentResult } from "./experiment.js";
@@ -70,6 +70,8 @@ class Campaign {
   private readonly faults: Faults;
   private readonly faulty = new Set<string>();
   private readonly rules: readonly string[];
+  /** Queries that were wrong before any rule, in a run that tests only some rules. */
+  private mistranslated = 0;
 
   constructor(
     private readonly optimizer: Pick<Optimizer, "rules" | "ruleDetails">,
@@ -110,6 +112,9 @@ class Campaign {
       ...(written.length > 0 && rule !== undefined && !this.ledger.firedOnWritten.has(rule)
         ? [`${rule} fired on none of the examples as they stand`]
         : []),
+      ...(this.mistranslated > 0
+        ? [`the translation from SQL was wrong in ${this.mistranslated} of them; fuzz all rules to see how`]
+        : []),
       ...(working ? [] : ["stopped early: the optimizer failed on every query of a round"]),
       ...(leftOut.length > 0
         ? [`other rules gave wrong plans, to be fuzzed on their own: ${leftOut.join(", ")}`]
@@ -118,13 +123,13 @@ class Campaign {
     return { results: resultsOf(this.ledger, this.faults.all(), reported), notes };
   }
 
-  /** A failure concerns the run unless it is plainly that of a rule outside it. */
+  /** A failure concerns the run unless it is plainly that of a rule outside it, or came before the chosen rules. */
   private concerns(failure: Failure): boolean {
     const { rule, selected } = this.options;
     const tested = rule === undefined ? selected : [rule];
     const suspects = suspectsOf(failure);
     const elsewhere = (name: string): boolean =>
-      this.rules.includes(name) && !(tested?.includes(name) ?? true);
+      (this.rules.includes(name) || name === TRANSLATION) && !(tested?.includes(name) ?? true);
     return suspects.length === 0 || !suspects.every(elsewhere);
   }
 
@@ -179,6 +184,7 @@ class Campaign {
     const { verdict, rule } = reduction.failure.checked;
     if (verdict === "refuted" && rule !== undefined) this.faulty.add(rule);
     if (this.concerns(reduction.failure)) this.faults.add(reduction);
+    else if (rule === TRANSLATION) this.mistranslated++;
   }
 
   private async reduce(): Promise<void> {

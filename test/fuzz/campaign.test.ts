@@ -141,6 +141,13 @@ describe("a fuzzing campaign", () => {
     });
     const campaign = await fuzz({ ...textOptimizer({ Innocent: NEVER }), optimize }, { queries: 1 });
     assert.deepEqual(verdicts(campaign), { [`${TRANSLATION}:invalid`]: "invalid", Innocent: "inconclusive" });
+
+    const alone = await fuzz(
+      { ...textOptimizer({ Innocent: NEVER }), optimize },
+      { queries: 1, rule: "Innocent" },
+    );
+    assert.deepEqual(verdicts(alone), { Innocent: "inconclusive" });
+    assert.match(alone.notes.join("\n"), /the translation from SQL was wrong in 1 of them/);
   });
 
   it("gives up on an optimizer that fails on every query", async () => {
