@@ -44,7 +44,10 @@ describe("aiming at a rule whose name says nothing", () => {
   it("puts offsets, groups and set operations at the top of subqueries", () => {
     const queries = drawnFor({ operator: "subquery" });
     for (const clause of ["OFFSET", "GROUP BY", "(UNION|INTERSECT|EXCEPT)"])
-      assert.ok(share(queries, new RegExp(`(EXISTS|IN|ANY|ALL) \\(SELECT [^()]* ${clause} `)) > 0, clause);
+      assert.ok(
+        share(queries, new RegExp(`(EXISTS|IN|ANY|ALL) \\(SELECT ([^()]|\\([^()]*\\))* ${clause} `)) > 0,
+        clause,
+      );
   });
 
   it("learns from the queries on which it fired", async () => {
