@@ -1,6 +1,5 @@
 /** Engines' functions and operators of times, in terms of the model's. */
 import { cast, coerce } from "./casts.js";
-import type { Dialect } from "./dialect.js";
 import { literal, predicate, type Expr } from "./expr.js";
 import { dateFormat, strftime, toChar } from "./formatted-text.js";
 import { INFINITE_INSTANT, MS_PER_DAY } from "./instants.js";
