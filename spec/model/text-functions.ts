@@ -51,7 +51,7 @@ const negated =
 
 /** The result, with a doubt on a text that holds a line break or for which `open` is true. */
 function doubtedOn(text: Expr, result: Expr, open: readonly Expr[], dialect: Dialect): Expr {
-  const breaks = call("regex_test", [text, word("[\n-\r\x85\u2028\u2029]"), word("")], dialect);
+  const breaks = call("regex_test", [text, word("[\\n\\r]"), word("")], dialect);
   const doubted = predicate("and", anyOf([breaks, ...open]), predicate("doubts", word("other_match"), text));
   return call("case", [doubted, result, result], dialect);
 }

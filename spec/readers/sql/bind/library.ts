@@ -21,7 +21,7 @@ export function bindCollate({ arg, collname }: CollateClause, scope: Scope): Exp
   const text = coerce(bindExpr(arg, scope), TEXT, dialect);
   if (dialect.conventions.postgresRules && /^nocase$/i.test(name))
     return unknownCall(COLLATE_NOCASE, [text], TEXT);
-  return (dialect.conventions.postgresRules ? BY_CODE_POINT : /_bin$/i).test(name)
+  return (dialect.conventions.postgresRules ? BY_CODE_POINT : /_(0900|nopad)_bin$/i).test(name)
     ? call("by_code_point", [text], dialect)
     : strictly(unknownCall(`collate ${name}`, [text], TEXT));
 }
