@@ -60,8 +60,12 @@ class Speller {
     const fn = FUNCTIONS[spelling(name)] ?? name.text;
     if (!filter) return fn + this.token(args);
     const distinct = is(args.items[0], "distinct");
-    const value = is(args.items[0], "*") ? "1" : this.items(args.items.slice(distinct ? 1 : 0));
-    return `${fn}(${distinct ? "DISTINCT " : ""}CASE WHEN ${this.items(filter.items.slice(1))} THEN ${value} END)`;
+    const operands = args.items.slice(distinct ? 1 : 0);
+    const clauses = operands.findIndex((item) => is(item, "order", "separator"));
+    const end = clauses < 0 ? operands.length : clauses;
+    const value = is(operands[0], "*") ? "1" : this.items(operands.slice(0, end));
+    const kept = `CASE WHEN ${this.items(filter.items.slice(1))} THEN ${value} END ${this.items(operands.slice(end))}`;
+    return `${fn}(${distinct ? "DISTINCT " : ""}${kept.trimEnd()})`;
   }
 
   private values(rows: Group, names: Group): string {
