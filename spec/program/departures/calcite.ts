@@ -134,6 +134,12 @@ export const CALCITE: Departures = {
       when: ([value]) => !isShortInBinary(value),
     },
     {
+      of: STATISTICS,
+      doubt: doubtThat("a variance of REAL values is rounded once", "the engine rounds each step to a REAL"),
+      where: ({ args }) => isReal(args[0].type),
+      when: ([value]) => value !== 0,
+    },
+    {
       of: ["avg", ...STATISTICS],
       doubt: doubtThat("the sums behind an average or a variance do not overflow"),
       where: (site) => !takes("double")(site),
