@@ -48,8 +48,8 @@ export const MYSQL_BUGS = amongBugs([
     ({ left, right }) => left.length === 1 && right.length === 1,
   ],
   [
-    "a ROLLUP of a constant over one constant row loses its total",
-    allOf(/ROLLUP \(/, /FROM \(SELECT [^()]* AS x\)/),
+    "a ROLLUP over a derived table of one row loses its total",
+    allOf(/ROLLUP \(/, /FROM \(SELECT [^()]* (AS x|LIMIT 1)\)/),
     losesRows,
   ],
 ]);
@@ -76,6 +76,11 @@ export const CALCITE_BUGS = amongBugs([
   [
     "EXCLUDE goes wrong in a frame of the whole partition",
     /UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING EXCLUDE/,
+  ],
+  [
+    "a row NOT IN drops a row that has a NULL but matches nothing",
+    /\([^()]*,[^()]*\) NOT IN \(SELECT/,
+    losesRows,
   ],
   ["NTH_VALUE looks beyond its frame", /\bNTH_VALUE\(/],
   ["CONCAT_WS leaves a separator before a NULL", /\bCONCAT_WS\(/],

@@ -30,9 +30,16 @@ const QUICK_RUNS = 3000;
 
 /**
  * Building starts after so many runs or so much work, for plans with a gap in their coverage or with many scans. The pause
- * between builds grows while they reach nothing new: by `growth` in all, shared among the plan's scans.
+ * between builds grows while they reach nothing new: by `growth` in all, shared among the plan's scans,
+ * and faster once the plans have returned rows.
  */
-const BUILDING = { afterRuns: 200, afterWork: 100_000, manyScans: 4, firstPause: 10, growth: 0.15 };
+const BUILDING = {
+  afterRuns: 200,
+  afterWork: 100_000,
+  manyScans: 5,
+  firstPause: 10,
+  growth: { withoutRows: 0.15, withRows: 1.5 },
+};
 
 /** How many databases hold the edges of their types. */
 export type EdgeShare = "none" | "some" | "mostly";
@@ -220,8 +227,9 @@ export class Explorer {
       this.constraints.supplyParents(this.draws);
       yield;
     }
+    const growth = BUILDING.growth[this.wasProductive ? "withRows" : "withoutRows"];
     this.buildPause =
-      coverage.progress > before ? BUILDING.firstPause : this.buildPause * (1 + BUILDING.growth / scans);
+      coverage.progress > before ? BUILDING.firstPause : this.buildPause * (1 + growth / scans);
     this.nextBuild = this.age + this.buildPause;
   }
 

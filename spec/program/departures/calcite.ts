@@ -140,6 +140,16 @@ export const CALCITE: Departures = {
       when: ([value]) => value !== 0,
     },
     {
+      of: STATISTICS,
+      doubt: doubtThat(
+        "the squares behind a variance are exact",
+        `the engine keeps ${DECIMAL_DIGITS} digits`,
+      ),
+      where: takes("decimal"),
+      when: ([value], { args }) =>
+        Number(value) ** 2 * HEADROOM >= 10 ** (DECIMAL_DIGITS - 2 * (args[0].type.scale ?? 0)),
+    },
+    {
       of: ["avg", ...STATISTICS],
       doubt: doubtThat("the sums behind an average or a variance do not overflow"),
       where: (site) => !takes("double")(site),
