@@ -49,7 +49,7 @@ export const MYSQL_BUGS = amongBugs([
   ],
   [
     "a ROLLUP over a derived table of one row loses its total",
-    allOf(/ROLLUP \(/, /FROM \(SELECT [^()]* (AS x|LIMIT 1)\)/),
+    allOf(/ROLLUP \(/, /FROM \(SELECT ((?!FROM).)* AS x\)|\bLIMIT 1\)/),
     losesRows,
   ],
 ]);
