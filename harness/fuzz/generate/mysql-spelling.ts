@@ -25,9 +25,6 @@ const CAST_TYPES: Readonly<Record<string, string>> = {
 const FUNCTIONS: Readonly<Record<string, string>> = {
   bool_and: "MIN",
   bool_or: "MAX",
-  bit_and: "MIN",
-  bit_or: "MAX",
-  bit_xor: "SUM",
 };
 /** More rows than a generated query returns. */
 const NO_LIMIT = "LIMIT 1000000";
