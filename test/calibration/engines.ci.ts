@@ -21,7 +21,7 @@ describe("the recorded answers", () => {
       // Calcite's SIGN of a REAL NaN is NaN in one process and an error in the next. The dialect holds no such value.
       const holdsAll = DIALECTS[SOURCES[name].dialect].values.nonFinite !== "absent";
       const heldLine = (each: Recorded) => {
-        const samples = samplesOf(each.probe, recorded.edges);
+        const samples = each.answers ? samplesOf(each.probe, recorded.edges) : [];
         const isHeld = (index: number) =>
           holdsAll || !samples[index].flat().some((cell) => /^(NaN|-?Infinity)$/.test(cell ?? ""));
         return lineOf({ ...each, answers: each.answers?.filter((_, index) => isHeld(index)) });
