@@ -8,8 +8,9 @@ import type { SqlType } from "../spec/model/types.js";
 import type { Row } from "../spec/model/values.js";
 import type { Callback } from "../spec/model/verdict.js";
 import { Names } from "./chain.js";
+import { Connection } from "./connection.js";
 import { fromSqlite, toSqlite } from "./operands.js";
-import type { Sqlite, SqliteDatabase, SqliteStatement, SqliteValue } from "./sqlite.js";
+import type { Sqlite, SqliteStatement, SqliteValue } from "./sqlite.js";
 import {
   directCall,
   evaluateHost,
@@ -38,8 +39,6 @@ interface Prepared {
   readonly types: readonly SqlType[];
 }
 
-const SETTINGS =
-  "PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY; PRAGMA case_sensitive_like = ON; BEGIN";
 const SQLITE_LIMITS = /too many|too large|too big|too deep|at most \d+ tables/i;
 
 /** sql.js binds -0 as the integer 0, so it goes as this text, which the INSERT turns back. */
@@ -58,7 +57,8 @@ const mayBeRounded = (value: SqliteValue): boolean => typeof value === "number" 
 export class Session implements OracleSession {
   readonly callbacks = new Set<Callback>();
   private readonly tables: StoredTables;
-  private readonly database: SqliteDatabase;
+  private readonly database: Connection;
+  private readonly callsHost: boolean;
   private readonly loaders: readonly Loader[];
   private readonly prepared: readonly Prepared[];
   private trial: Trial = { seed: 0, workers: 1 };
@@ -66,7 +66,7 @@ export class Session implements OracleSession {
   private closed = false;
 
   constructor(
-    private readonly sqlite: Sqlite,
+    sqlite: Sqlite,
     private readonly programs: readonly Program[],
   ) {
     this.tables = new StoredTables(programs);
@@ -77,10 +77,9 @@ export class Session implements OracleSession {
       return directCall(fn, ...args);
     };
     const printed = programs.map((program) => printProgram(program, this.tables, names, callHost));
-    this.database = sqlite.open();
+    this.callsHost = called.size > 0;
+    this.database = Connection.take(sqlite, called, (fn, args) => this.answer(fn, args));
     try {
-      this.database.run(SETTINGS);
-      for (const fn of called) this.register(fn);
       this.loaders = this.tables.all.map((table) => this.createTable(table));
       this.prepared = printed.map((program) => this.prepare(program));
     } catch (error) {
@@ -120,7 +119,7 @@ export class Session implements OracleSession {
     this.load(database);
     const recordedRuns = runs.map(({ title, program, trial }) => {
       const calls: RecordedCall[] = (this.recorded = []);
-      this.run(program, trial);
+      if (this.callsHost) this.run(program, trial);
       this.recorded = undefined;
       return { title, program: this.programs[program], calls };
     });
@@ -128,19 +127,15 @@ export class Session implements OracleSession {
   }
 
   close(): void {
-    if (!this.closed && !this.sqlite.discarded) this.database.close();
+    if (!this.closed) this.database.release();
     this.closed = true;
   }
 
-  private register(fn: HostFunction): void {
-    const apply = (...args: HostValue[]): HostValue => {
-      const result = evaluateHost(fn, this.trial, args);
-      if (result !== null) this.callbacks.add(purposeOf(fn));
-      this.recorded?.push({ fn, args, result });
-      return result;
-    };
-    // To SQLite, -1 means any number of arguments.
-    this.database.create_function(fn, Object.defineProperty(apply, "length", { value: -1 }));
+  private answer(fn: HostFunction, args: HostValue[]): HostValue {
+    const result = evaluateHost(fn, this.trial, args);
+    if (result !== null) this.callbacks.add(purposeOf(fn));
+    this.recorded?.push({ fn, args, result });
+    return result;
   }
 
   /** Holds only the columns that are read. */

@@ -9,6 +9,7 @@ export interface SqliteStatement {
   step(): boolean;
   get(params?: null, config?: { readonly useBigInt: boolean }): SqliteValue[];
   reset(): void;
+  free(): void;
 }
 
 export interface SqliteDatabase {

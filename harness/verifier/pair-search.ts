@@ -5,6 +5,7 @@ import type { Contest } from "./contest.js";
 import { DIFFERENT } from "./judging/judgement.js";
 import type { Check } from "./lifecycle.js";
 import type { CheckOptions } from "./options.js";
+import type { Snapshot } from "./search/workspace.js";
 import { errorWitnesses, shrunkDifference, suspectWitness } from "./shrinking.js";
 import { MOST_ATTEMPTS_PER_DATABASE, type Tally } from "./tally.js";
 
@@ -67,15 +68,14 @@ export function search(
 
 export function searchPair(check: Check, options: CheckOptions): Ending {
   const { contest, tally, session } = check;
-  const sample = (): void => {
-    // The steering reads the probes next, and the cross-check's own runs would add to them.
-    const readings = [...contest.probes.readings];
-    crossCheck(contest, session);
-    readings.forEach((reading, index) => (contest.probes.readings[index] = reading));
-    tally.oracleDatabases++;
-  };
-  if (search(contest, tally, options.databases, sample)) {
+  const samples: Snapshot[] = [];
+  if (search(contest, tally, options.databases, () => samples.push(contest.workspace.snapshot())))
     return { kind: "counterexample", found: shrunkDifference(check, options) };
+  // A witness is confirmed by itself, so the sample waits until none is found.
+  for (const sample of samples) {
+    contest.workspace.restore(sample);
+    crossCheck(contest, session);
+    tally.oracleDatabases++;
   }
   return {
     kind: "searched",

@@ -67,7 +67,9 @@ export function counterexampleOf(
   const trial = { seed: workspace.trial.seed, workers: workspace.trial.workers };
 
   // The search leaves the left side's limit open. A reader wants the query as it was written.
-  const whole = prepare(pair.left, pair.dialect, { side: "left", width: contest.left.output.length });
+  const whole = contest.left.slice
+    ? prepare(pair.left, pair.dialect, { side: "left", width: contest.left.output.length })
+    : contest.left;
   const leftTrial = contest.left.slice ? trial : confirmed.leftTrial;
   const left = traceQuery(executor, pair.left, whole, database, leftTrial);
   const right =
@@ -111,6 +113,7 @@ export function counterexampleOf(
     { title: "left", program: 0, trial: leftTrial },
     ...(contest.right && rightError === undefined ? [{ title: "right", program: 1, trial }] : []),
   ];
+  if (whole === contest.left) return { witness, script: session.script(database, runs) };
   const printer = oracle.session(contest.right ? [whole, contest.right] : [whole]);
   try {
     return {

@@ -53,7 +53,9 @@ export function variableOf(env: Env, id: ColumnId): string {
 }
 
 export function bind(env: Env, ids: readonly ColumnId[], variables: readonly string[]): Env {
-  return new Map([...env, ...ids.map((id, index) => [id, variables[index]] as const)]);
+  const bound = new Map(env);
+  ids.forEach((id, index) => bound.set(id, variables[index]));
+  return bound;
 }
 
 export function liveOutput(context: Context, plan: Plan): Column[] {

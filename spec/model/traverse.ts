@@ -1,13 +1,15 @@
 /** Generic walks and rewrites of plans. */
-import { mapArgs, subexpressions, type Expr } from "./expr.js";
+import { argsOf, mapArgs, type Expr } from "./expr.js";
 import {
   newColumn,
   outputIds,
   outputOf,
+  type AggregateCall,
   type Column,
   type ColumnId,
   type Plan,
   type SortKey,
+  type WindowCall,
 } from "./plan.js";
 
 export function inputsOf(plan: Plan): readonly Plan[] {
@@ -62,21 +64,47 @@ export function mapExprs(plan: Plan, change: (expr: Expr) => Expr): Plan {
   }
 }
 
+/** In the order in which `mapExprs` meets them. */
 export function exprsOf(plan: Plan): Expr[] {
-  const exprs: Expr[] = [];
-  mapExprs(plan, (expr) => (exprs.push(expr), expr));
-  return exprs;
+  switch (plan.kind) {
+    case "filter":
+      return [plan.predicate];
+    case "project":
+      return plan.items.map((item) => item.expr);
+    case "join":
+      return [plan.condition];
+    case "aggregate":
+    case "window": {
+      const exprs: Expr[] = [];
+      for (const call of plan.calls) exprs.push(...callExprs(call));
+      return exprs;
+    }
+    default:
+      return [];
+  }
+}
+
+export function callExprs(call: AggregateCall | WindowCall): Expr[] {
+  const keys = "withinDistinct" in call ? (call.withinDistinct ?? []) : [];
+  return [...call.args, ...(call.filter ? [call.filter] : []), ...keys];
+}
+
+function addSubplans(expr: Expr, found: Plan[]): void {
+  if (expr.kind === "column" || expr.kind === "literal") return;
+  if (expr.kind === "subquery") found.push(expr.plan);
+  for (const arg of argsOf(expr)) addSubplans(arg, found);
 }
 
 /** The plans of the subqueries in the node's own expressions. */
 export function subplansOf(plan: Plan): Plan[] {
-  return exprsOf(plan)
-    .flatMap((expr) => subexpressions(expr))
-    .flatMap((expr) => (expr.kind === "subquery" ? [expr.plan] : []));
+  const found: Plan[] = [];
+  for (const expr of exprsOf(plan)) addSubplans(expr, found);
+  return found;
 }
 
 /** Returns the same node when no subquery's plan changes. */
 export function mapSubplans(plan: Plan, change: (subplan: Plan) => Plan): Plan {
+  if (subplansOf(plan).length === 0) return plan;
   let changed = false;
   const visit = (expr: Expr): Expr => {
     const mapped = mapArgs(expr, visit);
@@ -92,7 +120,8 @@ export function mapSubplans(plan: Plan, change: (subplan: Plan) => Plan): Plan {
 /** Every node, parents first, subqueries included. */
 export function nodesOf(plan: Plan, found: Plan[] = []): Plan[] {
   found.push(plan);
-  for (const child of [...subplansOf(plan), ...inputsOf(plan)]) nodesOf(child, found);
+  for (const subplan of subplansOf(plan)) nodesOf(subplan, found);
+  for (const input of inputsOf(plan)) nodesOf(input, found);
   return found;
 }
 
@@ -121,11 +150,15 @@ export function keyColumnsOf(plan: Plan): ColumnId[] {
 
 /** The columns that an expression reads, its subqueries' correlated ones included. */
 export function columnsOf(expr: Expr): ColumnId[] {
-  const ids = subexpressions(expr).flatMap((part) => {
-    if (part.kind === "subquery") return freeColumnsOf(part.plan);
-    return part.kind === "column" ? [part.id] : [];
-  });
-  return [...new Set(ids)];
+  return expr.kind === "column" ? [expr.id] : [...addColumns(expr, new Set())];
+}
+
+/** Adds the columns of `columnsOf` to a set, and returns it. */
+export function addColumns(expr: Expr, ids: Set<ColumnId>): Set<ColumnId> {
+  if (expr.kind === "column") return ids.add(expr.id);
+  if (expr.kind === "subquery") for (const id of freeColumnsOf(expr.plan)) ids.add(id);
+  for (const arg of argsOf(expr)) addColumns(arg, ids);
+  return ids;
 }
 
 const freeColumns = new WeakMap<Plan, readonly ColumnId[]>();
@@ -134,15 +167,16 @@ const freeColumns = new WeakMap<Plan, readonly ColumnId[]>();
 export function freeColumnsOf(plan: Plan): readonly ColumnId[] {
   let free = freeColumns.get(plan);
   if (free === undefined) {
-    const supplied = new Set(inputsOf(plan).flatMap(outputIds));
-    const own = [...exprsOf(plan).flatMap(columnsOf), ...keyColumnsOf(plan)].filter(
-      (id) => !supplied.has(id),
-    );
-    const bound = new Set(plan.kind === "join" && plan.lateral ? outputIds(plan.left) : []);
-    const inherited = inputsOf(plan).flatMap((input, index) =>
-      freeColumnsOf(input).filter((id) => index === 0 || !bound.has(id)),
-    );
-    freeColumns.set(plan, (free = [...new Set([...own, ...inherited])]));
+    const ids = new Set<ColumnId>();
+    const inputs = inputsOf(plan);
+    for (const expr of exprsOf(plan)) addColumns(expr, ids);
+    for (const id of keyColumnsOf(plan)) ids.add(id);
+    for (const input of inputs) for (const { id } of outputOf(input)) ids.delete(id);
+    inputs.forEach((input, index) => {
+      const bound = index > 0 && plan.kind === "join" && plan.lateral ? outputIds(plan.left) : [];
+      for (const id of freeColumnsOf(input)) if (!bound.includes(id)) ids.add(id);
+    });
+    freeColumns.set(plan, (free = [...ids]));
   }
   return free;
 }

@@ -2,10 +2,9 @@
 import { argsOf, literal, type Expr, type Literal } from "../../../spec/model/expr.js";
 import { isJson, type JsonStep } from "../../../spec/model/json-values.js";
 import { outputIds, type ColumnId, type Plan } from "../../../spec/model/plan.js";
-import { callExprs } from "../../../spec/program/prepare/liveness.js";
 import type { Program } from "../../../spec/program/program.js";
 import { isComparison } from "../../../spec/model/scalar-functions.js";
-import { exprsOf, inputsOf } from "../../../spec/model/traverse.js";
+import { callExprs, exprsOf, inputsOf } from "../../../spec/model/traverse.js";
 import { isNumeric, type SqlType } from "../../../spec/model/types.js";
 import { extendedPath, ROOT_PATH, type JsonPath } from "./json-space.js";
 import { libraryClues } from "./library-clues.js";

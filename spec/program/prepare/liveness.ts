@@ -1,14 +1,14 @@
 /** Which columns of each operator can affect the answer. */
 import { subexpressions, type Expr } from "../../model/expr.js";
+import { hasLimit, outputIds, type ColumnId, type Plan } from "../../model/plan.js";
 import {
-  hasLimit,
-  outputIds,
-  type AggregateCall,
-  type ColumnId,
-  type Plan,
-  type WindowCall,
-} from "../../model/plan.js";
-import { columnsOf, exprsOf, freeColumnsOf, inputsOf, keyColumnsOf } from "../../model/traverse.js";
+  addColumns,
+  callExprs,
+  exprsOf,
+  freeColumnsOf,
+  inputsOf,
+  keyColumnsOf,
+} from "../../model/traverse.js";
 import type { Program } from "../program.js";
 
 export type Liveness = ReadonlyMap<Plan, ReadonlySet<ColumnId>>;
@@ -28,7 +28,9 @@ export function liveColumns(root: Plan, wanted: readonly ColumnId[]): Liveness {
       return;
     }
     const exprs = liveExprs(plan, live);
-    for (const expr of exprs.flatMap((whole) => subexpressions(whole))) {
+    const parts: Expr[] = [];
+    for (const expr of exprs) subexpressions(expr, parts);
+    for (const expr of parts) {
       if (expr.kind === "subquery")
         visit(expr.plan, new Set(expr.form === "exists" ? [] : outputIds(expr.plan)));
     }
@@ -39,23 +41,19 @@ export function liveColumns(root: Plan, wanted: readonly ColumnId[]): Liveness {
           ? plan.keys
           : keyColumnsOf(plan);
     const correlated = plan.kind === "join" ? freeColumnsOf(plan.right) : [];
-    const below = new Set([...live, ...keys, ...correlated, ...exprs.flatMap(columnsOf)]);
+    const below = new Set([...live, ...keys, ...correlated]);
+    for (const expr of exprs) addColumns(expr, below);
     for (const input of inputsOf(plan)) visit(input, below);
   };
   visit(root, new Set(wanted));
   return liveness;
 }
 
-export function callExprs(call: AggregateCall | WindowCall): Expr[] {
-  const keys = "withinDistinct" in call ? (call.withinDistinct ?? []) : [];
-  return [...call.args, ...(call.filter ? [call.filter] : []), ...keys];
-}
-
 /** The node's own expressions, less those that only feed dead columns. */
 export function liveExprs(plan: Plan, live: ReadonlySet<ColumnId>): Expr[] {
   switch (plan.kind) {
     case "project":
-      return plan.items.flatMap((item) => (live.has(item.column.id) ? [item.expr] : []));
+      return plan.items.filter((item) => live.has(item.column.id)).map((item) => item.expr);
     case "aggregate":
     case "window":
       return plan.calls.flatMap((call) => (live.has(call.column.id) ? callExprs(call) : []));
@@ -69,6 +67,10 @@ export function answerIds({ output, order }: Program): number[] {
   return [...output.map(({ id }) => id), ...order.map((key) => key.column)];
 }
 
+const livenesses = new WeakMap<Program, Liveness>();
+
 export function livenessOf(program: Program): Liveness {
-  return liveColumns(program.plan, answerIds(program));
+  let liveness = livenesses.get(program);
+  if (!liveness) livenesses.set(program, (liveness = liveColumns(program.plan, answerIds(program))));
+  return liveness;
 }
