@@ -1,4 +1,5 @@
 /** The process behind the `relcheck` command. */
+import { tuneCompiler } from "../run/compiler.js";
 import { main } from "./main.js";
 
 function interruption(): AbortSignal {
@@ -15,6 +16,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(2);
 });
 
+tuneCompiler();
 const { env, stdout, stderr } = process;
 process.exitCode = await main(process.argv.slice(2), {
   env,

@@ -1,15 +1,35 @@
+/**
+ * A check runs for a fraction of a second, so V8's optimising compiler can cost more than it saves. These flags
+ * make it wait longer and work less thoroughly. Node 24 has a quick middle tier, and gains nothing from them.
+ */
 import { setFlagsFromString } from "node:v8";
 
-/**
- * Every case compiles new code and runs it for a fraction of a second. With a thread on each core, V8's
- * background compiler would wait for one while that code runs unoptimised. So threads that start from
- * now on compile for themselves, sooner, and less thoroughly.
- */
+const FRUGAL = [
+  "--wasm-tiering-budget=50000000",
+  "--max-inlined-bytecode-size-cumulative=150",
+  "--no-turbo-loop-peeling",
+];
+
+/** By Node's major version, since V8 renames its flags. */
+const FLAGS: Readonly<Record<string, readonly string[] | undefined>> = {
+  20: [
+    ...FRUGAL,
+    "--interrupt-budget=100000",
+    "--ticks-before-optimization=15",
+    "--bytecode-size-allowance-per-tick=50",
+    "--max-bytecode-size-for-early-opt=0",
+  ],
+  22: [...FRUGAL, "--invocation-count-for-turbofan=15000"],
+};
+
+const flags = FLAGS[process.versions.node.split(".")[0]];
+
 export function tuneCompiler(): void {
-  // Measured on Node 20's V8 only. Later ones have a quick middle tier.
-  if (!process.versions.v8.startsWith("11.")) return;
-  setFlagsFromString("--no-concurrent-recompilation");
-  setFlagsFromString("--interrupt-budget=30000");
-  setFlagsFromString("--max-inlined-bytecode-size-cumulative=300");
-  setFlagsFromString("--no-turbo-loop-peeling");
+  for (const flag of flags ?? []) setFlagsFromString(flag);
+}
+
+/** With a thread on each core, a background compiler would wait for one. So threads that start from now on compile for themselves. */
+export function tuneCompilerForThreads(): void {
+  tuneCompiler();
+  if (flags) setFlagsFromString("--no-concurrent-recompilation");
 }

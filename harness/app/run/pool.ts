@@ -94,7 +94,7 @@ export async function* runTasks<Input, Output>(
 
 async function startThreads(count: number): Promise<Piscina> {
   const { Piscina } = await import("piscina");
-  (await import("./compiler.js")).tuneCompiler();
+  (await import("./compiler.js")).tuneCompilerForThreads();
   // Node does not pass a loader on to worker threads, so the sources have an entry that registers one.
   const entry = import.meta.url.endsWith(".ts") ? "./source-worker.mjs" : "./worker.js";
   const threads = new Piscina({

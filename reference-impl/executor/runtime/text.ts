@@ -40,6 +40,9 @@ export function caseMapper(
 }
 
 export function trimmed(text: string, characters: string, start: boolean, end: boolean): string {
+  // Most texts lose nothing, which their outer code units show.
+  const isKept = (at: number): boolean => !characters.includes(text.charAt(at));
+  if ((!start || isKept(0)) && (!end || isKept(text.length - 1))) return text;
   const points = [...text];
   let [from, to] = [0, points.length];
   while (start && from < to && characters.includes(points[from])) from++;

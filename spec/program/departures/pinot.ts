@@ -49,7 +49,9 @@ const paddingNeverCuts: Restatement = {
 };
 
 const isWide = (value: Value): boolean =>
-  typeof value === "number" ? Number(value.toPrecision(DOUBLE_DIGITS)) !== value : value !== null;
+  typeof value === "number"
+    ? (value | 0) !== value && Number(value.toPrecision(DOUBLE_DIGITS)) !== value
+    : value !== null;
 const takesWide = ({ args }: Site): boolean =>
   args.some(({ type }) => type.kind === "decimal" || (type.kind === "integer" && type.bits === 64));
 const IN_DOUBLES = doubtThat("exact numbers are computed exactly", "the engine computes them as doubles");
