@@ -30,6 +30,16 @@ describe("oracle sessions", () => {
     second.close();
   });
 
+  it("leave nothing behind for the next one", async () => {
+    const oracle = await openOracle();
+    const first = oracle.session([await programOf("SELECT MAX(id) FROM emp")]);
+    first.load(DATABASE);
+    first.close();
+    const second = oracle.session([await programOf("SELECT COUNT(dept) FROM emp")]);
+    assert.deepEqual(second.run(0, TRIAL), [[0]]);
+    second.close();
+  });
+
   it("start afresh after a run was stopped inside SQLite", async () => {
     const tables = Array.from({ length: 16 }, (_, i) => `emp e${i}`);
     const endless = (await openOracle()).session([await programOf(`SELECT COUNT(*) FROM ${tables.join()}`)]);
