@@ -42,7 +42,8 @@ def describe(request: Message, enabled: list[str]) -> Message:
     session = Session(request, enabled, PARTITIONING in enabled)
     plan = session.physical_plan()
     partitioned = [PARTITIONING] if PARTITIONING in enabled else []
-    switched = fired_among([rule for rule in enabled if rule in SWITCHES])
+    watched = request.get("watch", enabled)
+    switched = fired_among([rule for rule in enabled if rule in SWITCHES and rule in watched])
     return {"explain": plan, "rulesFired": partitioned + session.logical_rules_fired() + switched}
 
 
@@ -87,7 +88,8 @@ def answer(request: Message) -> Message:
 
 
 hello = {"protocol": 1, "name": f"DataFusion {version('datafusion')}", "dialect": "standard"}
-print(json.dumps({**hello, "executes": True, "rules": RULES}), flush=True)
+print(json.dumps({**hello, "executes": True, "batches": True, "watches": True, "rules": RULES}), flush=True)
 for line in sys.stdin.buffer:
     request = json.loads(line)
-    print(json.dumps({"id": request["id"], **answer(request)}), flush=True)
+    for database in request.get("databases", [{}]):
+        print(json.dumps({"id": request["id"], **answer({**request, **database})}), flush=True)

@@ -1,17 +1,23 @@
 /** One in-memory DuckDB database, and the requests that it answers. */
-import type { DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import type {
+  DuckDBConnection,
+  DuckDBInstance,
+  DuckDBMaterializedResult,
+  DuckDBPreparedStatement,
+} from "@duckdb/node-api";
 import type { Request } from "../../harness/optimizers/protocol.js";
 import { tableKey } from "../../spec/model/catalog.js";
 import { DIALECTS } from "../../spec/model/dialect.js";
 import { LocatedError, UnsupportedError } from "../../spec/model/errors.js";
 import { nodesOf } from "../../spec/model/traverse.js";
 import { quoteText } from "../../spec/model/values.js";
+import type { JsonRow } from "../../spec/model/verdict.js";
 import { parseCatalog, parseStatement } from "../../spec/readers/sql/index.js";
 import { describePlan, enabledRules } from "../shared/rules.js";
 import type { Answer } from "../shared/serve.js";
 import { quoteName } from "../shared/tables.js";
 import { comparesRows, planDifference } from "./differences.js";
-import { loadTableSql, protocolValue } from "./tables.js";
+import { DATABASE, loadTableSql, protocolValue } from "./tables.js";
 
 export type DuckDb = typeof import("@duckdb/node-api");
 
@@ -38,6 +44,14 @@ function planText({ name, children, extra_info: details = {} }: PlanNode, indent
   return `${indent}${name}(${attributes.join(", ")})\n${below.join("")}`;
 }
 
+/** Read without a trip to DuckDB's thread for each chunk. */
+function resultRows(result: DuckDBMaterializedResult, { JsonDuckDBValueConverter }: DuckDb): JsonRow[] {
+  const types = result.columnTypes().map(String);
+  return Array.from({ length: result.chunkCount }, (_, at) => result.getChunk(at))
+    .flatMap((chunk) => chunk.convertRows(JsonDuckDBValueConverter))
+    .map((row) => row.map((value, i) => protocolValue(value, types[i])));
+}
+
 function failure(error: unknown): Answer {
   if (error instanceof LocatedError) return { unsupported: error.message };
   const message = (error as Error).message.split("\n")[0];
@@ -48,55 +62,87 @@ function failure(error: unknown): Answer {
   return ofData ? { dataError: message } : { error: message };
 }
 
+/** The query last seen. It is run many times in a row. */
+interface Prepared {
+  readonly key: string;
+  /** The tables that it reads, by position, each with the SQL that made it as it is. */
+  readonly tables: Map<number, string | undefined>;
+  /** It saves parsing. DuckDB still plans it for each run, with the statistics of the tables as they are. */
+  statement?: DuckDBPreparedStatement;
+}
+
 export class Session {
-  /** The query last seen, with the positions of the tables that it reads. It is run many times in a row. */
-  private prepared?: { readonly key: string; readonly tables: readonly number[] };
+  private prepared?: Prepared;
+  private disabled = "";
 
   private constructor(
+    private readonly duckdb: DuckDb,
     private readonly instance: DuckDBInstance,
     private readonly connection: DuckDBConnection,
+    /** It makes the tables, and has no optimizer to slow that down or get it wrong. */
+    private readonly loader: DuckDBConnection,
     readonly optimizers: readonly string[],
   ) {}
 
   static async open(duckdb: DuckDb): Promise<Session> {
     const instance = await duckdb.DuckDBInstance.create(":memory:", SETTINGS);
     const connection = await instance.connect();
+    const loader = await instance.connect();
+    await loader.run("PRAGMA disable_optimizer");
     const names = (await connection.runAndReadAll("SELECT name FROM duckdb_optimizers()")).getRows();
     return new Session(
+      duckdb,
       instance,
       connection,
+      loader,
       names.map(([name]) => String(name)),
     );
   }
 
   close(): void {
+    this.forgetStatement();
     this.connection.closeSync();
+    this.loader.closeSync();
     this.instance.closeSync();
   }
 
   async answer(request: Request): Promise<Answer> {
     let described: Answer = {};
     try {
-      const { data = [], sql, tables } = request;
       const enabled = enabledRules(request, this.optimizers);
-      const loads = (await this.prepare(request)).map((index) =>
-        loadTableSql(tables[index], data[index] ?? []),
-      );
-      await this.enable(this.optimizers, loads.join(""));
-      if (request.steps) described = await this.describe(sql, enabled);
+      const prepared = await this.prepare(request);
+      await this.load(prepared, request);
+      if (request.steps) described = await this.describe(request, enabled);
       await this.enable(enabled);
-      const result = await this.connection.runAndReadAll(sql);
-      const types = result.columnTypes().map(String);
-      const rows = result.getRowsJson().map((row) => row.map((value, i) => protocolValue(value, types[i])));
-      return { ...described, rows };
+      const result = await (prepared.statement ??= await this.connection.prepare(request.sql)).run();
+      return { ...described, rows: resultRows(result, this.duckdb) };
     } catch (error) {
       return { ...described, ...failure(error) };
     }
   }
 
-  private async enable(enabled: readonly string[], then = ""): Promise<void> {
-    const disabled = this.optimizers.filter((name) => !enabled.includes(name));
-    await this.connection.run(`SET disabled_optimizers = ${quoteText(disabled.join(","))}; ${then}`);
+  /** A table whose rows are those of the last database is kept. */
+  private async load({ tables: made }: Prepared, { tables, data = [] }: Request): Promise<void> {
+    const changed = [...made.keys()]
+      .map((index) => ({ index, sql: loadTableSql(tables[index], data[index] ?? []) }))
+      .filter(({ index, sql }) => made.get(index) !== sql);
+    if (changed.length === 0) return;
+    for (const { index } of changed) made.set(index, undefined);
+    await this.loader.run(changed.map(({ sql }) => sql).join(""));
+    for (const { index, sql } of changed) made.set(index, sql);
+  }
+
+  private async enable(enabled: readonly string[]): Promise<void> {
+    const disabled = this.optimizers.filter((name) => !enabled.includes(name)).join(",");
+    if (disabled === this.disabled) return;
+    this.forgetStatement();
+    await this.connection.run(`SET disabled_optimizers = ${quoteText(disabled)}`);
+    this.disabled = disabled;
+  }
+
+  private forgetStatement(): void {
+    this.prepared?.statement?.destroySync();
+    delete this.prepared?.statement;
   }
 
   private async firstValue(sql: string): Promise<string> {
@@ -104,9 +150,10 @@ export class Session {
   }
 
   /** Declines what DuckDB would rightly answer differently, and sets it to the request's dialect where it can be. */
-  private async prepare(request: Request): Promise<readonly number[]> {
+  private async prepare(request: Request): Promise<Prepared> {
     const key = JSON.stringify([request.schema, request.dialect, request.sql]);
-    if (this.prepared?.key === key) return this.prepared.tables;
+    if (this.prepared?.key === key) return this.prepared;
+    this.forgetStatement();
     this.prepared = undefined;
 
     const dialect = DIALECTS[request.dialect];
@@ -135,16 +182,14 @@ export class Session {
     await this.connection
       .run(`SET error_on_division_by_zero = ${dialect.divisionByZero === "error"}`)
       .catch(() => {});
-    this.prepared = { key, tables };
-    return tables;
+    return (this.prepared = { key, tables: new Map(tables.map((index) => [index, undefined])) });
   }
 
   /** Drops the last query's tables, which could hide this one's, and makes the schemas that this one needs. */
   private async clear(schemas: readonly string[]): Promise<void> {
     const path = ["main", ...schemas].map((schema) => quoteName(schema)).join(",");
     await this.connection.run(
-      `ATTACH IF NOT EXISTS ':memory:' AS idle; USE idle; DETACH DATABASE IF EXISTS relcheck;
-       ATTACH ':memory:' AS relcheck; USE relcheck;
+      `USE memory.main; DETACH DATABASE IF EXISTS ${DATABASE}; ATTACH ':memory:' AS ${DATABASE}; USE ${DATABASE};
        ${schemas.map((schema) => `CREATE SCHEMA IF NOT EXISTS ${quoteName(schema)};`).join("")}
        SET search_path = ${quoteText(path)};`,
     );
@@ -154,15 +199,16 @@ export class Session {
    * An optimizer has fired if the plan is another without it. Statistics are left out of that
    * comparison, since on empty tables they reduce every plan to an empty result.
    */
-  private async describe(sql: string, enabled: readonly string[]): Promise<Answer> {
+  private async describe({ sql, watch }: Request, enabled: readonly string[]): Promise<Answer> {
     const explain = async (optimizers: readonly string[]): Promise<string> => {
       await this.enable(optimizers);
       const roots = JSON.parse(await this.firstValue(`EXPLAIN (FORMAT JSON) ${sql}`)) as PlanNode[];
       return roots.map((root) => planText(root)).join("");
     };
     const others = enabled.filter((name) => name !== STATISTICS);
-    const described = await describePlan(others, explain);
-    const withStatistics = enabled.includes(STATISTICS) && (await explain(enabled).catch(() => undefined));
+    const described = await describePlan(others, explain, watch);
+    if (!enabled.includes(STATISTICS) || watch?.includes(STATISTICS) === false) return described;
+    const withStatistics = await explain(enabled).catch(() => undefined);
     const fired = (name: string): boolean =>
       name === STATISTICS ? withStatistics !== described.explain : described.rulesFired.includes(name);
     return { ...described, rulesFired: enabled.filter(fired) };

@@ -5,6 +5,7 @@ import type { JsonRow } from "../../spec/model/verdict.js";
 import { exactNumber } from "../shared/numbers.js";
 import { keysSql, quoteName } from "../shared/tables.js";
 
+export const DATABASE = "relcheck";
 /** DuckDB has no DECIMAL of any scale. This one leaves room to multiply. */
 const BARE_DECIMAL_SCALE = 8;
 const KNOWN_TYPE =
@@ -27,7 +28,7 @@ function literal(value: JsonValue, type: string): string {
 
 /** The table is made anew, so that its statistics, which the optimizer uses, are those of these rows alone. */
 export function loadTableSql({ schema, name, columns, keys }: WireTable, rows: readonly JsonRow[]): string {
-  const table = `${quoteName(schema ?? "main")}.${quoteName(name)}`;
+  const table = `${DATABASE}.${quoteName(schema ?? "main")}.${quoteName(name)}`;
   const named = columns.map((column) => ({ sql: quoteName(column.name), notNull: !column.nullable }));
   const definitions = [
     ...columns.map(

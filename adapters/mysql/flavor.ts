@@ -14,7 +14,11 @@ export interface OpenServer {
   /** A statement for each way to spread a query's work. Every database is run under each. */
   readonly spreads: readonly string[];
   enable(rules: readonly string[]): Promise<unknown>;
-  describe(sql: string, enabled: readonly string[]): Promise<Pick<Answer, "explain" | "rulesFired">>;
+  describe(
+    sql: string,
+    enabled: readonly string[],
+    watch?: readonly string[],
+  ): Promise<Pick<Answer, "explain" | "rulesFired">>;
   createTables(tables: readonly Table[]): Promise<void>;
   dropTable(name: string): Promise<unknown>;
   /** Runs `action`, which fills these tables. The next action finds them empty again. */
@@ -27,6 +31,7 @@ export interface Flavor {
   readonly dialect: DialectName;
   /** For the hello. */
   readonly features?: readonly string[];
+  readonly watches?: boolean;
   readonly variable: string;
   readonly example: string;
   readonly database: DatabaseSql;

@@ -71,12 +71,16 @@ async function open(link: Link): Promise<OpenServer> {
     defaults: flags.flatMap(([name, value]) => (value === "on" ? [name] : [])),
     spreads: [],
     enable,
-    describe: (sql, enabled) =>
-      describePlan(enabled, async (some) => {
-        await enable(some);
-        const [[tree]] = await link.rows(`EXPLAIN FORMAT=TREE ${sql}`);
-        return String(tree).replace(/ +\(cost=[^)]*\)/g, "");
-      }),
+    describe: (sql, enabled, watch) =>
+      describePlan(
+        enabled,
+        async (some) => {
+          await enable(some);
+          const [[tree]] = await link.rows(`EXPLAIN FORMAT=TREE ${sql}`);
+          return String(tree).replace(/ +\(cost=[^)]*\)/g, "");
+        },
+        watch,
+      ),
     async createTables(tables) {
       for (const table of tables) await link.run(createTableSql(table));
     },
@@ -97,6 +101,7 @@ async function open(link: Link): Promise<OpenServer> {
 export const MYSQL: Flavor = {
   dialect: "mysql",
   features: ["groupConcat", "bitwise", "recursion", "aliasInOrder"],
+  watches: true,
   variable: "RELCHECK_MYSQL_URL",
   example: "mysql://user:password@host:3306",
   database: {

@@ -39,6 +39,7 @@ class Session implements EngineSession {
       dialect: flavor.dialect,
       rules: engine.rules,
       features: flavor.features,
+      watches: flavor.watches,
     };
   }
 
@@ -50,7 +51,7 @@ class Session implements EngineSession {
     let described: Answer = {};
     try {
       return await this.withOptions(request, async () => {
-        if (request.steps) described = await engine.describe(sql, enabled);
+        if (request.steps) described = await engine.describe(sql, enabled, request.watch);
         await engine.enable(enabled);
         const [rows, ...otherRows] = await engine.withEmpty(
           tables.map(({ name }) => backticked(name)),

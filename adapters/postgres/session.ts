@@ -39,6 +39,7 @@ export class Session implements EngineSession {
       dialect: "standard",
       rules: this.switches,
       features: FEATURES,
+      watches: true,
     };
   }
 
@@ -67,7 +68,11 @@ export class Session implements EngineSession {
       };
       const tables = await this.tablesOf(request);
       if (request.steps)
-        described = await describePlan(enabled, (rules) => this.explain(request.sql, setting(rules)));
+        described = await describePlan(
+          enabled,
+          (rules) => this.explain(request.sql, setting(rules)),
+          request.watch,
+        );
       return await this.rolledBack(async () => {
         await this.load(tables, request, setting(enabled));
         return { ...described, rows: resultRows(await this.link.query(request.sql)) };

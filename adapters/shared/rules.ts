@@ -12,10 +12,23 @@ export function enabledRules(request: Request, offered: readonly string[], defau
   return offered.filter((rule) => rules.includes(rule) && !skipRules.includes(rule));
 }
 
+/** The groups in which to try the rules. Of those watched, most have never fired, and one try clears them all. */
+function groupsOf(enabled: readonly string[], watch: readonly string[] | undefined): string[][] {
+  const groups = watch
+    ? [watch.slice(0, 1), watch.slice(1)]
+    : Array.from({ length: Math.ceil(enabled.length / GROUP) }, (_, at) =>
+        enabled.slice(at * GROUP, (at + 1) * GROUP),
+      );
+  return groups
+    .map((group) => group.filter((rule) => enabled.includes(rule)))
+    .filter(({ length }) => length > 0);
+}
+
 /** A rule has fired if the plan is another without it. */
 export async function describePlan(
   enabled: readonly string[],
   explainWith: (rules: readonly string[]) => Promise<string>,
+  watch?: readonly string[],
 ): Promise<{ explain: string; rulesFired: string[] }> {
   const explain = await explainWith(enabled);
   const firedAmong = async (group: readonly string[]): Promise<string[]> => {
@@ -25,9 +38,7 @@ export async function describePlan(
     const half = Math.ceil(group.length / 2);
     return [...(await firedAmong(group.slice(0, half))), ...(await firedAmong(group.slice(half)))];
   };
-  const rulesFired: string[] = [];
-  for (let start = 0; start < enabled.length; start += GROUP) {
-    rulesFired.push(...(await firedAmong(enabled.slice(start, start + GROUP))));
-  }
-  return { explain, rulesFired };
+  const fired: string[] = [];
+  for (const group of groupsOf(enabled, watch)) fired.push(...(await firedAmong(group)));
+  return { explain, rulesFired: enabled.filter((rule) => fired.includes(rule)) };
 }

@@ -1,4 +1,4 @@
-/** The process around an adapter: the hello, one answer for each request, and a clean end. */
+/** The process around an adapter: the hello, one answer for each request or each of its databases, and a clean end. */
 import { createInterface } from "node:readline";
 import {
   PROTOCOL_VERSION,
@@ -71,9 +71,12 @@ export async function serve(adapter: Adapter): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
   try {
-    print({ protocol: PROTOCOL_VERSION, ...(await adapter.start()) });
+    const hello = await adapter.start();
+    print({ protocol: PROTOCOL_VERSION, batches: hello.executes, ...hello });
     for await (const line of createInterface({ input: process.stdin })) {
-      if (line.trim() !== "") print(await respond(adapter, JSON.parse(line) as Request));
+      if (line.trim() === "") continue;
+      const { databases = [{}], ...request } = JSON.parse(line) as Request;
+      for (const database of databases) print(await respond(adapter, { ...request, ...database }));
     }
   } catch (error) {
     complain(error);

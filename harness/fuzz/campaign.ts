@@ -12,7 +12,7 @@ import { randomOf, type GeneratedCase, type GeneratorOptions } from "./generate/
 import { suspectsOf, type Failure, type Experiment, type ExperimentResult } from "./experiment.js";
 import { Faults, type Reduction } from "./faults.js";
 import { resultsOf, summaryOf } from "./results.js";
-import { aimOfWritten, drawAim, type RuleUse } from "./strategy.js";
+import { aimOfWritten, drawAim, rulesToWatch, type RuleUse } from "./strategy.js";
 import { Ledger } from "./ledger.js";
 
 /** Where the work is done. Both give their results in order, and stop early once the run is aborted. */
@@ -74,7 +74,7 @@ class Campaign {
   private mistranslated = 0;
 
   constructor(
-    private readonly optimizer: Pick<Optimizer, "rules" | "ruleDetails">,
+    private readonly optimizer: Pick<Optimizer, "rules" | "ruleDetails" | "watches">,
     private readonly workers: Workers,
     private readonly options: CampaignOptions,
   ) {
@@ -115,6 +115,9 @@ class Campaign {
       ...(this.mistranslated > 0
         ? [`the translation from SQL was wrong in ${this.mistranslated} of them; fuzz all rules to see how`]
         : []),
+      ...(this.optimizer.watches && rule === undefined
+        ? ["once a rule has passed, its firings are counted only in the queries aimed at it"]
+        : []),
       ...(working ? [] : ["stopped early: the optimizer failed on every query of a round"]),
       ...(leftOut.length > 0
         ? [`other rules gave wrong plans, to be fuzzed on their own: ${leftOut.join(", ")}`]
@@ -142,8 +145,10 @@ class Campaign {
     const avoid = ledger.hopelessOptions();
     return Array.from({ length: count }, (_, index) => {
       const query: GeneratedCase | undefined = written[ledger.queries + index];
+      const aim = query ? aimOfWritten(situation, query) : drawAim(this.draw, situation);
       return {
-        ...(query ? aimOfWritten(situation, query) : drawAim(this.draw, situation)),
+        ...aim,
+        watch: this.optimizer.watches ? rulesToWatch(situation, aim) : undefined,
         seed: this.draw.integer(0, MAX_SEED),
         generator: { ...generator, avoid },
         check: { seed, databases, timeoutSeconds, strict, confirm, operators },

@@ -47,6 +47,8 @@ export interface Experiment {
   readonly separable?: boolean;
   /** A query on which this rule does not fire is not worth checking. */
   readonly only?: string;
+  /** The rules whose firing the campaign needs to know of, where that costs work. */
+  readonly watch?: readonly string[];
 }
 
 /** A query with the rules that it was given to. */
@@ -136,7 +138,7 @@ export async function runExperiment(optimizer: Optimizer, experiment: Experiment
   await loadSqlParser();
   const { generated, ...lineage } = queryOf(experiment);
   const attempt = { generated, rules: experiment.rules };
-  const checked = await checkAttempt(optimizer, attempt, experiment);
+  const checked = await checkAttempt(optimizer, attempt, experiment, { watch: experiment.watch });
   const { reason, databases, rejection, rulesFired: fired = [] } = checked;
   // Refusing a generated query shows the limits of a parser, not a wrong rewrite.
   const verdict = rejection === undefined ? checked.verdict : "unsupported";

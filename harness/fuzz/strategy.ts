@@ -144,3 +144,10 @@ export function aimOfWritten(situation: Situation, query: GeneratedCase): Aim {
   if (only !== undefined) return { origin, rules: [only, ...helpersOf(situation, only)] };
   return { origin, rules: targets.length < rules.length ? targets : undefined };
 }
+
+/** The target, whose firing steers later queries, and the rules that have yet to pass. */
+export function rulesToWatch({ only, targets, ledger }: Situation, { target }: Aim): string[] {
+  if (only !== undefined) return [only];
+  const wanting = targets.filter((rule) => rule !== target && ledger.of(rule).distinctPassed < LEAST_DECIDED);
+  return target === undefined ? wanting : [target, ...wanting];
+}

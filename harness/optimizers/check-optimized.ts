@@ -2,7 +2,7 @@
 import { printPlan } from "../../spec/readers/explain/index.js";
 import { InputError, InvalidPlanError, UnsupportedError } from "../../spec/model/errors.js";
 import type { Query } from "../../spec/model/query.js";
-import type { CaseResult, WitnessData } from "../../spec/model/verdict.js";
+import type { CaseResult, Verdict, WitnessData } from "../../spec/model/verdict.js";
 import { loadSqlParser, parseStatement } from "../../spec/readers/sql/index.js";
 import { checkEngine, checkPair, replayEngine, replayPair } from "../backends/index.js";
 import { readingDeadline } from "../verifier/deadline.js";
@@ -25,6 +25,7 @@ import {
 
 /** A plan that is misprinted is wrong on most data. */
 const PRINTED_DATABASES = 100;
+const WITHOUT_FAULT: readonly Verdict[] = ["passed", "inconclusive"];
 
 export interface OptimizedOptions extends ProvingOptions {
   /** Also check the plan as read back from its text, since that is what a golden file keeps. */
@@ -37,6 +38,8 @@ export interface OptimizedOptions extends ProvingOptions {
   readonly blame?: boolean;
   /** An answer for which this holds is `skipped` unchecked. */
   readonly skipIf?: (answer: Optimized) => boolean;
+  /** Unless the case fails, an optimizer that `watches` is asked only whether these rules fired. */
+  readonly watch?: readonly string[];
   /** The case expects an error, so an adapter is asked even about a query that relcheck finds wrong. */
   readonly expectsError?: boolean;
   /** The adapter on which to try a witness. By default it is the optimizer's own engine, if it has one. */
@@ -154,6 +157,7 @@ async function checkRequest(
   optimizer: Optimizer,
   request: OptimizeRequest,
   answer: Optimized,
+  inFull: () => Promise<Optimized>,
   options: OptimizedOptions,
 ): Promise<OptimizedCheck> {
   const initial = startOf(answer, options);
@@ -169,18 +173,15 @@ async function checkRequest(
   // A witness that is not shrunk is not yet the one that will be shown.
   const confirmer =
     options.shrink === false ? undefined : answerConfirmer(optimizer, request, answer, options.confirm);
-  const checked = withProvenance(
-    await checkAnswer({ ...side, confirmer }, answer, options),
-    optimizer,
-    request,
-    answer,
-  );
+  const searched = await checkAnswer({ ...side, confirmer }, answer, options);
+  const described = searched.witness || !WITHOUT_FAULT.includes(searched.verdict) ? await inFull() : answer;
+  const checked = withProvenance(searched, optimizer, request, described);
   if (checked.verdict === "passed") return checked;
 
-  const plans = { left: initial?.text() ?? printPlan(left.plan, "calcite"), right: answer.text() };
+  const plans = { left: initial?.text() ?? printPlan(left.plan, "calcite"), right: described.text() };
   if (options.blame === false) return { ...checked, plans };
   try {
-    const blame = await findBlame(optimizer, request, side, answer, checked);
+    const blame = await findBlame(optimizer, request, side, described, checked);
     if (options.excuseCopies && checked.verdict === "refuted" && blame?.before && blame.after) {
       if (copiesChoice(blame.before.query(), blame.after.query(), side.dialect))
         return { verdict: "inconclusive", reason: COPIES_AGREE, databases: 0, rule: blame.rule };
@@ -236,6 +237,7 @@ export async function checkOptimized(
   input: OptimizerCase,
   options: OptimizedOptions,
 ): Promise<OptimizedCheck> {
+  const watch = optimizer.watches ? options.watch : undefined;
   let request: OptimizeRequest;
   let answer: Optimized;
   try {
@@ -246,18 +248,23 @@ export async function checkOptimized(
       expectsError: options.expectsError,
       timeoutSeconds: options.timeoutSeconds,
     };
-    answer = await optimizer.optimize(request);
+    answer = await optimizer.optimize({ ...request, watch });
   } catch (error) {
     return unplanned(optimizer, input, error, options);
   }
   if (options.skipIf?.(answer)) return { verdict: "skipped", databases: 0, rulesFired: answer.rulesFired };
   const golden = answer.kind === "rewrite" ? answer.golden : undefined;
-  const known = { rulesFired: answer.rulesFired, ...(optimizer.golden && { text: golden ?? answer.text() }) };
+  const text = optimizer.golden && { text: golden ?? answer.text() };
+  let described = answer;
+  /** Asks again, about every rule. If that fails, the failure that was found stands. */
+  const inFull = async (): Promise<Optimized> =>
+    (described = watch ? await optimizer.optimize(request).catch(() => answer) : answer);
   try {
-    return { ...(await checkRequest(optimizer, request, answer, options)), ...known };
+    const checked = await checkRequest(optimizer, request, answer, inFull, options);
+    return { ...checked, rulesFired: described.rulesFired, ...text };
   } catch (error) {
     // Rows that do not fit the schema are a fault of the witness file, not of this case.
     if (options.replay && error instanceof InputError) throw error;
-    return { ...failed(error), ...known };
+    return { ...failed(error), rulesFired: (await inFull()).rulesFired, ...text };
   }
 }

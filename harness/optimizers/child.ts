@@ -166,7 +166,7 @@ export class AdapterProcess {
     this.partial = parts.pop() ?? "";
     for (const line of parts) if (line.trim() !== "") this.lines.push(line);
     if (this.partial.length > MAX_LINE_CHARACTERS) this.end("printed a line of more than 64 MB");
-    // One answer is due at a time, so a backlog is a runaway that would fill our memory.
+    // Few answers are due at a time, so a backlog is a runaway that would fill our memory.
     if (this.lines.length > 1000) this.end("printed lines that nobody asked for");
     this.wake?.();
   }

@@ -5,31 +5,21 @@ import type { Query } from "../../spec/model/query.js";
 import { planReaderOf } from "../../spec/readers/index.js";
 import { parseStatement } from "../../spec/readers/sql/index.js";
 import { isMailboxTree } from "../cases/pinot-audit.js";
-import { bareQuery, statementParts } from "./bare-query.js";
+import { statementParts } from "./bare-query.js";
 import type { Command } from "./child.js";
 import { hintedCatalog } from "./stored-catalog.js";
 import { Connection } from "./connection.js";
-import {
-  wireData,
-  wireTables,
-  wireWorkers,
-  type Hello,
-  type Request,
-  type Response,
-  type WireStage,
-} from "./protocol.js";
+import { executionOf, type Ask } from "./execution.js";
+import { wireData, wireTables, type Hello, type Request, type Response, type WireStage } from "./protocol.js";
 import {
   AdapterStartError,
   OptimizerError,
   Rejection,
-  type Execution,
   type OptimizeRequest,
   type Optimizer,
   type Rewrite,
   type Stage,
 } from "./types.js";
-
-type Ask = (changes: Partial<Request>) => Promise<Response>;
 
 function readStage(wire: WireStage, { catalog, dialect, statement, operators }: OptimizeRequest): Query {
   try {
@@ -61,8 +51,8 @@ function goldenAssumptions(golden = ""): string[] {
     : [];
 }
 
-async function rewriteOf(name: string, request: OptimizeRequest, ask: Ask): Promise<Rewrite> {
-  const response = await ask({});
+async function rewriteOf({ name }: Hello, request: OptimizeRequest, ask: Ask): Promise<Rewrite> {
+  const response = await ask({})[0];
   if (response.plan === undefined && response.sql === undefined) {
     throw new OptimizerError(`${name} answered with neither plan nor sql, and its hello lacks "executes"`);
   }
@@ -75,26 +65,6 @@ async function rewriteOf(name: string, request: OptimizeRequest, ask: Ask): Prom
     steps,
     rulesFired: response.rulesFired ?? steps.map((step) => step.rule),
   };
-}
-
-async function executionOf(name: string, request: OptimizeRequest, ask: Ask): Promise<Execution> {
-  const { catalog, skipRules = [] } = request;
-  // A first run, on empty tables, finds out whether the engine takes the query at all.
-  const first = request.rowsOnly ? undefined : await ask({ data: wireData(catalog, new Map()), steps: true });
-  const run: Execution["run"] = async (database, disabled = []) => {
-    const data = wireData(catalog, database);
-    const { rows, otherRows, dataError } = await ask({
-      data,
-      workers: wireWorkers(catalog, database),
-      steps: false,
-      skipRules: [...skipRules, ...disabled],
-    });
-    if (dataError !== undefined) return { error: dataError };
-    if (rows === undefined) throw new OptimizerError(`${name} answered without rows`);
-    return otherRows ? Object.assign(rows, { others: otherRows }) : rows;
-  };
-  const text = first?.explain ?? bareQuery(request.sql, request.dialect);
-  return { kind: "engine", text: () => text, rulesFired: first?.rulesFired ?? [], run };
 }
 
 type UnboundRequest = Omit<OptimizeRequest, "statement">;
@@ -114,8 +84,7 @@ function messageOf(request: UnboundRequest): Omit<Request, "id"> {
 
 function asker(connection: Connection, { name, storage, executes }: Hello, request: OptimizeRequest): Ask {
   const message = messageOf(storage ? { ...request, catalog: hintedCatalog(request, executes) } : request);
-  return async (changes) => {
-    const response = await connection.ask({ ...message, ...changes }, request.timeoutSeconds);
+  const accepted = (response: Response): Response => {
     const { unsupported, rejected, error, rule } = response;
     if (unsupported !== undefined)
       throw new UnsupportedError(`${name} does not support this: ${unsupported}`);
@@ -123,6 +92,8 @@ function asker(connection: Connection, { name, storage, executes }: Hello, reque
     if (error === undefined) return response;
     throw new OptimizerError(`${rule === undefined ? name : `rule ${rule}`} failed: ${error}`, rule);
   };
+  return (changes) =>
+    connection.askEach({ ...message, ...changes }, request.timeoutSeconds).map((each) => each.then(accepted));
 }
 
 /** Many optimizers cannot tell a wrong query from one that they lack or fail on, so each is a refusal. */
@@ -165,9 +136,10 @@ function optimizerOf(connection: Connection, hello: Hello): Optimizer {
     features: hello.features,
     storage: hello.storage,
     executes: hello.executes,
+    watches: hello.executes && hello.watches,
     golden: hello.executes ? undefined : hello.golden,
     optimize: (request) =>
-      (hello.executes ? executionOf : rewriteOf)(name, request, asker(connection, hello, request)),
+      (hello.executes ? executionOf : rewriteOf)(hello, request, asker(connection, hello, request)),
     refusal: (request) => refusalOf(connection, hello, request),
     ...(hello.golden === "pinot" &&
       !hello.executes && { goldenOf: (request) => goldenOf(connection, request) }),

@@ -65,6 +65,18 @@ async function receive<T>(child: AdapterProcess, validate: ValidateFunction<T>, 
   throw await child.fail(`broke the protocol (${complaint(validate)}): ${excerpt(line)}`);
 }
 
+interface Sent {
+  readonly child: AdapterProcess;
+  readonly id: number;
+}
+
+async function responseTo({ child, id }: Sent, timeoutSeconds: number): Promise<Response> {
+  const { response } = await (validators ??= compileValidators());
+  const answer = await receive(child, response, timeoutSeconds);
+  if (answer.id !== id) throw await child.fail(`answered request ${answer.id} when ${id} was asked`);
+  return answer;
+}
+
 export class Connection {
   private child?: AdapterProcess;
   private lastId = 0;
@@ -79,23 +91,33 @@ export class Connection {
     return { child, hello: await receive(child, hello, Math.min(seconds, START_SECONDS)) };
   }
 
-  ask(request: Omit<Request, "id">, timeoutSeconds = ANSWER_SECONDS): Promise<Response> {
-    const answer = this.queue.then(() => this.exchange(request, timeoutSeconds));
-    this.queue = answer.catch(() => {});
-    return answer;
+  ask(request: Omit<Request, "id">, timeoutSeconds?: number): Promise<Response> {
+    return this.askEach(request, timeoutSeconds)[0];
+  }
+
+  /**
+   * A response for each of the request's `databases`, each with the whole timeout to itself. If the process
+   * fails, those before stand. The next request waits for all of them, whether or not anyone else does.
+   */
+  askEach(request: Omit<Request, "id">, timeoutSeconds = ANSWER_SECONDS): Promise<Response>[] {
+    const sent = this.queue.then(() => this.send(request));
+    let previous: Promise<unknown> = sent;
+    return Array.from({ length: request.databases?.length ?? 1 }, () => {
+      const response = previous.then(async () => responseTo(await sent, timeoutSeconds));
+      previous = response;
+      this.queue = response.catch(() => {});
+      return response;
+    });
   }
 
   async close(): Promise<void> {
     await this.child?.close();
   }
 
-  private async exchange(request: Omit<Request, "id">, timeoutSeconds: number): Promise<Response> {
+  private async send(request: Omit<Request, "id">): Promise<Sent> {
     const child = this.child?.alive ? this.child : (await this.start()).child;
-    const { response } = await (validators ??= compileValidators());
     const id = ++this.lastId;
     child.send(JSON.stringify({ id, ...request }));
-    const answer = await receive(child, response, timeoutSeconds);
-    if (answer.id !== id) throw await child.fail(`answered request ${answer.id} when ${id} was asked`);
-    return answer;
+    return { child, id };
   }
 }

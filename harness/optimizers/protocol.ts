@@ -27,6 +27,10 @@ export interface Hello {
   readonly executes?: boolean;
   /** It answers with plans, but with rows when a request holds `data`. */
   readonly runsPlans?: boolean;
+  /** It takes `databases` in a request. */
+  readonly batches?: boolean;
+  /** It saves work when a request has `watch`. */
+  readonly watches?: boolean;
 }
 
 export interface WireTable {
@@ -45,7 +49,14 @@ export interface WireTable {
   readonly view?: boolean;
 }
 
-export interface Request {
+export interface WireDatabase {
+  /** The rows of each of `tables`. */
+  readonly data?: readonly (readonly JsonRow[])[];
+  /** The worker that holds each of those rows, where a witness depends on it. */
+  readonly workers?: readonly (readonly number[])[];
+}
+
+export interface Request extends WireDatabase {
   readonly id: number;
   readonly schema: string;
   readonly tables: readonly WireTable[];
@@ -58,10 +69,10 @@ export interface Request {
   readonly skipRules: readonly string[];
   readonly plain?: boolean;
   readonly steps: boolean;
-  /** The rows of each of `tables`. */
-  readonly data?: readonly (readonly JsonRow[])[];
-  /** The worker that holds each of those rows, where a witness depends on it. */
-  readonly workers?: readonly (readonly number[])[];
+  /** With `steps`: `rulesFired` may leave out any rule but these. The first is the likeliest to fire. */
+  readonly watch?: readonly string[];
+  /** It stands for one request with each of these, and gets as many responses. */
+  readonly databases?: readonly WireDatabase[];
 }
 
 export interface WireStage {

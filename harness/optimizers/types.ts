@@ -3,9 +3,9 @@ import type { OperatorNames } from "../../spec/readers/explain/index.js";
 import type { Catalog } from "../../spec/model/catalog.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import { InputError } from "../../spec/model/errors.js";
+import type { Engine, EngineAnswer } from "../../spec/program/backend.js";
 import type { Database } from "../../spec/program/program.js";
 import type { Query, Statement } from "../../spec/model/query.js";
-import type { JsonRow } from "../../spec/model/verdict.js";
 
 /** `pinot` is "Execution Plan" and Pinot's operators, `calcite` is Calcite's EXPLAIN text, `sql` a query. */
 export type GoldenForm = "pinot" | "calcite" | "sql";
@@ -46,6 +46,8 @@ export interface Optimizer {
   readonly storage?: "pinot";
   /** It answers with rows: an `Execution`. */
   readonly executes?: boolean;
+  /** Telling which rules fired costs it work for each, and `watch` spares it the others. */
+  readonly watches?: boolean;
   /** Starts the engine that runs its plans, if it has one. */
   openEngine?(): Promise<Optimizer>;
   /** The names of the environment variables that shaped it, such as the one that loads the user's rules. */
@@ -91,6 +93,8 @@ export interface OptimizeRequest extends OptimizerCase {
   readonly steps?: boolean;
   /** An engine is asked for rows alone: not for its plan, nor beforehand whether it takes the query. */
   readonly rowsOnly?: boolean;
+  /** For an optimizer that `watches`: the only rules whose firing matters, the likeliest first. */
+  readonly watch?: readonly string[];
   /** The case expects an error, which may be that a hint contradicts the schema. */
   readonly expectsError?: boolean;
   /** For each answer of an adapter. */
@@ -126,11 +130,9 @@ export interface Execution {
   /** Its plan in its own words, for display. */
   text(): string;
   readonly rulesFired: readonly string[];
-  /** `skipRules` are disabled on top of the request's. An `error` is one that the query raised on this data. */
-  run(
-    database: Database,
-    skipRules?: readonly string[],
-  ): Promise<readonly JsonRow[] | { readonly error: string }>;
+  /** `skipRules` are disabled on top of the request's. */
+  readonly run: Pick<Engine, "batch"> &
+    ((database: Database, skipRules?: readonly string[]) => Promise<EngineAnswer>);
 }
 
 export type Optimized = Rewrite | Execution;

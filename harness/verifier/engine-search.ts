@@ -1,11 +1,13 @@
-/** Checks an engine that returns rows. Each database is a round trip, so the executor picks the ones worth sending. */
-import type { Engine } from "../../spec/program/backend.js";
+/** Checks an engine that returns rows. Each database costs it milliseconds, so the executor picks the ones worth sending. */
+import type { Engine, EngineAnswer } from "../../spec/program/backend.js";
+import type { Database } from "../../spec/program/program.js";
 import type { Contest } from "./contest.js";
 import { crossCheck } from "./cross-check.js";
 import type { Ending } from "./decide.js";
 import { DIFFERENT, SAME, type Judgement } from "./judging/judgement.js";
 import type { Check } from "./lifecycle.js";
 import type { CheckOptions } from "./options.js";
+import type { Snapshot } from "./search/workspace.js";
 import { readFields, shrinkAndSift } from "./shrinking.js";
 import { counterexampleOf } from "./refutation.js";
 import { MOST_ATTEMPTS_PER_DATABASE } from "./tally.js";
@@ -14,12 +16,18 @@ const DEFAULT_DATABASES = 60;
 /** How many databases the executor may look through for one that reaches something new. */
 const AUDITIONS = 40;
 const MOST_ENGINE_WORK = 5000;
+/** Batches double in size, since what follows a difference in its batch is run in vain. */
+const BATCH = { first: 2, largest: 16 };
 const ORACLE_SAMPLES = 8;
 const LONGEST_ERROR = 120;
 const TOO_LARGE: Judgement = { kind: "abandoned", limit: "too many intermediate rows" };
 
-export async function judgeEngine(contest: Contest, engine: Engine): Promise<Judgement> {
-  const answer = await engine(contest.workspace.toDatabase());
+interface Chosen {
+  readonly snapshot: Snapshot;
+  readonly database: Database;
+}
+
+function judgeAnswer(contest: Contest, answer: EngineAnswer): Judgement {
   if (!("error" in answer)) {
     let judgement = contest.run(answer);
     for (const other of answer.others ?? []) if (judgement === SAME) judgement = contest.run(other);
@@ -27,6 +35,10 @@ export async function judgeEngine(contest: Contest, engine: Engine): Promise<Jud
   }
   // Without its numbers, one kind of error is counted once.
   return contest.engineRaised(answer.error.split("\n")[0].replace(/\d+/g, "N").slice(0, LONGEST_ERROR));
+}
+
+export async function judgeEngine(contest: Contest, engine: Engine): Promise<Judgement> {
+  return judgeAnswer(contest, await engine(contest.workspace.toDatabase()));
 }
 
 /** Leaves in the workspace a database on which the left side runs, and returns SAME; or says why it could not. */
@@ -47,29 +59,49 @@ function audition(contest: Contest, preferRows: boolean): Judgement {
   return judgement === SAME ? TOO_LARGE : judgement;
 }
 
-export async function searchEngine(check: Check, engine: Engine, options: CheckOptions): Promise<Ending> {
+/** Holds `count` auditions, and tallies those that found no database. */
+function auditionBatch({ contest, tally }: Check, count: number): Chosen[] {
+  const { workspace } = contest;
+  const chosen: Chosen[] = [];
+  for (let left = count; left > 0; left--) {
+    const judgement = audition(contest, (tally.attempts + chosen.length) % 4 !== 0);
+    if (judgement === SAME) chosen.push({ snapshot: workspace.snapshot(), database: workspace.toDatabase() });
+    else tally.count(judgement);
+  }
+  return chosen;
+}
+
+/** Whether the engine differs on one of these databases. The first such is left in the workspace. */
+async function differsOnAny(check: Check, engine: Engine, batch: readonly Chosen[]): Promise<boolean> {
   const { contest, tally, session, deadline } = check;
-  const wanted = options.databases ?? (contest.workspace.tables.length === 0 ? 1 : DEFAULT_DATABASES);
-  let judgement = SAME;
-  while (
-    judgement !== DIFFERENT &&
-    !tally.hopeless &&
-    tally.databases < wanted &&
-    tally.attempts < wanted * (options.databases ? MOST_ATTEMPTS_PER_DATABASE : 2)
-  ) {
-    judgement = deadline.run(() => audition(contest, tally.attempts % 4 !== 0));
-    if (judgement === SAME) judgement = await judgeEngine(contest, engine);
-    const compared = tally.count(judgement);
-    if (
-      judgement === SAME &&
-      compared &&
-      (tally.oracleDatabases < ORACLE_SAMPLES || (contest.productive && tally.productive <= ORACLE_SAMPLES))
-    ) {
+  const answers = engine.batch?.(batch.map(({ database }) => database));
+  for (const [position, { snapshot, database }] of batch.entries()) {
+    const answer = await (answers?.[position] ?? engine(database));
+    contest.workspace.restore(snapshot);
+    const judgement = judgeAnswer(contest, answer);
+    tally.count(judgement);
+    if (judgement === DIFFERENT || tally.hopeless) return judgement === DIFFERENT;
+    const isSampled =
+      tally.oracleDatabases < ORACLE_SAMPLES || (contest.productive && tally.productive <= ORACLE_SAMPLES);
+    if (judgement === SAME && isSampled) {
       deadline.run(() => crossCheck(contest, session));
       tally.oracleDatabases++;
     }
   }
-  if (judgement !== DIFFERENT) return { kind: "searched", wanted: options.databases };
+  return false;
+}
+
+export async function searchEngine(check: Check, engine: Engine, options: CheckOptions): Promise<Ending> {
+  const { contest, tally, deadline } = check;
+  const wanted = options.databases ?? (contest.workspace.tables.length === 0 ? 1 : DEFAULT_DATABASES);
+  const mostAttempts = wanted * (options.databases ? MOST_ATTEMPTS_PER_DATABASE : 2);
+  // The batches are the same whether or not the engine takes them whole, and so is the verdict.
+  for (let size = BATCH.first; ; size = Math.min(2 * size, BATCH.largest)) {
+    const count = Math.min(size, wanted - tally.databases, mostAttempts - tally.attempts);
+    if (count <= 0 || tally.hopeless) return { kind: "searched", wanted: options.databases };
+    const batch = deadline.run(() => auditionBatch(check, count));
+    if (batch.length > 0 && (await differsOnAny(check, engine, batch))) break;
+  }
   tally.oracleDatabases++;
   check.found = deadline.run(() => counterexampleOf(check, readFields(contest)));
   if (options.shrink === false) return { kind: "counterexample", found: check.found };

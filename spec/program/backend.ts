@@ -82,8 +82,15 @@ export interface Oracle {
 /** `others` are the results of other ways to run the query, such as over more partitions. */
 export type EngineRows = readonly JsonRow[] & { readonly others?: readonly (readonly JsonRow[])[] };
 
-/** A real engine that holds one query. An `error` is its refusal of this data, such as an overflow. */
-export type Engine = (database: Database) => Promise<EngineRows | { readonly error: string }>;
+/** An `error` is the engine's refusal of this data, such as an overflow. */
+export type EngineAnswer = EngineRows | { readonly error: string };
+
+/** A real engine that holds one query. */
+export interface Engine {
+  (database: Database): Promise<EngineAnswer>;
+  /** Takes many in one round trip. Each answer settles on its own, and need not be awaited. */
+  readonly batch?: (databases: readonly Database[]) => Promise<EngineAnswer>[];
+}
 
 export interface Backends {
   readonly executor: Executor;

@@ -79,6 +79,17 @@ describe("the connection to an adapter", () => {
     );
   });
 
+  it("keeps the answers that came before a crash in a batch, and restarts the adapter", async () => {
+    connection = new Connection(shellCommand(fakeCommand("executes=true batches=true")));
+    const databases = [1, "crash", 3].map((value) => ({ data: [[[value]]] }));
+    const answers = await Promise.allSettled(connection.askEach({ ...request("execute"), databases }));
+    assert.deepEqual(
+      answers.map((answer) => (answer.status === "fulfilled" ? answer.value.rows : "failed")),
+      [[[1]], "failed", "failed"],
+    );
+    assert.equal((await connection.ask(request("echo"))).sql, "SELECT 1");
+  });
+
   it("refuses another version of the protocol", async () => {
     connection = new Connection(shellCommand(fakeCommand("protocol=2")));
     await assert.rejects(connection.start(), /this relcheck speaks protocol 1/);

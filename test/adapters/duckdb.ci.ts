@@ -30,6 +30,17 @@ describe("the duckdb adapter", () => {
     });
   }
 
+  it("keeps its tables apart from a schema that is named as its own databases are", async () => {
+    const input = {
+      schema: "CREATE TABLE memory.t (a INT); CREATE TABLE u (a INT)",
+      sql: "SELECT t.a FROM t, u",
+    };
+    for (const sql of [input.sql, "SELECT a FROM u"]) {
+      const { verdict, reason } = await checkOptimized(duckdb, { ...input, sql }, OPTIONS);
+      assert.equal(verdict, "passed", reason);
+    }
+  });
+
   it("carries values exactly", async () => {
     const raw = await rawAdapter("duckdb", "standard");
     await raw.returnsUnchanged([...WIDE_VALUES, ["DOUBLE PRECISION", "NaN"], ["REAL", 0.5]]);

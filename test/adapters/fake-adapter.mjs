@@ -10,11 +10,15 @@ for (const [key, value] of process.argv.slice(2).map((argument) => argument.spli
 print(hello);
 
 /** Runs `SELECT a FROM t`. Rows whose `a` is NULL are lost while any rule named in `buggy` is on. */
-function execute({ data, options, skipRules }) {
+function execute({ data, options, skipRules, watch, databases }) {
+  if (data[0][0]?.[0] === "crash") process.exit(7);
+  if (databases && !hello.batches) return { error: "it was sent databases" };
+  if (watch && !hello.watches) return { error: "it was sent watch" };
   const buggy = options.buggy?.split(",") ?? [];
   const losesNulls = buggy.some((rule) => !skipRules.includes(rule));
   const rows = data[0].map((row) => [row[0]]).filter(([a]) => a !== null || !losesNulls);
-  return options.overflow && rows.length === 1 ? { dataError: "overflow" } : { rows, explain: "Scan(t)" };
+  if (options.overflow && rows.length === 1) return { dataError: "overflow" };
+  return { rows, explain: "Scan(t)", rulesFired: hello.watches && (watch ?? hello.rules) };
 }
 
 const behaviours = {
@@ -48,6 +52,9 @@ const behaviours = {
 
 for await (const line of createInterface({ input: process.stdin })) {
   const request = JSON.parse(line);
-  const answer = behaviours[request.options.fake ?? (hello.executes ? "execute" : "echo")](request);
-  if (answer) print({ id: request.id, ...answer });
+  for (const database of request.databases ?? [{}]) {
+    const behaviour = behaviours[request.options.fake ?? (hello.executes ? "execute" : "echo")];
+    const answer = behaviour({ ...request, ...database });
+    if (answer) print({ id: request.id, ...answer });
+  }
 }

@@ -169,6 +169,31 @@ describe("an adapter that executes", () => {
       assert.equal((await run("", { replay: checked.witness })).verdict, "passed");
     });
   }
+
+  describe("and takes batches and watches", () => {
+    const newer = opened("executes=true batches=true watches=true");
+
+    for (const settings of ["", "SET overflow='yes';", "SET buggy='Drop';"]) {
+      it(`gets the verdict of one that does neither, after ${settings || "no setting"}`, async () => {
+        const input = { schema: SCHEMA, sql: `${settings} ${QUERY}` };
+        const [one, many] = [
+          await check(input, { watch: ["Tidy"] }),
+          await newer(input, { watch: ["Tidy"] }),
+        ];
+        assert.notEqual(one.verdict, "error");
+        for (const field of ["verdict", "databases", "rule", "notes"] as const)
+          assert.deepEqual(many[field], one[field], field);
+        assert.equal(many.witness?.inserts, one.witness?.inserts);
+      });
+    }
+
+    it("is asked about every rule only when the case fails", async () => {
+      const fired = async (settings: string) =>
+        (await newer({ schema: SCHEMA, sql: `${settings} ${QUERY}` }, { watch: ["Tidy"] })).rulesFired;
+      assert.deepEqual(await fired(""), ["Tidy"]);
+      assert.deepEqual(await fired("SET buggy='Drop';"), ["Tidy", "Drop", "Other"]);
+    });
+  });
 });
 
 describe("the reference planner", () => {

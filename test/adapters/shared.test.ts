@@ -29,6 +29,17 @@ describe("what the adapters for engines share", () => {
     assert.ok(tries < rules.length);
   });
 
+  it("tries only the rules that are watched, and those that did not fire all at once", async () => {
+    const rules = [..."abcdefghijklmnopqrstuvwx"];
+    let tries = 0;
+    const explain = async (on: readonly string[]) => (
+      tries++,
+      on.filter((rule) => "cq".includes(rule)).join()
+    );
+    const { rulesFired } = await describePlan(rules, explain, [..."qabdefghijklmn"]);
+    assert.deepEqual([rulesFired, tries], [["q"], 3]);
+  });
+
   it("has no default server, and repeats no password", async () => {
     const read = (url: string) =>
       withEnv({ URL_UNDER_TEST: url }, async () => serverUrl("URL_UNDER_TEST", ["mysql"], "…"));
