@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import pg from "pg";
+import { fuzzOptimizer } from "../../harness/fuzz/index.js";
+import { openOptimizer } from "../../harness/optimizers/index.js";
 import { startPostgres } from "../servers/postgres.js";
 import { holdsServerRules } from "../servers/rules.js";
 import type { Server } from "../servers/server.js";
@@ -101,6 +103,34 @@ describe("the postgres adapter", () => {
       });
     });
   }
+
+  describe("on a server that hashes a BIGINT unlike an equal INT", () => {
+    /** Each scratch database is a copy of template0, with its catalog. */
+    async function hashWith(procedure: string) {
+      await owner.query("ALTER DATABASE template0 ALLOW_CONNECTIONS true");
+      const template = new pg.Client(new URL("/template0", server.url).href);
+      await template.connect();
+      await template.query(
+        `UPDATE pg_amproc SET amproc = $1::regproc
+         WHERE amproclefttype = 'int8'::regtype AND amproc IN ('hashint8'::regproc, 'hashfloat8'::regproc)`,
+        [procedure],
+      );
+      await template.end();
+    }
+    before(() => hashWith("hashfloat8"));
+    after(() => hashWith("hashint8"));
+
+    it("blames the switch that cures an example's wrong rows", async () => {
+      const text =
+        "CREATE TABLE t (a INT); CREATE TABLE u (b BIGINT PRIMARY KEY); SELECT a FROM t JOIN u ON a = b";
+      const postgres = await withEnv({ RELCHECK_POSTGRES_URL: server.url }, () =>
+        openOptimizer({ adapter: "postgres" }),
+      );
+      const options = { queries: 1, examples: { file: "q.sql", text } };
+      const { results } = await fuzzOptimizer(postgres, "adapter", options).finally(() => postgres.close());
+      assert.deepEqual([results[0].verdict, results[0].rule], ["refuted", "enable_hashjoin"]);
+    });
+  });
 
   describe("as a guest on a server", () =>
     holdsServerRules({
