@@ -147,6 +147,10 @@ export const NESTED_LOWERINGS: Readonly<Record<NestedFunction, Lowering>> = {
   in_order: strict(([entries], invocation) => gathered(inOrder(entries, invocation))),
   first_in_order: ([entries], invocation) =>
     valueOfCell(`(${inOrder(entries, invocation)} LIMIT 1)`, invocation.type, invocation),
+  most_frequent: ([array], invocation) => {
+    const counted = `SELECT cell FROM ${cells(array, invocation)} GROUP BY cell ORDER BY count(*) DESC, min(place)`;
+    return valueOfCell(`(${counted} LIMIT 1)`, invocation.type, invocation);
+  },
   multiset_of: strict(([array], tools) => sorted(`SELECT cell FROM ${cells(array, tools)}`)),
   multiset_distinct: strict(([array], tools) => sorted(`SELECT DISTINCT cell FROM ${cells(array, tools)}`)),
   multiset_except: strict(([a, b], tools) =>

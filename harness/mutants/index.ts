@@ -2,13 +2,11 @@
 import { REFERENCE_RULES, type AnyRule } from "../../reference-impl/planner/index.js";
 import { COLOCATION_HABITATS, COLOCATION_MUTANTS } from "./colocation.js";
 import { FILTER_EXTRACTION_MUTANTS } from "./filter-extraction.js";
-import type { Mutant, UntestableGuards } from "./mutant.js";
+import type { Mutant } from "./mutant.js";
 import { SUPPORTING_MUTANTS } from "./supporting.js";
 import { TRANSPOSITION_MUTANTS } from "./transposition.js";
 import { VIEW_MUTANTS } from "./views.js";
-import { VOLATILITY_HABITATS, VOLATILITY_UNTESTABLE } from "./volatility.js";
-
-export const UNTESTABLE_GUARDS: UntestableGuards = VOLATILITY_UNTESTABLE;
+import { VOLATILITY_HABITATS } from "./volatility.js";
 
 const HABITATS = { ...COLOCATION_HABITATS, ...VOLATILITY_HABITATS };
 
@@ -21,15 +19,13 @@ const REPLACEMENTS: readonly Mutant[] = [
 ];
 
 function guardMutants(rule: AnyRule): Mutant[] {
-  return rule.guards
-    .filter((guard) => !Object.hasOwn(UNTESTABLE_GUARDS, `${rule.name}/${guard}`))
-    .map((guard) => ({
-      id: `${rule.name}/without-${guard}`,
-      description: `${rule.name} without its guard ${guard}`,
-      rule: rule.withoutGuard(guard),
-      droppedGuard: guard,
-      habitat: HABITATS[`${rule.name}/${guard}`],
-    }));
+  return rule.guards.map((guard) => ({
+    id: `${rule.name}/without-${guard}`,
+    description: `${rule.name} without its guard ${guard}`,
+    rule: rule.withoutGuard(guard),
+    droppedGuard: guard,
+    habitat: HABITATS[`${rule.name}/${guard}`],
+  }));
 }
 
 export const MUTANTS: readonly Mutant[] = REFERENCE_RULES.flatMap((rule) => [

@@ -22,6 +22,3 @@ export interface Mutant {
   /** The upstream fix whose bug this repeats, such as `CALCITE-7645`. */
   readonly upstream?: string;
 }
-
-/** Soundness guards whose loss changes no result that relcheck can observe: the reason, by `Rule/guardName`. */
-export type UntestableGuards = Readonly<Record<string, string>>;

@@ -1,10 +1,10 @@
 /** The guards that concern volatile functions, which generated queries call only when asked to. */
 import type { Operand } from "../optimizers/index.js";
-import type { Habitat, UntestableGuards } from "./mutant.js";
+import type { Habitat } from "./mutant.js";
 
-const volatile = (operator: string, input?: string): Habitat => {
+const volatile = (operator: string, input?: string, feature = "volatile"): Habitat => {
   const inputs: Operand[] = input === undefined ? [] : [{ operator: input }];
-  return { features: ["volatile"], operands: { operator, inputs } };
+  return { features: [feature], operands: { operator, inputs } };
 };
 
 /** By `Rule/guardName`. */
@@ -14,12 +14,8 @@ export const VOLATILITY_HABITATS: Readonly<Record<string, Habitat>> = {
   "FilterSetOpTranspose/isDeterministic": volatile("filter", "except"),
   "FilterToSemiJoin/isDeterministic": volatile("subquery"),
   "FilterToAntiJoin/isDeterministic": volatile("subquery"),
+  // Random draws of several pairs may agree, as a shared one does. A sequence gives each value to one pair only.
+  "FilterIntoJoin/isDeterministic": volatile("filter", "join", "sequences"),
+  "JoinConditionPush/isDeterministic": volatile("join", undefined, "sequences"),
   "ProjectMerge/repeatsNothingVolatile": volatile("project", "project"),
-};
-
-const FEWER_DRAWS = "a row's one draw is also a possible outcome of its pairs' own draws";
-
-export const VOLATILITY_UNTESTABLE: UntestableGuards = {
-  "FilterIntoJoin/isDeterministic": FEWER_DRAWS,
-  "JoinConditionPush/isDeterministic": FEWER_DRAWS,
 };

@@ -8,7 +8,7 @@ import type { OptimizeRequest, Optimizer, Rewrite } from "./types.js";
 
 const FEATURES =
   `views recursion bracketedTable groupByAll starExcept aliasInOrder pivot unknownFunctions parameters
-  volatile`.split(/\s+/);
+  volatile sequences`.split(/\s+/);
 
 /** The statement, with the request's choice of rules added to its own `SET` options. */
 function withRuleChoice({ statement, rules = [], skipRules = [] }: OptimizeRequest): Statement {

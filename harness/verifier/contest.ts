@@ -192,7 +192,7 @@ export class Contest {
         productive || (rightRun !== undefined && this.probes.readings[this.productiveProbes[1]] > 0);
       if (!rightRun && !answer) return SAME;
 
-      const judgement = judge.judge(trial, leftRows, this.rightRows);
+      const judgement = judge.judge(trial, leftRows, this.rightRows, this.rightRun?.coincidence);
       this.work += judge.work;
       if (judgement === SAME && leftRows.count > this.mostLeftRows) this.mostLeftRows = leftRows.count;
       return judgement === DIFFERENT && this.rightSharesChoices && rightRun?.chose ? UNSETTLED : judgement;

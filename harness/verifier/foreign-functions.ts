@@ -3,9 +3,11 @@ import { doubtThat } from "../../spec/model/doubt.js";
 import { literal, type Call } from "../../spec/model/expr.js";
 import { newColumn, outputOf, passThrough, type Plan } from "../../spec/model/plan.js";
 import type { Query } from "../../spec/model/query.js";
+import { keyColumnsOf, nodesOf } from "../../spec/model/traverse.js";
 import { nameOfCall } from "../../spec/model/unknown-functions.js";
 import { foreignCallsOf } from "../../spec/program/functions/calls.js";
 import { withResults } from "../../spec/program/functions/draws.js";
+import { withOneValueEach } from "../../spec/program/functions/parameters.js";
 import { constantsOf, FRACTION, NEVER_REPEATS } from "../../spec/program/functions/results.js";
 import { Influence } from "./analysis/influence.js";
 import type { Caveats } from "./doubts.js";
@@ -28,14 +30,25 @@ function withPlans(pair: Original, plans: readonly Plan[]): Original {
   return { ...pair, left, right };
 }
 
+const EQUALITY_TEST = /^(eq|ne|is_\w+)\((result|'[^']*')(,(result|'[^']*'))?\)$/;
+
+/** Whether the plan would give the same answer, but for the values themselves, if its draws were any others that differ. */
+function ignoresOrder({ plan, loose, uses }: Influence): boolean {
+  const sorts = nodesOf(plan).some(
+    (node) => node.kind !== "aggregate" && keyColumnsOf(node).some((id) => loose.has(id)),
+  );
+  return !sorts && [...uses].every((use) => EQUALITY_TEST.test(use) || NEVER_REPEATS.test(use.split("(")[0]));
+}
+
 /** Makes each such function the same on both sides. */
 export function withFunctionResults(pair: Original): Original {
   if (callsOf(pair).length === 0) return pair;
-  const plans = sidesOf(pair).map(({ plan }) => plan);
-  const distinct = plans.some((plan) => new Influence(plan, isVolatile, "").compared);
+  const plans = withOneValueEach(sidesOf(pair).map(({ plan }) => plan));
+  const draws = plans.map((plan) => new Influence(plan, isVolatile, ""));
+  const uses = { compared: draws.some(({ compared }) => compared), unordered: draws.every(ignoresOrder) };
   return withPlans(
     pair,
-    plans.map((plan) => withResults(plan, constantsOf(plans), distinct)),
+    plans.map((plan) => withResults(plan, constantsOf(plans), uses)),
   );
 }
 

@@ -3,7 +3,14 @@ import { RunAborted } from "../../spec/program/aborts.js";
 import { doubtAboutError } from "../../spec/program/departures/index.js";
 import type { Table } from "../../spec/model/catalog.js";
 import type { Value } from "../../spec/model/values.js";
-import type { Compiled, CompileOptions, Executor, RowTest, RowValue } from "../../spec/program/backend.js";
+import type {
+  Coincidence,
+  Compiled,
+  CompileOptions,
+  Executor,
+  RowTest,
+  RowValue,
+} from "../../spec/program/backend.js";
 import type { Chooser, Trial } from "../../spec/program/choices.js";
 import type { Dialect } from "../../spec/model/dialect.js";
 import { allOf, predicate, type Expr } from "../../spec/model/expr.js";
@@ -20,7 +27,8 @@ import { cellKeys } from "./ordering.js";
 import { Rows } from "../../spec/program/rows.js";
 import { ascending, copySorted } from "../../spec/program/sorting.js";
 import { NO_DOUBTS, noteDoubt, takeDoubts } from "./runtime/doubts.js";
-import type { Run } from "./runtime/ties.js";
+import { coincidenceAmong } from "./runtime/draws.js";
+import type { Evaluation, Run } from "./runtime/ties.js";
 
 /** The most rows that one run may scan, probe or pass to a window. */
 export const WORK_LIMIT = 2_000_000;
@@ -30,6 +38,7 @@ class Executable implements Compiled, Run {
   chooser: Chooser | undefined = undefined;
   chose = false;
   readonly drawn = new Map<Value, string>();
+  readonly evaluations: Evaluation[] = [];
   workLeft = 0;
   rowsShuffled = 0;
   doubts = NO_DOUBTS;
@@ -43,6 +52,10 @@ class Executable implements Compiled, Run {
     this.workLimit = options.workLimit ?? WORK_LIMIT;
     this.dialect = program.dialect;
     this.entry = compile(program, options, this);
+  }
+
+  get coincidence(): Coincidence {
+    return this.evaluations.length === 0 ? "none" : coincidenceAmong(this.evaluations);
   }
 
   get work(): number {
@@ -60,6 +73,7 @@ class Executable implements Compiled, Run {
     this.chooser = chooser;
     this.chose = false;
     if (this.drawn.size > 0) this.drawn.clear();
+    if (this.evaluations.length > 0) this.evaluations.length = 0;
     this.workLeft = this.workLimit;
     this.rowsShuffled = 0;
     this.serial++;

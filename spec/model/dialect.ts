@@ -8,6 +8,8 @@ export interface Conventions {
   readonly folding: "lower" | "upper" | "none";
   /** Backslash escapes in strings, `#` comments, comments that do not nest, and "text" as a string. */
   readonly mysqlText: boolean;
+  /** `--` opens a comment only before a space, and the text of a comment that opens with `!` is run. */
+  readonly mysqlComments?: boolean;
   /** ANY_VALUE is no aggregate: it only lets a column stay out of GROUP BY. */
   readonly anyValueIsScalar?: boolean;
   /** Bitwise operators and aggregates give unsigned numbers of 64 bits, and a cast can. */
@@ -144,6 +146,7 @@ const mysql: Traits = {
   conventions: {
     ...nonPostgres.conventions,
     mysqlText: true,
+    mysqlComments: true,
     floatIsReal: true,
     groupsByDependence: true,
     anyValueIsScalar: true,
@@ -205,6 +208,7 @@ const TRAITS = {
     conventions: {
       ...mysql.conventions,
       groupByConstants: true,
+      mysqlComments: false,
       anyValueIsScalar: false,
       unsignedBits: false,
       bareDecimal: [38, 9],

@@ -46,6 +46,8 @@ export interface Draw {
   readonly salt?: number;
   /** Its values are compared with each other, and two real ones are never equal. */
   readonly distinct?: boolean;
+  /** Set if nothing but equality tells real values apart, and no two are equal: how many `results` no plan names. */
+  readonly spare?: number;
   /** It may be evaluated twice with equal arguments, and need not then give equal values. */
   readonly repeats?: boolean;
 }

@@ -10,6 +10,17 @@ export function canonicalName(name: string, { conventions }: Dialect): string {
   return (conventions.pinotFunctions ? name.replaceAll("_", "") : name).toUpperCase();
 }
 
+/** Its order is one more thing that its result may depend on. The keys follow its arguments. */
+export function unknownAggregateName(
+  name: string,
+  order: readonly { readonly descending: boolean }[],
+  dialect: Dialect,
+): string {
+  return (
+    canonicalName(name, dialect) + order.map(({ descending }) => (descending ? " DESC" : " ASC")).join("")
+  );
+}
+
 /** By the schema's declaration, if it has one. */
 export function foreignCall(name: string, args: readonly Expr[], catalog: Catalog, dialect: Dialect): Expr {
   const declared = catalog.functions?.get(name.toLowerCase().split(".").at(-1) ?? "");

@@ -36,6 +36,8 @@ export const NESTED_FUNCTIONS = [
   "in_order",
   /** The first element of that. */
   "first_in_order",
+  /** (array): the element that it holds most often, and of several the first. */
+  "most_frequent",
   /** (array): its elements. */
   "multiset_of",
   "multiset_distinct",

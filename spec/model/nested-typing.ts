@@ -155,6 +155,7 @@ export const NESTED_SIGNATURES: Readonly<Record<NestedFunction, Signature>> = {
   ],
   in_order: ordering(arrayOf),
   first_in_order: ordering((type) => type),
+  most_frequent: ofOne((element) => element),
   multiset_of: ofOne(multisetOf),
   multiset_distinct: ofOne(multisetOf),
   multiset_except: [2, 2, twoArrays],

@@ -147,6 +147,18 @@ function quantile(continuous: boolean): Builder {
       : undefined;
 }
 
+const median: Builder = (args, order, dialect) =>
+  args.length === 1 ? quantile(true)([args[0], literal(0.5, DOUBLE)], order, dialect) : undefined;
+
+/** PostgreSQL's, whose order settles a tie. */
+const mode: Builder = (args, order, dialect) => {
+  if (args.length > 0 || order.length !== 1) return undefined;
+  const [{ expr }] = order;
+  return followedBy(ordered("in_order", expr, order, expr, dialect), (values) =>
+    call("most_frequent", [values], dialect),
+  );
+};
+
 /** The value, even a NULL, of the first or the last row in an order. */
 function endOfOrder(isLast: boolean): Builder {
   return (args, order, dialect) => {
@@ -186,6 +198,8 @@ const POSTGRES: Readonly<Record<string, Builder>> = {
   last: endOfOrder(true),
   quantile_disc: quantile(false),
   quantile_cont: quantile(true),
+  median,
+  mode,
   string_agg: textAggregate,
   listagg: textAggregate,
   group_concat: textAggregate,

@@ -77,6 +77,7 @@ function additive(negated: boolean): Signature {
       const days = call("multiply", [b, literal(MS_PER_DAY, DAY_INTERVAL)], dialect);
       return { fn: "datetime_add", args: [a, signed(days, dialect)], type: DATE };
     }
+    if (a.type.guessed && isInterval(b.type)) return type([coerce(a, TIMESTAMP, dialect), b], dialect);
     if (isDatetime(a.type) && isInterval(b.type)) {
       const keepsDate = datePlusInterval === "date" || (datePlusInterval === "byUnit" && isWholeDays(b));
       const start = keepsDate ? a : coerce(a, TIMESTAMP, dialect);
@@ -124,7 +125,9 @@ function extract([unit, source]: readonly Expr[], dialect: Dialect): Typed {
 }
 
 function dateTrunc([unit, source]: readonly Expr[], dialect: Dialect): Typed {
-  const kept = source.type.kind === "integer" || (source.type.kind === "date" && dialect.implicitTextCasts);
+  const kept =
+    (source.type.kind === "integer" && !source.type.guessed) ||
+    (source.type.kind === "date" && dialect.implicitTextCasts);
   const zoned = source.type.kind === "date" && dialect.conventions.postgresRules;
   const value = kept ? source : coerce(source, zoned ? { ...TIMESTAMP, zoned } : TIMESTAMP, dialect);
   return {

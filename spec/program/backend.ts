@@ -32,6 +32,7 @@ export interface Compiled {
   readonly work: number;
   /** Some arbitrary choice had options that differ. */
   readonly chose: boolean;
+  readonly coincidence: Coincidence;
   readonly rowsShuffled: number;
   /** Where the engine may have computed something else. */
   readonly doubts: readonly Doubt[];
@@ -98,3 +99,6 @@ export interface Backends {
   /** Called only when a proof is asked for. */
   openProver(): Promise<Prover>;
 }
+
+/** Whether two volatile values were equal that never really are. It is `avoidable` if there were enough others to draw. */
+export type Coincidence = "none" | "possible" | "avoidable";

@@ -125,6 +125,12 @@ const ordered: Entry[] = [
   ["aggregate", "PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY a)", "count dec"],
   ["aggregate", "PERCENTILE_CONT(0.3) WITHIN GROUP (ORDER BY a DESC)", "count"],
   ["aggregate", "PERCENTILE_DISC(0.5) WITHIN GROUP (ORDER BY a)", "count dec date"],
+  [
+    "aggregate",
+    "MODE() WITHIN GROUP (ORDER BY a); MODE() WITHIN GROUP (ORDER BY a DESC)",
+    "count piece date",
+  ],
+  ["aggregate", "MODE() WITHIN GROUP (ORDER BY a % 2); MODE() WITHIN GROUP (ORDER BY a > 0 DESC)", "count"],
   ["aggregate", "PERCENTILE_DISC(0) WITHIN GROUP (ORDER BY a DESC)", "count"],
 ];
 

@@ -101,7 +101,7 @@ describe("plans that cannot be run", () => {
     [project("ABS((X) -> 1)"), /^Unsupported.*lambda/],
     [project("1E-2000:DECIMAL(19, 18)"), /^Unsupported.*the DECIMAL.* literal/],
     [project("SEARCH($0, Sarg[2, 1])"), /^Unsupported.*not ascending/],
-    [over("LogicalSort(fetch=[?0])", EMP), /^Unsupported.*fetch is not a constant/],
+    [over("LogicalSort(fetch=[-(?0, 1)])", EMP), /^Unsupported.*fetch is not a constant/],
     [over("LogicalSort(fetch=[RAND_INTEGER(2)])", EMP), /^Unsupported.*not a constant/],
     [
       over("LogicalAggregate(group=[{}], C=[COUNT(APPROXIMATE DISTINCT $0)])", EMP),

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { packageFile } from "../../harness/io/package-root.js";
 import { builtInFixtures } from "../../harness/cases/fixtures.js";
 import { hunt } from "../../harness/mutants/hunt.js";
-import { MUTANTS, UNTESTABLE_GUARDS } from "../../harness/mutants/index.js";
+import { MUTANTS } from "../../harness/mutants/index.js";
 import { REFERENCE_RULES } from "../../reference-impl/planner/index.js";
 import { filterMerge } from "../../reference-impl/planner/rules/filter-merge.js";
 import { loadSqlParser } from "../../spec/readers/sql/index.js";
@@ -12,31 +12,12 @@ import { check, inScratchFolder, write } from "../cli/support.js";
 const GUARDS = REFERENCE_RULES.flatMap((rule) => rule.guards.map((guard) => `${rule.name}/${guard}`));
 
 describe("the mutants", () => {
-  it("drop every soundness guard but those that the docs excuse", () => {
+  it("drop every soundness guard", () => {
     const ids = MUTANTS.map(({ id }) => id);
-    const docs = readFileSync(packageFile("docs/mutants.md"), "utf8");
     const undropped = GUARDS.filter((guard) => !ids.includes(guard.replace("/", "/without-")));
-    assert.deepEqual(undropped.toSorted(), Object.keys(UNTESTABLE_GUARDS).sort());
-    assert.deepEqual(
-      undropped.filter((guard) => !docs.includes(guard)),
-      [],
-    );
+    assert.deepEqual(undropped, []);
     assert.equal(new Set(ids).size, ids.length);
   });
-
-  for (const guard of Object.keys(UNTESTABLE_GUARDS)) {
-    it(`leave out ${guard}, whose loss changes a fixture's plan but gives no new answer`, async () => {
-      await loadSqlParser();
-      const [name, droppedGuard] = guard.split("/");
-      const rule = REFERENCE_RULES.find((each) => each.name === name)!.withoutGuard(droppedGuard);
-      const fixtures = builtInFixtures()
-        .filter((fixture) => fixture.kind === "fixture")
-        .filter(({ id }) => id.startsWith("volatile_functions"));
-      const found = await hunt({ id: guard, description: "", rule }, fixtures, { seed: 1, databases: 200 });
-      assert.equal(found.caught, undefined);
-      assert.ok(found.changed > 0 && found.databases > 0);
-    });
-  }
 
   it("catch nothing when the rule is not broken", async () => {
     await loadSqlParser();

@@ -21,6 +21,8 @@ describe("Calcite's own SQL", () => {
       ["SOME(a > 1)", "MAX(a) > 1"],
       ["PI BETWEEN 3.14159 AND 3.1416", "TRUE"],
       ["SELECT y FROM (VALUES (ROW(1, 2))) AS v (x, y)", "SELECT 2"],
+      ["SELECT * FROM UNNEST(SELECT ARRAY[a, b] FROM t)", "SELECT a FROM t UNION ALL SELECT b FROM t"],
+      ["a > b = TRUE", "(a > b) = TRUE"],
       ["SELECT f FROM (VALUES 7) AS f", "SELECT 7"],
       ["SELECT a FROM t ORDER BY a FETCH NEXT (ABS(-2)) ROWS ONLY", "SELECT a FROM t ORDER BY a LIMIT 2"],
       [
@@ -34,7 +36,6 @@ describe("Calcite's own SQL", () => {
   for (const [sql, construct] of [
     ['SELECT "EXISTS"(ARRAY[a], x -> x > 1) FROM t', /a lambda expression/],
     ["SELECT ROW(*) FROM t", /\* as a value/],
-    ["SELECT * FROM UNNEST(SELECT ARRAY[a] FROM t)", /UNNEST of a query/],
     ["SELECT (ts - ts) HOUR AS h FROM t", /in a stated unit/],
     ["SELECT a FROM t OFFSET 1.5 ROWS", /with a fraction/],
     ["SELECT a MEMBER OF MULTISET[1] MULTISET UNION MULTISET[2] FROM t", /after a looser operator/],

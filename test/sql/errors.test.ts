@@ -41,7 +41,6 @@ const WRONG: Case[] = [
   ["SELECT 1 ^\0", /U\+0000/],
   ["SELECT ^1x2", /1x2 is not a number/],
   ["SELECT ^/*+ aggOptions(a='1) */ 1", /hint has an unclosed/],
-  ["^SELECT FROM t", /at least one column/],
   ["SET a=1;^", /no query/],
   ["^SET a=1 SELECT 1", /SET option cannot be read/],
   ["SELECT 1; ^SELECT 2", /more than one query/],
@@ -84,7 +83,6 @@ const UNSUPPORTED: Case[] = [
   ["SELECT * ^REPLACE (1 AS a) FROM t", /\* REPLACE/],
   ["SELECT ^@n := a FROM t", /an assignment/, "mysql"],
   ["SELECT ^TOP 3 a FROM t", /SELECT TOP/],
-  ["SELECT ^trunc(c, -1) FROM u", /TRUNC with these arguments/],
   ["SELECT s ^RLIKE 'a' FROM t", /RLIKE/],
   ["SELECT ^MAP['a', 1]", /MAP/],
   ["SELECT ^X'00'", /binary string/],
@@ -101,11 +99,17 @@ const UNSUPPORTED: Case[] = [
   ["SELECT ^sum(a) OVER (ORDER BY d RANGE INTERVAL '1' MONTH PRECEDING) FROM t", /RANGE offset/],
   ["SELECT ^group_id() FROM t GROUP BY GROUPING SETS (a, a)", /repeated grouping set/],
   ["SELECT 1 FROM t LIMIT ^(SELECT 1)", /not a constant/],
-  ["SELECT ^concat(TRUE)", /CONCAT of a BOOLEAN/],
-  ["SELECT ^left(s, -1) FROM t", /LEFT with a count/],
   ["SELECT a ^|| s FROM t", /Write OR or CONCAT/, "doris"],
-  ["SELECT ^fromDateTime('1/2', 'M/d')", /date pattern/, "pinot"],
   ["SELECT DATE ^'20210201'", /not a valid DATE/, "doris"],
+  ["^SELECT FROM t", /a SELECT of no columns/],
+  ["SELECT a ^SOUNDS LIKE s FROM t", /SOUNDS LIKE/, "mysql"],
+  ["SELECT ^@@version", /a system variable/, "mysql"],
+  ["SELECT ^COLUMNS('a.*') FROM t", /COLUMNS/],
+  ["SELECT ^{'k': a} FROM t", /a struct or a map in braces/],
+  [
+    "WITH RECURSIVE ^r (n) AS (SELECT 1 UNION ALL SELECT n FROM r) CYCLE n SET c USING p TABLE r",
+    /a CYCLE clause/,
+  ],
   ["^DELETE FROM t", /not a query/],
 ];
 
@@ -123,10 +127,10 @@ describe("a query that cannot be read", () => {
   }
 
   describe("limits", () => {
-    const refuses = (sql: string, message: RegExp) =>
+    const refuses = (sql: string, message: RegExp, kind = UnsupportedError) =>
       assert.throws(
         () => bind(sql),
-        (error) => error instanceof InputError && message.test(error.message) && error.position.line === 1,
+        (error) => error instanceof kind && message.test(error.message) && error.position.line === 1,
       );
     const nested = (depth: number) => `SELECT ${"(".repeat(depth)}1${")".repeat(depth)}`;
     const sum = (terms: number) => `SELECT ${Array(terms).fill("1").join("+")}`;
@@ -137,12 +141,12 @@ describe("a query that cannot be read", () => {
     });
 
     it("refuses text that is too long, deep or wide", () => {
-      refuses(" ".repeat(MAX_STATEMENT_CHARACTERS + 1), /longer than/);
-      refuses(nested(MAX_SQL_NESTING + 1), /brackets nest/);
+      refuses(" ".repeat(MAX_STATEMENT_CHARACTERS + 1), /longer than/, InputError);
+      refuses(nested(MAX_SQL_NESTING + 1), /brackets that nest/);
       refuses(sum(MAX_SQL_DEPTH + 1), /operators deep/);
       refuses(sum(20_000), /deep/);
-      refuses(`SELECT ${"1,".repeat(MAX_SQL_COLUMNS)}1`, /more than \d+ columns/);
-      refuses(`SELECT 1 FROM t GROUP BY CUBE (${"a,".repeat(40)}a)`, /grouping sets/);
+      refuses(`SELECT ${"1,".repeat(MAX_SQL_COLUMNS)}1`, /more than \d+ columns/, InputError);
+      refuses(`SELECT 1 FROM t GROUP BY CUBE (${"a,".repeat(40)}a)`, /grouping sets/, InputError);
     });
 
     it("refuses short text that doubles at each step", () => {

@@ -1,5 +1,14 @@
 /** Queries of nested values and ordered aggregates over the rows of support.ts, with an engine's answers. */
 export const NESTED_ANSWERS: [sql: string, rows: string][] = [
+  ["SELECT mode() WITHIN GROUP (ORDER BY b), mode() WITHIN GROUP (ORDER BY id DESC) FROM t", "20,4"],
+  ["SELECT id FROM t WHERE s LIKE ANY (ARRAY['a%', '%x%'])", "1 | 4"],
+  ["SELECT id FROM t WHERE s NOT LIKE ALL (ARRAY['a%', '%x%'])", "2"],
+  ["SELECT id FROM t WHERE (a, b) = (SELECT a, 20 FROM u WHERE a = 1)", "2"],
+  [
+    "SELECT u.a, count(t), count(t.*) FROM u LEFT JOIN t ON t.a = u.a GROUP BY u.a",
+    "1,2,2 | 3,0,0 | null,0,0",
+  ],
+  ["SELECT a FROM u WHERE EXISTS (SELECT FROM t WHERE t.a = u.a)", "1"],
   ["SELECT x, n FROM t, unnest(ARRAY[b, a]) WITH ORDINALITY z (x, n) WHERE id = 3", "2,2 | null,1"],
   ["SELECT * FROM unnest(ARRAY[1, 2], ARRAY['p']) z (x, y)", "1,p | 2,null"],
   [
@@ -28,6 +37,11 @@ export const NESTED_ANSWERS: [sql: string, rows: string][] = [
 
 /** What `standard` takes from DuckDB, since PostgreSQL lacks it. */
 export const DUCKDB_ANSWERS: [sql: string, rows: string][] = [
+  ["FROM t SELECT id WHERE a IN (FROM u SELECT a)", "1 | 2"],
+  ["WITH w AS (FROM u WHERE a > 1) FROM w SELECT a UNION ALL FROM t SELECT b WHERE id = 1", "10 | 3"],
+  ["SELECT * EXCLUDE c FROM u", "1 | 3 | null"],
+  ["SELECT id, [a, b][2], a IN [1, 5] FROM t WHERE id < 4", "1,10,true | 2,20,true | 3,null,false"],
+  ["SELECT count(*) FILTER (a = 1), median(id), median(b) FROM t", "2,2.5,20"],
   ["SELECT arg_min(id, d), arg_max(id, d), min_by(s, id), max_by(b, id) FROM t", "1,3,ab,20"],
   ["SELECT listagg(s ORDER BY id), group_concat(id, '-' ORDER BY id DESC) FROM t", "ab,Ab%, x ,4-3-2-1"],
   ["SELECT try_cast(b * 2000 AS SMALLINT), try_cast(s AS INT) FROM t WHERE id < 3", "20000,null | null,null"],

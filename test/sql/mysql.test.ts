@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { loadSqlParser } from "../../spec/readers/sql/index.js";
+import { MYSQL_ANSWERS } from "./mysql-answers.js";
 import { GROUPINGS, SCHEMA } from "./mysql-group-by.js";
 import { answer, bind } from "./support.js";
 
@@ -21,5 +22,6 @@ describe("MySQL's SQL", () => {
     ["SELECT 1 + b MOD 3 * 2, MOD(b, 4) FROM t WHERE id > 0 && id < 2", "3,2"],
     ["SELECT a AS div, b AS mod FROM t WHERE id = 1", "1,10"],
   ];
-  for (const [sql, rows] of answers) it(sql, () => assert.equal(answer(sql, "mysql"), rows));
+  for (const [sql, rows] of [...answers, ...MYSQL_ANSWERS])
+    it(sql, () => assert.equal(answer(sql, "mysql"), rows));
 });

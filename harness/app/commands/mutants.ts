@@ -7,7 +7,7 @@ import { failureOutcome } from "../../verifier/index.js";
 import { generateCases, knownFeatures, schemaOfCatalog } from "../../fuzz/generate/index.js";
 import { fixturesFor } from "../../mutants/fixture-order.js";
 import { hunt, type Hunt } from "../../mutants/hunt.js";
-import { findMutant, MUTANTS, UNTESTABLE_GUARDS } from "../../mutants/index.js";
+import { findMutant, MUTANTS } from "../../mutants/index.js";
 import type { Mutant } from "../../mutants/mutant.js";
 import { reported } from "../run/golden.js";
 import { runTasks } from "../run/pool.js";
@@ -125,9 +125,5 @@ export async function mutantsCommand(options: MutantsOptions, run: Run): Promise
   })) {
     run.progress(results.push(result), inputs.length, result.id);
   }
-  const untested = Object.keys(UNTESTABLE_GUARDS).length;
-  const notes = [
-    `${untested} guards have no mutant, since their loss changes no result that can be compared: see docs/mutants.md`,
-  ];
-  return { optimizer: "mutants of the reference planner", results, notes };
+  return { optimizer: "mutants of the reference planner", results };
 }

@@ -230,7 +230,7 @@ const QUERY_FORMS = {
   },
 } satisfies Record<string, Feature>;
 
-/** No engine has the first two, and one that executes would give the last other values than relcheck's. */
+/** No engine has the first two, and one that executes would give the rest other values than relcheck's. */
 const OPEN_VALUES = {
   unknownFunctions: {
     sign: /\bunknown_\w+\(/,
@@ -245,6 +245,7 @@ const OPEN_VALUES = {
       ["integer", "CASE WHEN RAND() < 0.5 THEN «1;$integer» ELSE 0 END"],
     ],
   },
+  sequences: { sign: /\bNEXTVAL\(/, scalars: [["boolean", "NEXTVAL('s') = 5"]] },
 } satisfies Record<string, Feature>;
 
 const ALL = { ...NESTED, ...ORDERED, ...TIME, ...TEXT_AND_NUMBERS, ...QUERY_FORMS, ...OPEN_VALUES };

@@ -1,5 +1,5 @@
 /** Judges the right side's rows on one database: is there a right answer of the left side that equals them? */
-import type { Compiled } from "../../../spec/program/backend.js";
+import type { Coincidence, Compiled } from "../../../spec/program/backend.js";
 import type { Rows } from "../../../spec/program/rows.js";
 import type { Trial } from "../../../spec/program/choices.js";
 import type { Prepared } from "../../../spec/program/prepare/index.js";
@@ -54,7 +54,7 @@ export class Judge {
   }
 
   /** `leftRows` is the answer of the left side's latest run, which was under `trial`. Throws RunAborted. */
-  judge(trial: Trial, leftRows: Rows, rightRows: Rows): Judgement {
+  judge(trial: Trial, leftRows: Rows, rightRows: Rows, rightDraws: Coincidence = "possible"): Judgement {
     const { chose } = this.left;
     const count = this.sequences.count(rightRows);
     this.work = 0;
@@ -63,7 +63,7 @@ export class Judge {
       const sequence = this.sequences.nth(rightRows, index, count);
       // By now the buffer may hold another of the left side's answers, which serves as well.
       if (this.matcher.permits(leftRows, rightRows, sequence)) continue;
-      const found = this.searchAnswers(trial, chose ? undefined : leftRows, rightRows, sequence);
+      const found = this.searchAnswers(trial, chose ? undefined : leftRows, rightRows, sequence, rightDraws);
       if (found !== SAME) judgement = found;
     }
     return judgement;
@@ -74,6 +74,7 @@ export class Judge {
     onlyAnswer: Rows | undefined,
     rightRows: Rows,
     sequence: readonly number[],
+    rightDraws: Coincidence,
   ): Judgement {
     const alternatives = new Alternatives();
     const leftTrials: Trial[] = [];
@@ -81,6 +82,8 @@ export class Judge {
     do {
       const leftRows = onlyAnswer ?? this.left.run(trial, alternatives);
       this.work += onlyAnswer ? 0 : 4 * this.left.work;
+      // An answer that needs two equal UUIDs is none.
+      if (rightDraws === "none" && this.left.coincidence === "avoidable") continue;
       if (this.matcher.permits(leftRows, rightRows, sequence)) return SAME;
       paddingOnly ||= this.padded?.permits(leftRows, rightRows, sequence) === true;
       leftTrials.push({ ...trial, ranks: alternatives.ranks });

@@ -192,6 +192,13 @@ export const NESTED: Readonly<Record<NestedFunction, Factory>> = {
       if (cell === NULL_CELL) noteDoubt(NULL_PICKED);
       return valueOfCell(cell, type);
     },
+  most_frequent:
+    ({ type }) =>
+    (array: string) => {
+      const counts = new Map<string, number>();
+      for (const cell of cellsOf(array)) counts.set(cell, (counts.get(cell) ?? 0) + 1);
+      return valueOfCell([...counts].sort(([, a], [, b]) => b - a).at(0)?.[0], type);
+    },
   multiset_of:
     ({ type }) =>
     (array: string) =>

@@ -1,4 +1,5 @@
 /** Arbitrary choices at run time: by the trial's seed, or dictated so as to list every answer. */
+import type { Draw } from "../../../spec/model/expr.js";
 import { TOO_CLOSE } from "../../../spec/program/aborts.js";
 import { extendHash, rankKey, tieRank, type Chooser, type Trial } from "../../../spec/program/choices.js";
 import type { Value } from "../../../spec/model/values.js";
@@ -12,6 +13,14 @@ export interface Run {
   chose: boolean;
   /** The evaluation that drew each volatile value that may not repeat. */
   readonly drawn: Map<Value, string>;
+  readonly evaluations: Evaluation[];
+}
+
+/** One evaluation of a call whose Draw has a `spare`. */
+export interface Evaluation {
+  readonly draw: Draw;
+  readonly key: string;
+  readonly value: Value;
 }
 
 /** A row's hash covers its first `columns` cells, then the worker, unless that is -1. */

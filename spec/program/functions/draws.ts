@@ -1,5 +1,14 @@
 /** Gives each call of an unknown or a volatile function its `draw`, which is all that a backend needs of it. */
-import { literal, ref, subexpressions, TRUE, type Call, type Expr, type Literal } from "../../model/expr.js";
+import {
+  exprKey,
+  literal,
+  ref,
+  subexpressions,
+  TRUE,
+  type Call,
+  type Expr,
+  type Literal,
+} from "../../model/expr.js";
 import { DEFAULT_FRAME, newColumn, outputOf, passThrough, type Plan } from "../../model/plan.js";
 import {
   exprsOf,
@@ -11,20 +20,32 @@ import {
 } from "../../model/traverse.js";
 import { BIGINT, INTEGER } from "../../model/types.js";
 import { nameOfCall } from "../../model/unknown-functions.js";
+import type { Value } from "../../model/values.js";
 import { hashText } from "../choices.js";
 import { foreignCallsOf, mapForeignCalls } from "./calls.js";
-import { constantsOf, NEVER_REPEATS, resultsOf } from "./results.js";
+import { constantsOf, FRACTION, NEVER_REPEATS, resultsOf } from "./results.js";
 
-/** Keeps what is already settled. `distinct` says that the plans compare volatile values with each other. */
-export function withResults(plan: Plan, constants: readonly Literal[], distinct = false): Plan {
-  const settled = (call: Call): Call => ({
-    ...call,
-    draw: {
-      results: resultsOf(call, constants),
-      distinct: distinct && call.fn === "volatile" && NEVER_REPEATS.test(nameOfCall(call)),
-      ...call.draw,
-    },
-  });
+/** What the plans do with volatile values. */
+export interface DrawUses {
+  /** They compare them with each other. */
+  readonly compared?: boolean;
+  /** They tell them apart by equality alone. */
+  readonly unordered?: boolean;
+}
+
+/** Keeps what is already settled. */
+export function withResults(plan: Plan, constants: readonly Literal[], uses: DrawUses = {}): Plan {
+  const settled = (call: Call): Call => {
+    const results = resultsOf(call, constants);
+    const neverRepeats = call.fn === "volatile" && NEVER_REPEATS.test(nameOfCall(call));
+    const unnamed = (): Value[] =>
+      results.filter((result) => constants.every(({ value }) => value !== result));
+    const spare = neverRepeats && uses.unordered && { spare: unnamed().length };
+    return {
+      ...call,
+      draw: { results, distinct: neverRepeats && uses.compared === true, ...spare, ...call.draw },
+    };
+  };
   return transformUp(plan, (original) => {
     const node = mapForeignCalls(original, settled);
     if (node.kind !== "aggregate" || node.calls.every(({ fn }) => fn !== "unknown")) return node;
@@ -69,10 +90,17 @@ function keyedByRow(node: Plan, repeated: boolean, saltOf: (call: Call) => numbe
     const pairs = { ...node, condition: TRUE, origin: undefined };
     return keyedByRow({ kind: "filter", input: pairs, predicate: condition, origin }, repeated, saltOf);
   }
+  // Within one operator, calls with one seed give one sequence.
+  const seeded = new Map<string, Call>();
+  const evaluationOf = (call: Call): Call => {
+    if (!FRACTION.test(nameOfCall(call)) || call.args.length === 1) return call;
+    if (!seeded.has(exprKey(call))) seeded.set(exprKey(call), call);
+    return seeded.get(exprKey(call)) ?? call;
+  };
   const keyed = (plan: Plan, key: readonly Expr[], repeats: boolean): Plan =>
     mapForeignCalls(plan, (call) => {
       if (call.fn !== "volatile") return call;
-      const draw = { ...call.draw, salt: saltOf(call), repeats };
+      const draw = { ...call.draw, salt: saltOf(evaluationOf(call)), repeats };
       return bounded({ ...call, args: [call.args[0], ...key], draw }, call.args.slice(1).at(-1));
     });
   if (node.kind !== "filter" && node.kind !== "project")

@@ -1,14 +1,18 @@
 /** The values that an unknown or a volatile function may return in a search. */
-import { subexpressions, type Call, type Literal } from "../../model/expr.js";
+import { literal, subexpressions, type Call, type Literal } from "../../model/expr.js";
 import { isJson } from "../../model/json-values.js";
+import { memberAt } from "../../model/nested-types.js";
+import { pack } from "../../model/nested-values.js";
 import type { Plan } from "../../model/plan.js";
 import { exprsOf, nodesOf } from "../../model/traverse.js";
-import type { SqlType } from "../../model/types.js";
+import { TEXT, type SqlType } from "../../model/types.js";
 import { nameOfCall } from "../../model/unknown-functions.js";
 import { MS_PER_DAY, type Value } from "../../model/values.js";
+import { volatileType } from "../../model/volatile-functions.js";
 import { isForeign } from "./calls.js";
 
 const MOST_CONSTANTS = 4;
+const SMALL_FRACTIONS = [0, 0.5, 1.5];
 const ALMOST_ONE = 0.999999;
 /** The volatile functions that give a fraction below 1. */
 export const FRACTION = /^RAND(OM)?$/;
@@ -19,6 +23,8 @@ export const NEVER_REPEATS = /^(RAND(OM)?|NEXTVAL|\w*UUID\w*)$/;
 export function samplesOf(type: SqlType): Value[] {
   const { kind, name } = type;
   if (isJson(type)) return ["1", "[1]", '{"a": 1}'];
+  if (kind === "array" && !type.form)
+    return samplesOf(memberAt(type).type).map((value) => pack([value], type));
   if (kind === "boolean") return [false, true];
   if (name === "UUID") return [1, 2, 3].map((last) => `00000000-0000-4000-8000-00000000000${last}`);
   if (kind === "text" || kind === "opaque" || kind === "sketch") return ["a", "b", "c"];
@@ -63,6 +69,15 @@ export function fractionsBetween(constants: readonly Literal[]): number[] {
   ];
 }
 
+/** With no element, one, two, a repeated one and a NULL. */
+function arraysOf(type: SqlType, constants: readonly Literal[]): Value[] {
+  const element = { fn: "volatile", args: [literal("element", TEXT)], type: memberAt(type).type };
+  const elements = resultsOf(element, constants).filter((value) => value !== null);
+  const [first, second] = elements;
+  const lists = [[], ...elements.map((value) => [value]), [first, second], [first, first], [first, null]];
+  return lists.map((list) => pack(list, type));
+}
+
 /** Both sides of a check must be given the same constants, so that a function is the same on both. */
 export function resultsOf(
   call: Pick<Call, "args" | "type"> & { readonly fn: string },
@@ -71,6 +86,7 @@ export function resultsOf(
   const { type } = call;
   const name = nameOfCall(call);
   if (call.fn === "volatile" && FRACTION.test(name)) return fractionsBetween(constants);
+  if (type.kind === "array") return [null, ...arraysOf(type, constants)];
   const named = [
     ...new Set(constants.filter((constant) => fits(constant, type)).map(({ value }) => value)),
   ].slice(0, MOST_CONSTANTS);
@@ -82,8 +98,10 @@ export function resultsOf(
   // A parameter may be a pattern.
   const wild =
     type.kind === "text" && !type.name && call.args.length === 1 && call.fn === "unknown" ? ["%"] : [];
-  const values = [
-    ...new Set([...(near ?? (bounded ? [0, 10 ** -(type.scale ?? 0)] : samplesOf(type))), ...named, ...wild]),
-  ];
-  return call.fn === "volatile" && NEVER_REPEATS.test(name) ? values : [null, ...values];
+  const fractions = !bounded && (type.kind === "decimal" || type.kind === "double") ? SMALL_FRACTIONS : [];
+  const plain = near ?? (bounded ? [0, 10 ** -(type.scale ?? 0)] : samplesOf(type));
+  const values = [...new Set([...plain, ...named, ...wild, ...fractions])];
+  return call.fn === "volatile" && (NEVER_REPEATS.test(name) || volatileType(name))
+    ? values
+    : [null, ...values];
 }

@@ -2,7 +2,7 @@
 import { aggregateType, stateType, type AggregateFunction } from "../../../model/aggregate-functions.js";
 import { InvalidPlanError, UnsupportedError } from "../../../model/errors.js";
 import { literal, predicate, ref, type Expr } from "../../../model/expr.js";
-import { canonicalName } from "../../../model/function-calls.js";
+import { unknownAggregateName } from "../../../model/function-calls.js";
 import {
   groupingSetsOf,
   newColumn,
@@ -54,17 +54,24 @@ function simple(expr: Expr): Expr {
 
 function bindCall(
   term: Term,
-  name: string,
+  label: string,
   emitsStates: boolean,
   keys: readonly Column[],
+  input: Relation,
   scope: Scope,
 ): AggregateCall {
   if (term.kind !== "call" || term.over || term.type)
-    throw new UnsupportedError(`the aggregate call ${name}`);
+    throw new UnsupportedError(`the aggregate call ${label}`);
   const fn = aggregateFunction(term.name) ?? "unknown";
-  if (term.withinGroup) throw new UnsupportedError(`${term.name} with WITHIN GROUP`);
-  const named = fn === "unknown" ? [literal(canonicalName(term.name, scope.reading.dialect), TEXT)] : [];
-  const args = [...named, ...term.args.map((arg) => simple(scope.expr(arg)))];
+  const { withinGroup = [] } = term;
+  if (withinGroup.length > 0 && fn !== "unknown")
+    throw new UnsupportedError(`${term.name} with WITHIN GROUP`);
+  const name = unknownAggregateName(term.name, withinGroup, scope.reading.dialect);
+  const args = [
+    ...(fn === "unknown" ? [literal(name, TEXT)] : []),
+    ...term.args.map((arg) => simple(scope.expr(arg))),
+    ...withinGroup.map(({ key }) => ref(columnAt(input.columns, key))),
+  ];
   if (
     fn === "grouping" &&
     !args.every((arg) => arg.kind === "column" && keys.some(({ id }) => id === arg.id))
@@ -73,7 +80,7 @@ function bindCall(
   }
   const finished = aggregateType(fn, args, scope.reading.dialect);
   return {
-    column: newColumn(name, emitsStates ? stateType(fn, finished) : finished),
+    column: newColumn(label, emitsStates ? stateType(fn, finished) : finished),
     fn,
     args,
     ...(term.distinct && { distinct: true }),
@@ -156,7 +163,7 @@ export function bindAggregate(operator: Operator): Relation {
     taken.add(name);
     return scope.at(
       term,
-      () => ordered.bind(term, name, scope) ?? bindCall(term, name, emitsStates, keys, scope),
+      () => ordered.bind(term, name, scope) ?? bindCall(term, name, emitsStates, keys, input, scope),
     );
   });
 

@@ -18,6 +18,7 @@ import type { ScalarFunction } from "../../../model/scalar-functions.js";
 import { INTEGER, isDatetime, isNumeric, TEXT, type SqlType } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { parameter } from "../../../model/unknown-functions.js";
+import { volatileCall } from "../../../model/volatile-functions.js";
 import { SCALAR_NAMES, spelledAs, TRIM_SIDES } from "../spelling/vocabulary.js";
 
 /** A flag, such as `FLAG(YEAR)`, arrives as a text literal. */
@@ -41,8 +42,6 @@ const ALIASES: ReadonlyMap<string, ScalarFunction> = new Map([
   ["CHARACTERLENGTH", "length"],
   ["ISNULL", "is_null"],
 ]);
-
-const VOLATILE = /^(RAND|RANDOM|RAND_INTEGER|STAGEID|WORKERID|(GEN_RANDOM_)?UUID\w*)$/;
 
 const wordOf = (expr: Expr | undefined): string => (expr?.kind === "literal" ? String(expr.value) : "");
 
@@ -141,15 +140,6 @@ export function scalarBuilder(
       return cast(args[0], type, dialect);
     };
   }
-  if (VOLATILE.test(name)) {
-    return (args, dialect) => {
-      const volatile = call("volatile", [literal(name, TEXT), ...args], dialect);
-      return {
-        ...volatile,
-        type: name.includes("UUID") ? TEXT : /^RAND(OM)?$/.test(name) ? volatile.type : INTEGER,
-      };
-    };
-  }
   const fn = ALIASES.get(name) ?? spelledAs(SCALAR_NAMES, name);
   const own = pinotFunction(name, dialect);
   const derive = DERIVED_FUNCTIONS.get(name.toLowerCase());
@@ -160,5 +150,7 @@ export function scalarBuilder(
     (derive && ((args, dialect) => derive(args, dialect, name.toLowerCase())));
   if (type) throw new UnsupportedError(`the function ${written}`);
   return (args, dialect) =>
-    libraryCall(name.toLowerCase(), args, dialect) ?? (builder ?? foreign)(args, dialect);
+    volatileCall(name, args, dialect) ??
+    libraryCall(name.toLowerCase(), args, dialect) ??
+    (builder ?? foreign)(args, dialect);
 }

@@ -1,5 +1,6 @@
 /** Sorts, exchanges, and the order that physical operators deliver. */
 import { scanOrder } from "../../../model/catalog.js";
+import { asCount, limited, type Count } from "../../../model/computed-limit.js";
 import { InvalidPlanError, UnsupportedError } from "../../../model/errors.js";
 import type { Expr } from "../../../model/expr.js";
 import {
@@ -28,12 +29,15 @@ function constantOf(expr: Expr): number {
   return operation ? operation(constantOf(expr.args[0]), constantOf(expr.args[1])) : NaN;
 }
 
-function rowCount(operator: Operator, name: string, input: Relation): number | undefined {
+function rowCount(operator: Operator, name: string, input: Relation): Count | undefined {
   const term = operator.optional(name, aTerm);
   if (!term) return undefined;
   const scope = new Scope(operator, input);
-  const count = constantOf(scope.expr(term));
+  const expr = scope.expr(term);
+  const count = constantOf(expr);
   return scope.at(term, () => {
+    const computed = Number.isNaN(count) && asCount(expr, operator.reading.dialect);
+    if (computed) return computed;
     if (!Number.isInteger(count))
       throw new UnsupportedError(`a Sort whose ${name} is not a constant whole number`);
     if (count < 0) throw new InvalidPlanError(`the ${name} is negative`);
@@ -56,11 +60,13 @@ export function bindSort(operator: Operator): Relation {
   const offset = rowCount(operator, "offset", input);
   const fetch = rowCount(operator, "fetch", input);
   if (isEmptyOfUnknownWidth(input)) return input;
-  const limits = { ...(offset !== undefined && { offset }), ...(fetch !== undefined && { fetch }) };
-  return {
-    ...input,
-    plan: { kind: "sort", input: input.plan, keys: sortKeys(order, input.columns), ...limits },
-  };
+  const isComputed = typeof offset === "object" || typeof fetch === "object";
+  // A window has no way to take its input's order, as a bare limit has.
+  const inherits = isComputed && order.length === 0;
+  const keys = inherits ? writtenOrder(input.plan) : sortKeys(order, input.columns);
+  if (inherits && keys.length < evidentOrder(input.plan).length)
+    throw new UnsupportedError("a limit with a parameter and no sort keys, over rows that come in order");
+  return { ...input, plan: limited(input.plan, keys, { offset, fetch }, operator.reading.dialect) };
 }
 
 const ordinals = listOf((cursor) => cursor.integer());

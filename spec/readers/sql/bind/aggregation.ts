@@ -12,6 +12,7 @@ import {
   type Plan,
 } from "../../../model/plan.js";
 import { freeColumnsOf, mapExprs, mapInputs, columnsOf } from "../../../model/traverse.js";
+import { nameOfCall } from "../../../model/unknown-functions.js";
 import { underFilter } from "./alternatives.js";
 import { firstParameter, type AggregateUse } from "./calls.js";
 import type { GroupBy } from "./group-by.js";
@@ -65,6 +66,7 @@ function refuseLonePick({ keys, sets }: GroupBy, uses: readonly AggregateUse[]):
 
 function regrouper(keys: ReadonlyMap<string, Column>, scope: Scope): (expr: Expr) => Expr {
   const { context } = scope;
+  const shapes = new Set(keys.keys());
   const inPlan = (plan: Plan): Plan =>
     freeColumnsOf(plan).some((id) => scope.columns.has(id))
       ? mapExprs(mapInputs(plan, inPlan), nested)
@@ -80,6 +82,15 @@ function regrouper(keys: ReadonlyMap<string, Column>, scope: Scope): (expr: Expr
         scope.fields.find((field) => shapeOf(field.expr) === shapeOf(expr))?.name;
       const message = `column ${name?.text ?? "of USING"} must appear in GROUP BY or be used in an aggregate`;
       throw errorAt(context, context.references.get(expr), message);
+    }
+    const readsRows = (): boolean => ungroupedReads(expr, shapes).some((id) => scope.columns.has(id));
+    if (expr.kind === "call" && expr.fn === "unknown" && !expr.arbitrary && !expr.converts && readsRows()) {
+      const remedy = "If it is an aggregate, declare it with CREATE AGGREGATE";
+      throw new UnsupportedError(
+        `the unknown function ${nameOfCall(expr)} of a column that is not grouped`,
+        {},
+        remedy,
+      );
     }
     const mapped = mapArgs(expr, nested);
     return mapped.kind === "subquery" ? { ...mapped, plan: inPlan(mapped.plan) } : mapped;

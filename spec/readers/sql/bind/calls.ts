@@ -9,29 +9,40 @@ import {
   type RankingFunction,
   type WindowFunction,
 } from "../../../model/aggregate-functions.js";
-import { coerce } from "../../../model/casts.js";
+import { coerce, unmodelledConversion } from "../../../model/casts.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { literal, ref, type Expr } from "../../../model/expr.js";
-import { canonicalName, foreignCall } from "../../../model/function-calls.js";
+import { canonicalName, foreignCall, unknownAggregateName } from "../../../model/function-calls.js";
 import { asGuess } from "../../../model/json-typing.js";
 import { isJson } from "../../../model/json-values.js";
 import { libraryCall } from "../../../model/library-spellings.js";
 import { newColumn, type AggregateCall, type WindowCall } from "../../../model/plan.js";
 import { columnsOf } from "../../../model/traverse.js";
-import { BIGINT, DOUBLE, INTEGER, isInterval, isNumeric, TEXT, typeName } from "../../../model/types.js";
+import {
+  BIGINT,
+  BOOLEAN,
+  DOUBLE,
+  INTEGER,
+  isDatetime,
+  isInterval,
+  isNumeric,
+  TEXT,
+  typeName,
+} from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { soundsLikeAggregate, unknownCall } from "../../../model/unknown-functions.js";
 import { bitsOf, unsignedOf } from "../../../model/unsigned.js";
+import { volatileCall } from "../../../model/volatile-functions.js";
 import { pinotFunction } from "../../../model/pinot-functions.js";
 import { uncalibratedName } from "../../../program/departures/signatures.js";
-import { WITHIN_DISTINCT_MARKER } from "../text/expression-syntax.js";
+import { INTERVAL_MARKER, WITHIN_DISTINCT_MARKER } from "../text/expression-syntax.js";
 import { bindAll, bindCondition, bindExpr, locationOf } from "./expression.js";
 import { SCALAR_FUNCTIONS } from "./functions.js";
 import { bindOrderedAggregate, bindOrderedWindowCall } from "./ordered-aggregates.js";
-import type { Context, Scope } from "./scope.js";
+import { fieldsNamed, type Context, type Scope } from "./scope.js";
 import { shapeOf } from "./shape.js";
 import { bindSelectedUnnest } from "./unnest.js";
-import { bindWindowSpec, type WindowSpec } from "./window-spec.js";
+import { bindOrder, bindWindowSpec, type WindowSpec } from "./window-spec.js";
 
 /** Calls whose arguments are still any expressions. */
 export interface AggregateUse extends AggregateCall {
@@ -79,10 +90,8 @@ const AGGREGATES: ReadonlyMap<string, AggregateFunction> = new Map([
 const MYSQL_AGGREGATES: ReadonlyMap<string, AggregateFunction> = new Map([
   ["variance", "var_pop"],
   ["stddev", "stddev_pop"],
+  ["std", "stddev_pop"],
 ]);
-
-/** With a unit or a form that the model lacks, these are unknown functions. */
-const WITH_OTHER_UNITS = /^(extract|date_part|date_trunc|datediff|timestampdiff)$/;
 
 const NUMERIC_AGGREGATE = /^(sum0?|avg|var_|stddev_|percentile)/;
 
@@ -117,6 +126,9 @@ function checkedArguments(
       return arg;
     }
     if (isOffset && index === 2) return coerce(arg, args[0].type, dialect);
+    if (fn.startsWith("bool_") && arg.type.guessed) return coerce(arg, BOOLEAN, dialect);
+    if (isDatetime(arg.type) && dialect.typing.convertsAnything && NUMERIC_AGGREGATE.test(fn))
+      throw unmodelledConversion(arg.type, DOUBLE);
     if (arg.type.kind === "boolean" && dialect.booleanIsInteger && NUMERIC_AGGREGATE.test(fn))
       return coerce(arg, INTEGER, dialect);
     const convertible = arg.type.kind === "text" && dialect.implicitTextCasts;
@@ -185,7 +197,7 @@ function bindWithinDistinct(node: FuncCall, name: string, scope: Scope): Expr[] 
   const marker = first && "ColumnRef" in first ? scope.context.source.lastName(first.ColumnRef.fields) : "";
   if (marker === WITHIN_DISTINCT_MARKER) return keys.map((key) => bindExpr(key, scope));
   if (node.agg_within_group) throw new UnsupportedError(`${name.toUpperCase()} WITHIN GROUP`);
-  if (/^(count|sum|avg|min|max|bool_and|bool_or)$/.test(name) && !node.agg_distinct) {
+  if (/^(count|sum|avg|min|max|(bool|bit)_\w+|var\w+|stddev\w*)$/.test(name) && !node.agg_distinct) {
     // The result does not depend on the order, which need only be valid.
     bindAll(
       [first, ...keys].filter((key) => key !== undefined),
@@ -321,18 +333,18 @@ function bindForeignCall(node: FuncCall, name: string, scope: Scope): Expr {
     // Outside a select list, REGEXP_MATCHES can only be the test that DuckDB has.
     const spelled = name === "regexp_matches" && !scope.unnesting ? "regexp_like" : name;
     return (
-      (declared || isNamed ? undefined : libraryCall(spelled, args, dialect)) ??
+      (declared || isNamed
+        ? undefined
+        : (volatileCall(name, args, dialect) ?? libraryCall(spelled, args, dialect))) ??
       foreignCall(name, args, catalog, dialect)
     );
   }
   const inner = aggregateArgumentScope(scope);
-  // Its order is one more thing that its result may depend on.
-  const keys = (node.agg_order ?? []).flatMap((key) => ("SortBy" in key ? [key.SortBy] : []));
-  const order = keys.map(({ sortby_dir }) => (sortby_dir === "SORTBY_DESC" ? " DESC" : " ASC")).join("");
-  const args = [...bindAll(node.args, inner), ...keys.map((key) => bindExpr(key.node, inner))];
+  const order = bindOrder(node.agg_order, scope.context, (key) => bindExpr(key, inner));
+  const args = [...bindAll(node.args, inner), ...order.map(({ expr }) => expr)];
   const use = {
     fn: "unknown" as const,
-    args: [literal(canonicalName(name, dialect) + order, TEXT), ...args],
+    args: [literal(unknownAggregateName(name, order, dialect), TEXT), ...args],
     ...(node.agg_distinct && { distinct: true }),
     ...(node.agg_filter && { filter: bindCondition(node.agg_filter, inner) }),
   };
@@ -344,6 +356,8 @@ export function bindCall(node: FuncCall, scope: Scope): Expr {
   const path = context.source.names(node.funcname).map((part) => part.text.toLowerCase());
   const name = (path[0] === "pg_catalog" ? path.slice(1) : path).join(".");
   const shown = name.toUpperCase();
+  if (path.length > 1 && fieldsNamed(scope.fields, { text: path[path.length - 2] }, context).length > 0)
+    throw new UnsupportedError("a function that is called on a column with a dot");
   const aggregate =
     (context.conventions.mysqlText ? MYSQL_AGGREGATES.get(name) : undefined) ??
     AGGREGATES.get(name.replaceAll("_", ""));
@@ -391,7 +405,8 @@ export function bindCall(node: FuncCall, scope: Scope): Expr {
   try {
     return pinotFunction(name, context.dialect)?.(args, context.dialect, name) ?? bind(args, context, name);
   } catch (error) {
-    if (!(error instanceof UnsupportedError) || !WITH_OTHER_UNITS.test(name)) throw error;
+    // With a unit or in a form that the model lacks, it is an unknown function.
+    if (!(error instanceof UnsupportedError) || name === INTERVAL_MARKER) throw error;
     if (doubt && !hadDoubt) context.doubts.delete(doubt);
     return unknownCall(canonicalName(name, context.dialect), args);
   }

@@ -1,8 +1,9 @@
 /** Resolves column references. */
 import type { ColumnRef } from "libpg-query";
 import { UnsupportedError } from "../../../model/errors.js";
-import { literal, type Expr } from "../../../model/expr.js";
+import { literal, predicate, type Expr } from "../../../model/expr.js";
 import { DOUBLE } from "../../../model/types.js";
+import { call } from "../../../model/typing.js";
 import { parameter } from "../../../model/unknown-functions.js";
 import type { Name } from "../text/parser.js";
 import { bindField } from "./nested.js";
@@ -72,8 +73,29 @@ function findUnqualified(name: Name, scope: Scope): Field[] | undefined {
   return levels.find(([field]) => sameName(field.name, name, context.conventions)) ?? levels[0];
 }
 
+/** A table's row as one value. Only a column that is never NULL tells a row of NULLs from one that a join lacks. */
+function wholeRow({ alias, fields, table }: RangeVariable, { context: { dialect } }: Scope): Expr {
+  const marker = table?.columns.findIndex(({ notNull }) => notNull) ?? -1;
+  if (marker < 0) throw new UnsupportedError(`the whole row of ${alias.text} as a value`);
+  const row = call(
+    "row",
+    fields.map(({ expr }) => expr),
+    dialect,
+  );
+  const members = row.type.members?.map((member, index) => ({ ...member, name: fields[index].name.text }));
+  const type = { ...row.type, members };
+  const args = [predicate("is_not_null", fields[marker].expr), { ...row, type }, literal(null, type)];
+  return { kind: "call", fn: "case", args, type };
+}
+
 function notAColumn(name: Name, scope: Scope): Expr {
   const { context } = scope;
+  const relations = chain(scope).flatMap((level) => level.relations);
+  if (
+    context.conventions.postgresRules &&
+    matching(relations, ({ alias }) => alias, name, context.conventions).length > 0
+  )
+    return wholeRow(findRelation([name], scope), scope);
   if (name.quoted && context.conventions.mysqlText) return stringLiteral(name.text, context);
   if (!name.quoted && name.text.toLowerCase() === "user") return sessionLiteral("user", context);
   if (!name.quoted && name.text.toLowerCase() === "pi" && context.conventions.calciteShapes)
@@ -105,8 +127,10 @@ function structAt(reference: ColumnRef, path: readonly Name[], scope: Scope): Ex
 
 export function bindColumn(reference: ColumnRef, scope: Scope): Expr {
   const { context } = scope;
-  if (isStar(reference)) throw new UnsupportedError("* as a value");
   const path = context.source.names(reference.fields, reference.location);
+  if (isStar(reference) && path.length > 1 && context.conventions.postgresRules)
+    return wholeRow(findRelation(path.slice(0, -1), scope), scope);
+  if (isStar(reference)) throw new UnsupportedError("* as a value");
   const name = path[path.length - 1];
   const struct = path.length > 1 ? structAt(reference, path, scope) : undefined;
   if (struct) return bindField(struct, name.text, context.dialect);

@@ -1,6 +1,6 @@
 /** Binds one expression of the syntax tree. */
 import type { BooleanTest, CaseExpr, Node, NullTest } from "libpg-query";
-import { coerce } from "../../../model/casts.js";
+import { coerce, unmodelledConversion } from "../../../model/casts.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { allOf, anyOf, literal, type Expr } from "../../../model/expr.js";
 import { asGuess } from "../../../model/json-typing.js";
@@ -34,6 +34,20 @@ const CONSTRUCT_NAMES: Readonly<Record<string, string>> = {
   NamedArgExpr: "a named argument",
   RangeFunction: "a table function",
   RangeTableSample: "TABLESAMPLE",
+  RangeTableFunc: "XMLTABLE",
+  JsonTable: "JSON_TABLE",
+  JsonIsPredicate: "IS JSON",
+  JsonFuncExpr: "JSON_VALUE, JSON_QUERY or JSON_EXISTS",
+  JsonObjectConstructor: "JSON_OBJECT",
+  JsonArrayConstructor: "JSON_ARRAY",
+  JsonArrayQueryConstructor: "JSON_ARRAY",
+  JsonObjectAgg: "JSON_OBJECTAGG",
+  JsonArrayAgg: "JSON_ARRAYAGG",
+  JsonParseExpr: "the function JSON",
+  JsonScalarExpr: "JSON_SCALAR",
+  JsonSerializeExpr: "JSON_SERIALIZE",
+  XmlExpr: "an XML expression",
+  XmlSerialize: "XMLSERIALIZE",
 };
 
 export function unsupportedNode(node: Node): UnsupportedError {
@@ -80,6 +94,7 @@ export function asCondition(written: Expr, node: Node | undefined, scope: Scope)
     if (kinds.includes(expr.type.kind) || expr.type.guessed) return coerce(expr, BOOLEAN, dialect);
     if (dialect.booleanIsInteger && isNumeric(expr.type))
       return call("ne", [expr, literal(0, INTEGER)], dialect);
+    if (dialect.typing.convertsAnything) throw unmodelledConversion(expr.type, BOOLEAN);
     throw new InputError(`a condition must be BOOLEAN, not ${typeName(expr.type)}`, {}, "Add a comparison");
   });
 }

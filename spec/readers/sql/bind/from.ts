@@ -69,7 +69,7 @@ function tableFields(table: Table, plan: Plan): Field[] {
   return fieldsOf({ plan, names });
 }
 
-function hasSeveralAnswers(plan: Plan): boolean {
+export function hasSeveralAnswers(plan: Plan): boolean {
   return nodesOf(plan).some((node) => {
     if (node.kind === "sort") return hasLimit(node);
     if (node.kind === "aggregate" && node.calls.some((call) => call.fn === "any_value")) return true;

@@ -11,7 +11,6 @@ import {
   BIGINT,
   DATE,
   DOUBLE,
-  INTEGER,
   NULL_TYPE,
   TEXT,
   TIMESTAMP,
@@ -70,13 +69,6 @@ const wholeNumber = (fn: "sign" | "floor" | "ceil"): FunctionBinder => {
 
 const swapped = (fn: ScalarFunction): FunctionBinder =>
   only(2, (args, { dialect }) => call(fn, args.toReversed(), dialect));
-
-const volatile = (type: SqlType): FunctionBinder => {
-  return (args, { dialect }, name) => ({
-    ...call("volatile", [text(name.toUpperCase()), ...args], dialect),
-    type,
-  });
-};
 
 /** PostgreSQL's seconds keep their fraction. */
 function withFraction(field: string, whole: Expr, instant: Expr, dialect: Dialect): Expr {
@@ -233,11 +225,6 @@ const SPELLINGS: readonly (readonly [names: string, bind: FunctionBinder])[] = [
   ["curdate", taking(0, 0, (_, context) => sessionLiteral("current_date", context))],
   [INTERVAL_MARKER, interval],
   [SPECIAL_CAST_MARKER, specialCast],
-  ["rand|random", volatile(DOUBLE)],
-  ["rand_integer|stageid|workerid", volatile(INTEGER)],
-  ["nextval|reqid", volatile(BIGINT)],
-  ["uuid|uuid_v4|uuidv4|uuid_v7|uuidv7|gen_random_uuid", volatile(TEXT)],
-  ["clock_timestamp", volatile(TIMESTAMP)],
 ];
 
 /** By lower-case name. */

@@ -3,7 +3,7 @@ import type { A_Expr, Node } from "libpg-query";
 import { quantifiedOverArray } from "../../../model/array-functions.js";
 import type { Dialect } from "../../../model/dialect.js";
 import { integerQuotient, likeIgnoringCase } from "../../../model/derived-functions.js";
-import { InputError, UnsupportedError } from "../../../model/errors.js";
+import { InputError } from "../../../model/errors.js";
 import { allOf, anyOf, predicate, type Expr } from "../../../model/expr.js";
 import { libraryCall } from "../../../model/library-spellings.js";
 import { convertedTo } from "../../../model/operands.js";
@@ -15,12 +15,13 @@ import { BOOLEAN, isReal, REAL } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { unknownCall } from "../../../model/unknown-functions.js";
 import { failureOf } from "./constants.js";
-import { bindAll, bindExpr } from "./expression.js";
+import { bindAll, bindCondition, bindExpr } from "./expression.js";
 import { intervalSteps } from "./intervals.js";
 import { bindCast } from "./literals.js";
 import { bindMixedInterval, stepped } from "./mixed-intervals.js";
 import { bindMarkedPrefix, regrouped } from "./mysql-operators.js";
 import type { Scope } from "./scope.js";
+import { bindRowSubquery, quantifiedOperator } from "./subqueries.js";
 
 export const COMPARISON_OPERATORS: ReadonlyMap<string, ComparisonFunction> = new Map([
   ["=", "eq"],
@@ -174,8 +175,13 @@ function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
     const negated = call("negate", [operand], dialect);
     return operator === "-" ? negated : negated.args[0];
   }
-  const comparison = operator === "<=>" ? "is_not_distinct" : COMPARISON_OPERATORS.get(operator);
-  if (comparison) return compareRows(comparison, bindRow(lexpr, scope), bindRow(rexpr, scope), dialect);
+  const isNullSafe = operator === "<=>" || scope.context.source.tokenAt(node.location).mark === "nullSafe";
+  const comparison = isNullSafe ? "is_not_distinct" : COMPARISON_OPERATORS.get(operator);
+  if (comparison) {
+    const side = (own?: Node, other?: Node): Expr[] =>
+      (other && "RowExpr" in other && bindRowSubquery(own, scope)) || bindRow(own, scope);
+    return compareRows(comparison, side(lexpr, rexpr), side(rexpr, lexpr), dialect);
+  }
   if (operator.includes("~~")) return bindLike(node, operator, scope);
   const fn = operator === "^" && conventions.postgresRules ? "power" : ARITHMETIC.get(operator);
   const args = [bindExpr(lexpr, scope), bindExpr(rexpr, scope)];
@@ -206,7 +212,13 @@ export function bindOperator(written: A_Expr, scope: Scope): Expr {
     case "AEXPR_OP_ANY":
     case "AEXPR_OP_ALL": {
       const fn = COMPARISON_OPERATORS.get(operator);
-      if (fn === undefined) throw new UnsupportedError(`the operator ${operator} with ANY or ALL`);
+      if (fn === undefined) {
+        if (!rexpr || !("A_ArrayExpr" in rexpr)) throw quantifiedOperator(operator);
+        const tests = (rexpr.A_ArrayExpr.elements ?? []).map((element) =>
+          bindCondition({ A_Expr: { ...node, kind: "AEXPR_OP", rexpr: element } }, scope),
+        );
+        return kind === "AEXPR_OP_ANY" ? anyOf(tests) : allOf(tests);
+      }
       const left = bindExpr(lexpr, scope);
       const tests = bindElements(rexpr, scope)?.map((element) => call(fn, [left, element], dialect));
       if (!tests)

@@ -14,7 +14,7 @@ export function bindOrderedAggregate(node: FuncCall, name: string, scope: Scope)
   const { context } = scope;
   const build = orderedAggregateNamed(name, context.dialect);
   const { mark } = context.source.tokenAt(node.location);
-  if (!build || node.over || !node.args || mark === "ignoreNulls") return undefined;
+  if (!build || node.over || (!node.args && name !== "mode") || mark === "ignoreNulls") return undefined;
   const inner = aggregateArgumentScope(scope);
   const args = bindAll(node.args, inner);
   const order = bindOrder(node.agg_order, context, (key) => {
@@ -39,11 +39,17 @@ export function bindOrderedAggregate(node: FuncCall, name: string, scope: Scope)
 export function bindOrderedWindowCall(node: FuncCall, name: string, scope: Scope): Expr | undefined {
   const { dialect, conventions } = scope.context;
   const build = orderedAggregateNamed(name, dialect);
-  if (!build || /^(first|last)$/.test(name) || !conventions.postgresRules || node.agg_distinct || !node.args)
+  if (
+    !build ||
+    /^(first|last|mode)$/.test(name) ||
+    !conventions.postgresRules ||
+    node.agg_distinct ||
+    !node.args
+  )
     return undefined;
   let ordered: OrderedAggregate | undefined;
   const collected = bindWindowCall("collect", node, scope, (args, { orderBy }) => {
-    ordered = build(args, /^(arg_m..|m.._by|quantile_.*)$/.test(name) ? [] : orderBy, dialect);
+    ordered = build(args, /^(arg_m..|m.._by|quantile_.*|median)$/.test(name) ? [] : orderBy, dialect);
     if (!ordered) throw new UnsupportedError(`this form of ${name.toUpperCase()} over a window`);
     return [ordered.entry];
   });

@@ -1,5 +1,6 @@
 /** Binds ORDER BY, LIMIT, OFFSET and FETCH. */
 import type { Node, SelectStmt } from "libpg-query";
+import { asCount, type Count } from "../../../model/computed-limit.js";
 import { DIALECTS } from "../../../model/dialect.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import type { Expr } from "../../../model/expr.js";
@@ -11,8 +12,8 @@ import { errorAt, fieldsNamed, type Field, type Scope } from "./scope.js";
 import { bareName } from "./select-list.js";
 
 export interface Limit {
-  readonly offset?: number;
-  readonly fetch?: number;
+  readonly offset?: Count;
+  readonly fetch?: Count;
 }
 
 /** A key of ORDER BY or DISTINCT ON: a position in the select list, one of its names, or an expression. */
@@ -50,15 +51,22 @@ export function bindOutputKey(node: Node | undefined, items: readonly Field[], s
   }
 }
 
-function bindCount(node: Node | undefined, outer: Scope): number | undefined {
+function bindCount(node: Node | undefined, outer: Scope): Count | undefined {
   if (node === undefined) return undefined;
   // A count may have more digits than any value.
   const digits = "A_Const" in node ? node.A_Const.fval?.fval : undefined;
   if (digits !== undefined && /^\d+$/.test(digits)) return Math.min(Number(digits), Number.MAX_SAFE_INTEGER);
   const scope = { ...outer, aggregates: undefined, windows: undefined, clause: "LIMIT or OFFSET" };
   return scope.context.source.at(locationOf(node), () => {
-    const count = constantNumber(bindExpr(node, scope));
-    if (count === undefined) throw new UnsupportedError("a LIMIT or OFFSET that is not a constant");
+    const expr = bindExpr(node, scope);
+    const count = constantNumber(expr);
+    if (count === undefined) {
+      const computed = asCount(expr, scope.context.dialect);
+      if (computed) return computed;
+      throw new UnsupportedError(
+        "a LIMIT or OFFSET that is not a constant, nor a sum or product of parameters",
+      );
+    }
     if (count === null) return undefined;
     if (count > 0 && !Number.isInteger(count) && !scope.context.conventions.mysqlText)
       throw new UnsupportedError("a LIMIT or OFFSET with a fraction");
@@ -71,5 +79,5 @@ function bindCount(node: Node | undefined, outer: Scope): number | undefined {
 export function bindLimit(select: SelectStmt, scope: Scope): Limit {
   const offset = bindCount(select.limitOffset, scope);
   const fetch = bindCount(select.limitCount, scope);
-  return { ...(offset !== undefined && offset > 0 && { offset }), ...(fetch !== undefined && { fetch }) };
+  return { ...(offset !== undefined && offset !== 0 && { offset }), ...(fetch !== undefined && { fetch }) };
 }

@@ -26,8 +26,10 @@ function bindWith({ ctes: nodes = [], recursive }: WithClause, outer: Scope): Sc
   const definitions = nodes.flatMap((node) => ("CommonTableExpr" in node ? [node.CommonTableExpr] : []));
   const names = definitions.map(({ ctename, location }) => source.name(ctename, location));
   let ctes = outer.ctes;
-  definitions.forEach(({ ctequery, aliascolnames, ctematerialized }, index) => {
+  definitions.forEach(({ ctequery, aliascolnames, ctematerialized, search_clause, cycle_clause }, index) => {
     const name = names[index];
+    if (search_clause || cycle_clause)
+      throw new UnsupportedError(`a ${cycle_clause ? "CYCLE" : "SEARCH"} clause`, source.position(name));
     if (names.slice(0, index).some((other) => sameName(other, name, context.conventions))) {
       throw errorAt(context, name, `the CTE ${name.text} is defined twice`);
     }
@@ -80,7 +82,7 @@ function bindValues(lists: readonly Node[], outer: Scope): BoundQuery {
   const rows = written.map((row) => row.map((value, index) => widen(value, types[index], dialect)));
   const columns = types.map((type, index) => newColumn(`EXPR$${index}`, type));
   const names = columns.map(({ name }, index) => ({
-    text: conventions.postgresRules ? `column${index + 1}` : name,
+    text: conventions.postgresRules ? `column${index + 1}` : conventions.mysqlText ? `column_${index}` : name,
   }));
 
   const constants = rows.map((row) =>

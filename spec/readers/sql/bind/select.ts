@@ -1,5 +1,7 @@
 /** Binds one SELECT, in the order in which its clauses take effect. */
 import type { SelectStmt, WindowDef } from "libpg-query";
+import { limited } from "../../../model/computed-limit.js";
+import type { Dialect } from "../../../model/dialect.js";
 import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { argsOf, literal, type Expr } from "../../../model/expr.js";
 import {
@@ -11,7 +13,7 @@ import {
   type Project,
 } from "../../../model/plan.js";
 import { isVolatile } from "../../../model/select-block.js";
-import { columnsOf, transformUp } from "../../../model/traverse.js";
+import { columnsOf, nodesOf, transformUp } from "../../../model/traverse.js";
 import { BIGINT } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { QUALIFY_MARKER } from "../text/clause-syntax.js";
@@ -111,7 +113,10 @@ function bindOutput(select: SelectStmt, items: readonly SelectItem[], scope: Sel
   }
   if (!withTies) return { items, order, limit, distinct, qualifiers };
   const { fetch = 0, ...skipped } = limit;
-  const most = fetch === 0 ? 0 : fetch + (skipped.offset ?? 0);
+  const { offset = 0 } = skipped;
+  if (typeof fetch !== "number" || typeof offset !== "number")
+    throw new UnsupportedError("WITH TIES after a parameter");
+  const most = fetch === 0 ? 0 : fetch + offset;
   return { items, order, limit: skipped, distinct, qualifiers: [rankAtMost(most, "rank", [], order, scope)] };
 }
 
@@ -168,8 +173,9 @@ function project(
   select: SelectStmt,
   keepsOrder: boolean,
   isBare: boolean,
-  derivesKeys: boolean,
+  dialect: Dialect,
 ): Plan {
+  const derivesKeys = !dialect.conventions.postgresRules;
   const { items, limit, distinct } = output;
   const projection = new Projection(input);
   for (const item of items) projection.add(item.expr, item.label);
@@ -185,8 +191,8 @@ function project(
     throw new InputError("with SELECT DISTINCT, every ORDER BY expression must be in the select list");
   }
   // Where rows keep no order, ORDER BY matters only to a limit.
-  const limited = limit.offset !== undefined || limit.fetch !== undefined;
-  const order = keepsOrder || limited ? output.order : [];
+  const isLimited = limit.offset !== undefined || limit.fetch !== undefined;
+  const order = keepsOrder || isLimited ? output.order : [];
   const keys = sortKeys(order, (expr) => projection.require(expr, `EXPR$${projection.items.length}`).id);
   let plan = simplified(
     projection.build(),
@@ -194,7 +200,10 @@ function project(
     isBare,
   );
   if (distinct) plan = { kind: "aggregate", input: plan, keys: outputIds(plan), calls: [] };
-  if (limited || keys.length > 0) plan = { kind: "sort", input: plan, keys, ...limit };
+  const isComputed = Object.values(limit).some((count) => typeof count === "object");
+  if (isComputed && keys.length === 0 && nodesOf(input).some(({ kind }) => kind === "sort"))
+    throw new UnsupportedError("a LIMIT or OFFSET with a parameter and no ORDER BY, over a sorted subquery");
+  if (isLimited || keys.length > 0) plan = limited(plan, keys, limit, dialect);
   return firstColumns(plan, items.length);
 }
 
@@ -226,7 +235,9 @@ export function bindClauses(select: SelectStmt, rows: Rows, outer: Scope, keepsO
 
   let plan = unnestSelected(filterOf(rows.plan, where), { keys: groupBy.keys }, scope);
   let regroup = (expr: Expr): Expr => expr;
-  const grouped = spelled.groupClause !== undefined || having !== undefined || scope.aggregates.length > 0;
+  // In MySQL, HAVING alone makes no group.
+  const totals = having !== undefined && !outer.context.conventions.mysqlText;
+  const grouped = spelled.groupClause !== undefined || totals || scope.aggregates.length > 0;
   if (grouped) {
     const selected = [...items, ...output.order].map((item) => item.expr);
     const above = [
@@ -236,8 +247,8 @@ export function bindClauses(select: SelectStmt, rows: Rows, outer: Scope, keepsO
       ...scope.windows.flatMap(operandsOf),
     ];
     ({ plan, regroup } = aggregate(plan, groupBy, items, above, scope));
-    plan = filterOf(plan, having && regroup(having));
   }
+  plan = filterOf(plan, having && regroup(having));
   plan = output.qualifiers
     .map(regroup)
     .reduce(filterOf, addWindows(plan, scope.windows, regroup, scope.context.dialect));
@@ -248,7 +259,7 @@ export function bindClauses(select: SelectStmt, rows: Rows, outer: Scope, keepsO
   // PostgreSQL sorts a subquery even without a limit, and a query above it may lean on that.
   const sorts = keepsOrder || outer.context.conventions.postgresRules;
   return {
-    plan: project(plan, final, select, sorts, isBare, !outer.context.conventions.postgresRules),
+    plan: project(plan, final, select, sorts, isBare, outer.context.dialect),
     names: items.map((item) => item.name),
   };
 }

@@ -1,5 +1,5 @@
 /** Compares and measures bound expressions, which may share subtrees. */
-import { InputError } from "../../../model/errors.js";
+import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { argsOf, exprKey, type Expr } from "../../../model/expr.js";
 import { MAX_SQL_COLUMNS, MAX_SQL_DEPTH, MAX_STATEMENT_NODES } from "../../../model/limits.js";
 import type { Plan } from "../../../model/plan.js";
@@ -59,8 +59,8 @@ export function planSize(plan: Plan): number {
 
 export function checkSize(size: number): void {
   if (size > MAX_STATEMENT_NODES) {
-    throw new InputError(
-      `the statement has more than ${MAX_STATEMENT_NODES} operators and expressions once written out`,
+    throw new UnsupportedError(
+      `a statement of more than ${MAX_STATEMENT_NODES} operators and expressions, once its CTEs, views and steps of recursion are written out`,
     );
   }
 }
@@ -71,7 +71,7 @@ export function checkWidth(count: number): void {
 
 export function checkDepth(depth: number): void {
   if (depth > MAX_SQL_DEPTH)
-    throw new InputError(`the statement nests more than ${MAX_SQL_DEPTH} operators deep`);
+    throw new UnsupportedError(`a statement that nests more than ${MAX_SQL_DEPTH} operators deep`);
 }
 
 /** Binds something one level further from the root. */

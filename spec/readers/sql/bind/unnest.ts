@@ -3,15 +3,18 @@ import type { FuncCall, RangeFunction } from "libpg-query";
 import { cast } from "../../../model/casts.js";
 import { UnsupportedError } from "../../../model/errors.js";
 import { ref, type Expr } from "../../../model/expr.js";
-import type { Column, Plan } from "../../../model/plan.js";
+import { outputOf, type Column, type Plan } from "../../../model/plan.js";
 import { columnsOf } from "../../../model/traverse.js";
 import { BIGINT, typeName } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { doubtsAboutUnnest, newPosition, unnestedColumns, withPositions } from "../../../model/unnest.js";
+import { QUERY_MARKER } from "../text/calcite-syntax.js";
 import { bindAll } from "./expression.js";
 import { aliased, fieldsOf } from "./from.js";
 import { Projection } from "./projection.js";
+import { bindQuery } from "./query.js";
 import type { Rows, Scope } from "./scope.js";
+import { markerOf } from "./shorthands.js";
 
 /** The arrays that a select list unnests, side by side. */
 export interface Unnesting {
@@ -54,14 +57,21 @@ export function bindUnnestItem(
   const [first] = functions.length === 1 && "List" in functions[0] ? (functions[0].List.items ?? []) : [];
   if (!first || !("FuncCall" in first) || source.lastName(first.FuncCall.funcname) !== "unnest")
     return undefined;
-  const arrays = bindAll(first.FuncCall.args, { ...scope, aggregates: undefined, windows: undefined });
+  const { args = [] } = first.FuncCall;
+  const query =
+    markerOf(args[0]) === QUERY_MARKER && "SubLink" in args[1]
+      ? bindQuery(args[1].SubLink.subselect, scope).plan
+      : undefined;
+  const arrays = query
+    ? outputOf(query).map(ref)
+    : bindAll(args, { ...scope, aggregates: undefined, windows: undefined });
   if (arrays.length === 0) throw new UnsupportedError("UNNEST of nothing");
   for (const doubt of doubtsAboutUnnest(arrays, ordinality === true, dialect)) context.doubts.add(doubt);
   const position = newPosition();
   const columns = arrays.flatMap((array) => unnestedColumns(array, position, dialect));
   const unnamed = alias && columns.length === 1 ? source.name(alias.aliasname) : { text: "unnest" };
   const names = columns.map(({ name }) => (name === undefined ? unnamed : { text: name }));
-  const projection = new Projection(withPositions(undefined, arrays, position, dialect));
+  const projection = new Projection(withPositions(query, arrays, position, dialect));
   columns.forEach(({ expr }, index) => projection.add(expr, names[index].text));
   if (ordinality) {
     projection.add(

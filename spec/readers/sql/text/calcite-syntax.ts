@@ -4,6 +4,9 @@ import { positionAt, UnsupportedError } from "../../../model/errors.js";
 import { MAX_TYPE_DEPTH } from "../../../model/nested-types.js";
 import { groupOf, is, isParenthesised, raw, spelling, splitAt, type Item } from "./tokens.js";
 
+/** The first argument of an UNNEST whose second is a query, of which it takes every row. */
+export const QUERY_MARKER = "@query";
+
 const COMPARISONS = ["=", "<>", "!=", "<", "<=", ">", ">="];
 const UNIT = /^(year|month|day|hour|minute|second)s?$/;
 
@@ -102,6 +105,8 @@ function rewritten(previous: Item | undefined, item: Item, next: Item | undefine
     return [groupOf([raw(next.text, next)], item)];
   if (!isParenthesised(next)) return undefined;
   if (is(item, "cast")) return nestedCast(item, next.items);
+  if (is(item, "unnest") && is(next.items[0], "select", "with", "values"))
+    return [item, groupOf([raw(`"${QUERY_MARKER}"`, item), raw(",", item), next], item)];
   if (is(item, "row")) return namedRow(item, next.items);
   return is(item, "some") && !is(previous, ...COMPARISONS) ? [raw("bool_or", item), next] : undefined;
 }
@@ -109,9 +114,8 @@ function rewritten(previous: Item | undefined, item: Item, next: Item | undefine
 function refusalOf(item: Item, next: Item | undefined): string | undefined {
   if (!isParenthesised(next)) return undefined;
   if (next.items.some((each) => is(each, "->"))) return "a lambda expression";
-  if (is(item, "row") && splitAt(next.items, ",").some(([first]) => is(first, "*"))) return "* as a value";
-  return is(item, "unnest") && is(next.items[0], "select", "with", "values")
-    ? "UNNEST of a query"
+  return is(item, "row") && splitAt(next.items, ",").some(([first]) => is(first, "*"))
+    ? "* as a value"
     : undefined;
 }
 
@@ -121,7 +125,9 @@ function qualifiedDifference(
   item: Item,
   next: Item | undefined,
 ): string | undefined {
-  const isCall = previous?.kind === "word" && !is(previous, "select");
+  const isCall =
+    previous?.kind === "word" &&
+    !is(previous, "select", "where", "on", "and", "or", "by", "when", "then", "else");
   const isDifference = isParenthesised(item) && !isCall && item.items.some((each) => is(each, "-"));
   return isDifference && UNIT.test(spelling(next)) ? "a difference of times in a stated unit" : undefined;
 }

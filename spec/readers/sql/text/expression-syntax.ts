@@ -7,7 +7,7 @@ export const INTERVAL_MARKER = "@interval";
 /** The first key of a WITHIN GROUP that was written WITHIN DISTINCT. */
 export const WITHIN_DISTINCT_MARKER = "@distinct";
 
-const UNIT = /^(year|quarter|month|week|day|hour|minute|second|millisecond)s?$/;
+const UNIT = /^(year|quarter|month|week|day|hour|minute|second|millisecond|microsecond)s?$/;
 const JDBC_LITERALS: ReadonlyMap<string, string> = new Map([
   ["ts", "timestamp"],
   ["d", "date"],
@@ -126,6 +126,18 @@ const unitArgument: Rewrite = (items, index, out) => {
 const characterSet: Rewrite = (items, index) =>
   is(items[index + 1], "set") && index + 2 < items.length ? 3 : 0;
 
+/** `SELECT FROM` has rows but no columns, which is all that EXISTS asks for. */
+const existsWithoutColumns: Rewrite = (items, index, out) => {
+  const query = items[index + 1];
+  if (!isParenthesised(query) || !is(query.items[0], "select") || !is(query.items[1], "from")) return 0;
+  out.push(items[index], { ...query, items: query.items.toSpliced(1, 0, raw("1", query)) });
+  return 2;
+};
+
+/** Calcite's `TIMESTAMP WITH LOCAL TIME ZONE` is PostgreSQL's WITH TIME ZONE. */
+const localZone: Rewrite = (items, index) =>
+  is(items[index - 1], "with") && is(items[index + 1], "time") ? 1 : 0;
+
 const doubleEquals: Rewrite = (items, index, out) => (out.push(raw("=", items[index])), 1);
 
 /** DuckDB's `//` and `**`. */
@@ -156,18 +168,26 @@ const REWRITES: ReadonlyMap<string, Rewrite> = new Map([
   ["timestampdiff", unitArgument],
   ["timestampadd", unitArgument],
   ["character", characterSet],
+  ["exists", existsWithoutColumns],
+  ["local", localZone],
   ["==", doubleEquals],
   ["/", doubledOperator],
   ["*", doubledOperator],
 ]);
 
-export function rewriteExpressions(items: readonly Item[]): Item[] {
+export function applyRewrites(
+  items: readonly Item[],
+  rewriteOf: (item: Item) => Rewrite | undefined,
+): Item[] {
   const out: Item[] = [];
   for (let index = 0; index < items.length;) {
-    const rewrite = REWRITES.get(spelling(items[index])) ?? nullTreatment;
-    const consumed = is(items[index - 1], ".") ? 0 : rewrite(items, index, out);
+    const consumed = is(items[index - 1], ".") ? 0 : (rewriteOf(items[index])?.(items, index, out) ?? 0);
     if (consumed === 0) out.push(items[index]);
     index += Math.max(consumed, 1);
   }
   return out;
+}
+
+export function rewriteExpressions(items: readonly Item[]): Item[] {
+  return applyRewrites(items, (item) => REWRITES.get(spelling(item)) ?? nullTreatment);
 }

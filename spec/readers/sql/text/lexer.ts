@@ -4,12 +4,18 @@ import { is, type Token } from "./tokens.js";
 
 export interface LexerOptions {
   readonly mysqlText: boolean;
+  readonly mysqlComments?: boolean;
   /** Skips what dumps hold beside SQL: psql's backslash commands and the rows after COPY. */
   readonly script?: boolean;
 }
 
 // A terminal's colour codes count as space.
 const SPACE = /[\s\u200b]+|--[^\r\n]*|\p{Cc}\[[\d;]*m/uy;
+/** To MySQL, `a--1` is a subtraction. Its client takes the dashes for a comment where they open a line. */
+const MINUS_MINUS = /(?<=\S[ \t]{0,80})-(?=-\S)/y;
+/** MySQL runs the text of such a comment, unless it asks for a later version. */
+const EXECUTABLE_COMMENT = /\/\*!(?:[0-8]\d{4}|9[0-6]\d{3}|(?!\d{5}))(?!\d)/y;
+const COMMENT_END = /\*\//y;
 const REST_OF_LINE = /[^\r\n]*/y;
 const WORD = /[\p{L}_$][\p{L}\p{N}\p{M}_$]*/uy;
 const NUMBER = /(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?/iy;
@@ -17,7 +23,7 @@ const DOLLAR_QUOTE = /\$(?:[a-z_]\w*)?\$/iy;
 const STRING_PREFIX = /(?:e|n|_utf8(?:mb[34])?|_utf-8|_latin1)(?=')/iy;
 // Operators are listed, so that `a!=-1` is not read as the operator `!=-`.
 const SYMBOL =
-  /<=>|<->|<[#+]>|<<?%|%>>?|\^@|-\|-|#>>?|@@|\?[|&](?!\|)|<>|<=|>=|!=|==|::|\|\||->>?|=>|<<|>>|&&|@>|<@|!?~~?\*?|[^]/uy;
+  /<=>|<->|#-(?= )|@\?|\|\|?\/(?![*/])|<[#+]>|<<?%|%>>?|\^@|-\|-|#>>?|@@|\?[|&](?!\|)|<>|<=|>=|!=|==|::|\|\||->>?|=>|<<|>>|&&|@>|<@|!?~~?\*?|[^]/uy;
 const ESCAPE = /\\(?:x[\da-f]{1,2}|u[\da-f]{4}|[0-7]{1,3}|[^])/iy;
 const CONTROLS: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", b: "\b" };
 
@@ -36,6 +42,7 @@ class Lexer {
   readonly tokens: Token[] = [];
   private offset = 0;
   private statementStart = 0;
+  private inExecutableComment = false;
 
   constructor(
     private readonly text: string,
@@ -58,6 +65,7 @@ class Lexer {
   private step(): void {
     const { mysqlText, script } = this.options;
     const first = this.text[this.offset];
+    if (this.options.mysqlComments && this.mysqlCommentSign()) return;
     if (this.match(SPACE) !== undefined) return;
     if (this.text.startsWith("/*", this.offset)) return this.blockComment();
     if ((first === "#" && mysqlText) || (first === "\\" && script)) {
@@ -67,6 +75,16 @@ class Lexer {
     const token = this.token();
     this.tokens.push(token);
     if (script && is(token, ";")) this.endStatement();
+  }
+
+  /** Reads a sign that would open or close a comment elsewhere, if one stands here. */
+  private mysqlCommentSign(): boolean {
+    const offset = this.offset;
+    if (this.text[offset] === "-" && this.match(MINUS_MINUS))
+      this.tokens.push({ kind: "symbol", text: "-", offset });
+    else if (this.match(this.inExecutableComment ? COMMENT_END : EXECUTABLE_COMMENT))
+      this.inExecutableComment = !this.inExecutableComment;
+    return this.offset > offset;
   }
 
   private token(): Token {

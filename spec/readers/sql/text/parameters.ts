@@ -1,8 +1,12 @@
 /** Makes a name of each parameter. Each `?` is numbered from 0, as in Calcite's plans. */
-import { is, type Item } from "./tokens.js";
+import { is, spelling, type Item } from "./tokens.js";
 
 const touches = (item: Item | undefined, next: Item | undefined): boolean =>
   item !== undefined && next?.offset === item.offset + item.text.length;
+
+/** Before a text or another parameter, `?` is PostgreSQL's operator on JSON. */
+const isOperator = (next: Item | undefined): boolean =>
+  next?.kind === "string" || /^(\$\d+|\()$/.test(spelling(next));
 
 export function nameParameters(statement: readonly Item[]): Item[] {
   let count = 0;
@@ -18,8 +22,7 @@ export function nameParameters(statement: readonly Item[]): Item[] {
       const named = (text: string): Item[] => [{ kind: "name", text, offset: item.offset, backticked: true }];
       if (startsNamed(index - 1)) return [];
       if (startsNamed(index)) return named(`:${items[index + 1].text}`);
-      // Before a text, it is PostgreSQL's operator on JSON.
-      return is(item, "?") && items[index + 1]?.kind !== "string" ? named(`?${count++}`) : [item];
+      return is(item, "?") && !isOperator(items[index + 1]) ? named(`?${count++}`) : [item];
     });
   };
   return visit(statement, false);

@@ -86,7 +86,8 @@ export class Source {
 
   private syntaxError(message: string, location: number | undefined): LocatedError {
     const position = this.position(location);
-    if (/stack|memory/i.test(message)) return new InputError("the statement nests too deeply", position);
+    if (/stack|memory/i.test(message))
+      return new UnsupportedError("a statement that nests this deep", position);
     if (/not (yet )?(implemented|supported)/.test(message)) return new UnsupportedError(message, position);
     if (!message.startsWith("syntax error at or near")) return new InputError(message, position);
     const { kind, text, offset } = this.tokens[this.indexAt(location)];

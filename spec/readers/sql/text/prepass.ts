@@ -4,11 +4,14 @@ import { unbracketTables } from "./bracketed-tables.js";
 import { rewriteCalciteForms } from "./calcite-syntax.js";
 import { nestOuterClauses, rewriteClauses } from "./clause-syntax.js";
 import { rewriteCollections } from "./collection-syntax.js";
+import { bracketComparisons } from "./comparison-chains.js";
+import { rewriteDuckdbForms } from "./duckdb-syntax.js";
 import { rewriteExpressions } from "./expression-syntax.js";
 import { rewriteJoins } from "./join-syntax.js";
 import { rewriteJsonArrows } from "./json-syntax.js";
 import { rewriteLists } from "./list-syntax.js";
 import { rewriteMysqlOperators } from "./mysql-operators.js";
+import { rewriteMysqlForms } from "./mysql-syntax.js";
 import { nameParameters } from "./parameters.js";
 import { rewritePivots } from "./pivot-syntax.js";
 import { refuseUnreadable } from "./refusals.js";
@@ -50,17 +53,31 @@ function isForcedName(items: readonly Item[], index: number, inCast: boolean): b
   return is(item, "all") && namesTable;
 }
 
+/** Rewrites the forms that only this dialect has. `owner` is the item before the bracket that holds the items. */
+function inOwnSyntax(
+  items: readonly Item[],
+  owner: Item | undefined,
+  text: string,
+  { postgresRules, mysqlText, pinotFunctions }: Conventions,
+): readonly Item[] {
+  if (postgresRules) return rewriteDuckdbForms(items, owner);
+  if (mysqlText)
+    return rewriteMysqlOperators(
+      bracketComparisons(rewriteJsonArrows(rewriteMysqlForms(items), text), true),
+      text,
+    );
+  return bracketComparisons(
+    pinotFunctions ? items : rewriteCollections(rewriteCalciteForms(items, text), text),
+    false,
+  );
+}
+
 export function prepass(statement: readonly Item[], text: string, conventions: Conventions): PreparedToken[] {
   const tokens: PreparedToken[] = [];
-  const visit = (original: readonly Item[], inCast: boolean): void => {
-    const spelled = conventions.mysqlText
-      ? rewriteMysqlOperators(rewriteJsonArrows(original, text), text)
-      : original;
-    const collected =
-      conventions.calciteShapes && !conventions.pinotFunctions
-        ? rewriteCollections(rewriteCalciteForms(spelled, text), text)
-        : spelled;
-    refuseUnreadable(collected, text);
+  const visit = (original: readonly Item[], owner?: Item): void => {
+    const inCast = is(owner, "cast");
+    const collected = inOwnSyntax(original, owner, text, conventions);
+    refuseUnreadable(collected, owner, text, conventions);
     const listed = rewritePivots(unbracketTables(rewriteLists(collected)), text, conventions);
     const nested = conventions.postgresRules ? listed : nestOuterClauses(listed);
     const items = rewriteExpressions(rewriteJoins(rewriteClauses(nested)));
@@ -71,10 +88,10 @@ export function prepass(statement: readonly Item[], text: string, conventions: C
         return;
       }
       tokens.push({ kind: "symbol", text: item.text, offset: item.offset });
-      visit(item.items, is(items[index - 1], "cast"));
+      visit(item.items, items[index - 1]);
       tokens.push({ kind: "symbol", text: CLOSERS[item.text], offset: item.closeOffset });
     });
   };
-  visit(nameParameters(statement), false);
+  visit(nameParameters(statement));
   return tokens;
 }

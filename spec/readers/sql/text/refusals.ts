@@ -1,6 +1,8 @@
 /** Syntax that PostgreSQL's grammar would misread, or would reject without naming it. */
+import type { Conventions } from "../../../model/dialect.js";
 import { InputError, positionAt, UnsupportedError } from "../../../model/errors.js";
 import { is, isParenthesised, spelling, type Item } from "./tokens.js";
+import { formAt, phraseAt } from "./unsupported-forms.js";
 
 const JOIN_WORDS = ["join", "left", "right", "inner", "full"];
 const MAY_TOUCH_A_NUMBER = ["and", "or", "then", "else", "end", "when", "from", "as", "union"];
@@ -26,9 +28,9 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
     }
     case "replace":
     case "rename":
-      return is(previous, "*") &&
-        is(items[index - 2], "select", "distinct", ",", ".") &&
-        isParenthesised(next)
+      return isParenthesised(next) &&
+        ((is(previous, "*") && is(items[index - 2], "select", "distinct", ",", ".")) ||
+          is(items[index - 2], "exclude"))
         ? `* ${word.toUpperCase()}`
         : undefined;
     case "by":
@@ -62,7 +64,6 @@ function unsupportedAt(items: readonly Item[], index: number): string | undefine
 }
 
 function mistakeAt(item: Item, next: Item | undefined): string | undefined {
-  if (is(item, "select") && is(next, "from")) return "SELECT needs at least one column";
   if (item.kind === "name" && item.text === "") return "a quoted name is empty";
   if (item.kind === "name" && /^`\w*\n/.test(item.text)) return "a Markdown fence; remove it";
   if (item.kind === "symbol" && /[‘’“”]/.test(item.text)) {
@@ -80,9 +81,15 @@ function mistakeAt(item: Item, next: Item | undefined): string | undefined {
     : undefined;
 }
 
-export function refuseUnreadable(items: readonly Item[], text: string): void {
+export function refuseUnreadable(
+  items: readonly Item[],
+  owner: Item | undefined,
+  text: string,
+  conventions: Conventions,
+): void {
   items.forEach((item, index) => {
-    const construct = unsupportedAt(items, index);
+    const construct =
+      unsupportedAt(items, index) ?? phraseAt(items, index) ?? formAt(items, index, owner, conventions);
     if (construct) throw new UnsupportedError(construct, positionAt(text, item.offset));
     const mistake = mistakeAt(item, items[index + 1]);
     if (mistake) throw new InputError(`syntax error: ${mistake}`, positionAt(text, item.offset));

@@ -1,5 +1,5 @@
 /** Tokens, and the tree that their brackets make. */
-import { InputError, positionAt } from "../../../model/errors.js";
+import { InputError, positionAt, UnsupportedError } from "../../../model/errors.js";
 import { MAX_SQL_NESTING } from "../../../model/limits.js";
 
 export interface Comment {
@@ -19,7 +19,15 @@ export interface Token {
   readonly hint?: Comment;
   /** Syntax that the pre-pass removed, for the binder to find on the token. */
   readonly mark?:
-    "ignoreNulls" | "unique" | "integerDivision" | "map" | "multiset" | "complement" | "not" | "binary";
+    | "ignoreNulls"
+    | "unique"
+    | "integerDivision"
+    | "map"
+    | "multiset"
+    | "complement"
+    | "not"
+    | "binary"
+    | "nullSafe";
 }
 
 export interface Group {
@@ -69,7 +77,7 @@ export function splitAt<T extends Item>(items: readonly T[], separator: string):
 /** Whether these items are a query, perhaps in further parentheses. */
 export function startsQuery(items: readonly Item[]): boolean {
   const [first, second] = items;
-  if (!isParenthesised(first)) return is(first, "select", "with", "values", "table");
+  if (!isParenthesised(first)) return is(first, "select", "with", "values", "table", "from");
   const continues = is(second, "union", "intersect", "except", "minus", "order", "limit", "offset", "fetch");
   return (second === undefined || continues) && startsQuery(first.items);
 }
@@ -80,8 +88,8 @@ export function nestBrackets(tokens: readonly Token[], text: string): Item[] {
   for (const token of tokens) {
     if (token.kind === "symbol" && token.text in CLOSERS) {
       if (open.push({ token, siblings: items }) > MAX_SQL_NESTING) {
-        throw new InputError(
-          `brackets nest more than ${MAX_SQL_NESTING} deep`,
+        throw new UnsupportedError(
+          `brackets that nest more than ${MAX_SQL_NESTING} deep`,
           positionAt(text, token.offset),
         );
       }

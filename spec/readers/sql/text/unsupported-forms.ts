@@ -1,0 +1,91 @@
+/** Names the forms of other engines that relcheck does not run, and that would pass for mistakes or be misread. */
+import type { Conventions } from "../../../model/dialect.js";
+import { is, isParenthesised, spelling, type Item } from "./tokens.js";
+
+/** Phrases that mean one thing wherever they follow a value or a table. `'` stands for a text. */
+const PHRASES: readonly (readonly [pattern: RegExp, name?: string])[] = [
+  [
+    /^(sounds like|member of|using sample|for system_time|on overflow|(dis)?allow partial|null aware anti)(?= )/,
+  ],
+  [/^(glob|match_(any|all|phrase\w*|regexp))(?= ')/],
+  [/^(immediately )?(precedes|succeeds)(?= (period )?\()/],
+  [/^(extend|option)(?= \()/],
+  [/^against \(/, "MATCH … AGAINST"],
+  [/^from (first|last) over /, "FROM FIRST or FROM LAST"],
+  [/^as (array|struct|map) </, "a CAST to a nested type in angle brackets"],
+];
+const LONGEST_PHRASE = 4;
+const OPENS_VALUE = [
+  "select",
+  "distinct",
+  "from",
+  "join",
+  "with",
+  "where",
+  "on",
+  "by",
+  "and",
+  "or",
+  "not",
+  "as",
+];
+
+export function phraseAt(items: readonly Item[], index: number): string | undefined {
+  const previous = items[index - 1];
+  if (items[index].kind !== "word" || !previous || previous.kind === "symbol" || is(previous, ...OPENS_VALUE))
+    return undefined;
+  const words = items
+    .slice(index, index + LONGEST_PHRASE)
+    .map((item) => `${item.kind === "string" ? "'" : spelling(item)} `)
+    .join("");
+  const [pattern, name] = PHRASES.find(([each]) => each.test(words)) ?? [];
+  return name ?? pattern?.exec(words)?.[0].toUpperCase();
+}
+
+/** What only the bracket around it, or the dialect, tells from a mistake. */
+export function formAt(
+  items: readonly Item[],
+  index: number,
+  owner: Item | undefined,
+  { postgresRules, mysqlText }: Conventions,
+): string | undefined {
+  const [previous, item, next] = [items[index - 1], items[index], items[index + 1]];
+  const opensItem = previous === undefined || is(previous, ",", "select", "by");
+  if (is(item, "using") && is(owner, "convert", "translate", "char"))
+    return `${owner?.text.toUpperCase()} … USING`;
+  if (is(item, "returning") && spelling(owner).startsWith("json"))
+    return `${owner?.text.toUpperCase()} … RETURNING`;
+  if (index === 0 && is(item, "insert", "update", "delete", "merge") && is(owner, "as") && next)
+    return "a statement that is not a query";
+  if (item.kind === "group" && is(item, "{") && is(item.items[0], "fn")) return "a JDBC function escape";
+  if (item.kind === "group" && is(item, "{") && item.items.some((each) => is(each, ":")))
+    return "a struct or a map in braces";
+  if (mysqlText)
+    return is(item, "@@")
+      ? "a system variable"
+      : is(item, "[") && opensItem
+        ? "an array in brackets"
+        : undefined;
+  if (!postgresRules) return undefined;
+  if (is(item, "select") && is(next, "from", "where") && !is(previous, "as")) return "a SELECT of no columns";
+  if (
+    item.kind === "number" &&
+    next?.offset === item.offset + item.text.length &&
+    /^(_\d+)+$/.test(spelling(next))
+  )
+    return "a number with underscores";
+  if (is(item, "#") && opensItem && next?.kind === "number") return "a column by its position";
+  if (is(item, "columns") && isParenthesised(next)) return "COLUMNS(…)";
+  if (
+    is(item, "rows") &&
+    is(next, "from") &&
+    isParenthesised(items[index + 2]) &&
+    is(previous, "from", ",", "join", "lateral")
+  )
+    return "ROWS FROM";
+  if (is(item, "for") && is(owner, "array") && is(items[index + 2], "in")) return "a list comprehension";
+  if (is(item, "lambda") && opensItem && is(items[index + 2], ":")) return "a lambda expression";
+  return is(item, "->") && /^(list|array)_\w+$/.test(spelling(owner)) && is(items[index - 2], ",")
+    ? "a lambda expression"
+    : undefined;
+}
