@@ -12,6 +12,8 @@ export const SESSION_COLLATION: Doubt = {
 /** These give a text without comparing any. */
 const BUILDING =
   /^(case|coalesce|concat.*|[lr]pad|upper|lower|substring|reverse|repeat|length|is_(not_)?null)$/;
+/** The constant texts among their arguments are names, units or options, or go to a function that may do anything. */
+const TAKES_WORDS = /^(unknown|volatile|doubts|(first_)?in_order|extract|date_trunc|timestamp_diff)$/;
 const EQUATING = /^(eq|ne|is_(not_)?distinct|nullif)$/;
 
 export interface MadeText {
@@ -22,6 +24,11 @@ export interface MadeText {
 }
 
 const isText = ({ type }: Pick<Expr, "type">): boolean => type.kind === "text";
+
+const operandsOf = (expr: Expr): readonly Expr[] =>
+  expr.kind === "call" && TAKES_WORDS.test(expr.fn)
+    ? expr.args.filter(({ kind }) => kind !== "literal")
+    : argsOf(expr);
 
 /** Whether an expression is text that some table's text takes part in. */
 function storedTextTest(nodes: readonly Plan[]): (expr: Expr) => boolean {
@@ -64,14 +71,17 @@ export function madeTextOf(plan: Plan): MadeText | undefined {
   const constantsOf = (expr: Expr, adopted: boolean): unknown[] => {
     if (expr.kind === "literal") return isText(expr) && !adopted ? [expr.value] : [];
     const hasColumn = adopted || argsOf(expr).some(isStored);
-    return argsOf(expr).flatMap((arg) => constantsOf(arg, hasColumn && isText(arg)));
+    return operandsOf(expr).flatMap((arg) => constantsOf(arg, hasColumn && isText(arg)));
   };
   const exprs = nodes.flatMap(exprsOf);
   const comparing = exprs
     .flatMap((whole) => subexpressions(whole))
     .flatMap((expr): string[] => {
       if (expr.kind === "subquery") return expr.operands.some(isMade) ? [expr.comparison ?? "eq"] : [];
-      const texts = argsOf(expr).filter(isText);
+      // An ordered aggregate collects a row of its keys and its value, which it may take only once.
+      if (expr.kind === "call" && expr.fn === "row")
+        return expr.args.flatMap((arg, at) => (!isMade(arg) ? [] : at < expr.args.length - 1 ? "lt" : "eq"));
+      const texts = operandsOf(expr).filter(isText);
       const compares = expr.kind === "call" && texts.length > 1 && !BUILDING.test(expr.fn);
       return compares && texts.every(isMade) ? [expr.fn] : [];
     });

@@ -2,7 +2,7 @@
 import { argsOf, subexpressions, type Expr } from "../../spec/model/expr.js";
 import { outputOf, type Plan } from "../../spec/model/plan.js";
 import { exprsOf, keyColumnsOf, nodesOf } from "../../spec/model/traverse.js";
-import { isDatetime, isUuid, type SqlType } from "../../spec/model/types.js";
+import { isDatetime, isInterval, isUuid, type SqlType } from "../../spec/model/types.js";
 import type { ValueRules } from "../../spec/model/value-rules.js";
 import { livenessOf } from "../../spec/program/prepare/liveness.js";
 import type { Program } from "../../spec/program/program.js";
@@ -100,6 +100,10 @@ const ASSUMPTIONS: readonly (readonly [assumption: string, isTouched: (touched: 
     (touched) =>
       touched.rules.scalePerValue &&
       [ROUNDING, ORDERING].some((named) => looksAt(touched, ({ kind }) => kind === "decimal", named)),
+  ],
+  [
+    "no INTERVAL column holds months, or a fraction of a millisecond",
+    (touched) => looksAt(touched, isInterval),
   ],
   [
     "a BOOLEAN column holds no number but 0 and 1",

@@ -9,7 +9,7 @@ import { rewriteOntoView } from "./views/index.js";
 import { withResultNames } from "./views/result-names.js";
 import { runToFixpoint } from "./driver/driver.js";
 import { countShuffles } from "./support/exchanges.js";
-import { refuseSharedDraws } from "./support/shared-draws.js";
+import { withSeparateDraws } from "./support/shared-draws.js";
 import { sortNestedWindows } from "./support/nested-windows.js";
 import { insertExchanges } from "./insert-exchanges.js";
 import { logicalPhases } from "./phases.js";
@@ -29,12 +29,12 @@ export interface PlanOptions {
 }
 
 export function planQuery(
-  statement: Statement,
+  written: Statement,
   catalog: Catalog,
   dialect: Dialect,
   options: PlanOptions = {},
 ): Planned {
-  refuseSharedDraws(statement);
+  const statement = withSeparateDraws(written);
   const added = (options.overrides ?? []).filter((rule) => !RULE_NAMES.includes(rule.name)) as Rule[];
   const disabled = disabledRules(statement.options, added);
   const planning = new Planning(catalog, dialect, statement.options, { ...options, disabled });

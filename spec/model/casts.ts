@@ -12,6 +12,7 @@ import type { Dialect } from "./dialect.js";
 import { InputError, UnsupportedError } from "./errors.js";
 import { parseScaled } from "./exact.js";
 import { literal, type Expr } from "./expr.js";
+import { intervalFromText } from "./interval-literals.js";
 import { asGuess, jsonCast } from "./json-typing.js";
 import { isJson } from "./json-values.js";
 import { nestedCast } from "./nested-casts.js";
@@ -19,6 +20,7 @@ import { isSurelyInvalid, readText } from "./text-forms.js";
 import {
   asDecimal,
   DECIMAL,
+  isInterval,
   isNumeric,
   isUuid,
   INTEGER,
@@ -79,6 +81,12 @@ function literalType(text: Expr, type: SqlType): SqlType {
   return type.precision === undefined ? type : { ...type, precision: undefined };
 }
 
+function intervalOfKind(text: string, type: SqlType): Expr {
+  const interval = intervalFromText(text);
+  if (interval.type.kind !== type.kind) throw new UnsupportedError(`'${text}' as an ${typeName(type)}`);
+  return interval;
+}
+
 export function unmodelledConversion(a: SqlType, b: SqlType): UnsupportedError {
   return new UnsupportedError(
     `an implicit conversion between ${typeName(a)} and ${typeName(b)}`,
@@ -102,6 +110,7 @@ export function coerce(written: Expr, type: SqlType, dialect: Dialect): Expr {
       return literal(Number(expr.value) * MS_PER_DAY, type);
     if (from.kind === "text") {
       const text = String(expr.value);
+      if (isInterval(type)) return intervalOfKind(text, type);
       // Only PostgreSQL drops a time of day from a text that meets a DATE.
       const isCut = type.kind === "date" && dialect.implicitTextCasts && text.includes(":");
       const value = isCut ? undefined : readText(text, type, dialect.values);

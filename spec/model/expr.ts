@@ -34,6 +34,8 @@ export interface Call extends Operation {
   readonly arbitrary?: boolean;
   /** An unknown function that only gives another one's result a type. */
   readonly converts?: boolean;
+  /** Where a volatile call is written. Within one operator, its copies are one evaluation. */
+  readonly site?: number;
   /** How an unknown or a volatile function gets its value. */
   readonly draw?: Draw;
 }

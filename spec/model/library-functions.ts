@@ -128,6 +128,10 @@ export const NAMED_DOUBTS = {
     "a pattern minds letter case, and takes a line break as any other character",
     "the engine may not",
   ),
+  far_instant: doubtThat(
+    "CONVERT_TZ moves an instant before 1970 or after 2038",
+    "MySQL may leave it as it is",
+  ),
   loose_text: doubtThat("TRY_CAST reads only the plainest spelling of a value"),
 } as const;
 

@@ -6,7 +6,7 @@ import type { Expr } from "./expr.js";
 import { JSON_SPELLINGS } from "./json-functions.js";
 import { multiValueCall } from "./multi-values.js";
 import { NUMBER_SPELLINGS } from "./number-functions.js";
-import { TEXT_SPELLINGS } from "./text-functions.js";
+import { matchesInPinot, TEXT_SPELLINGS } from "./text-functions.js";
 import { TIME_SPELLINGS } from "./time-functions.js";
 
 /** Undefined for arguments that the model has no meaning for. */
@@ -19,7 +19,8 @@ export type Spellings = Readonly<
 
 export function libraryCall(name: string, args: readonly Expr[], dialect: Dialect): Expr | undefined {
   const { postgresRules, mysqlText, pinotFunctions } = dialect.conventions;
-  if (pinotFunctions) return multiValueCall(name, args, dialect);
+  if (pinotFunctions)
+    return /^regexp_?like$/.test(name) ? matchesInPinot(args, dialect) : multiValueCall(name, args, dialect);
   for (const subject of [
     ARRAY_SPELLINGS,
     COLLECTION_SPELLINGS,

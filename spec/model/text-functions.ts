@@ -63,6 +63,12 @@ const matchesByCollation: Spelling = (args, dialect) => {
   return doubtedOn(args[0], exact, [call("ne", [exact, loose], dialect)], dialect);
 };
 
+/** Pinot's REGEXP_LIKE. Its dot matches a line break in only some of its pattern libraries. */
+export const matchesInPinot: Spelling = (args, dialect) => {
+  const test = matches(args, dialect);
+  return test && doubtedOn(args[0], test, [], dialect);
+};
+
 const replace: Spelling = (args, dialect) => {
   const [pattern, replacement] = [patternOf(args, flagsAt(args, 3), /^[gi]*$/), textOf(args[2])];
   if (!pattern || pattern.isLazy || replacement === undefined) return undefined;

@@ -4,6 +4,7 @@ import { literal, predicate, type Expr } from "./expr.js";
 import { dateFormat, strftime, toChar } from "./formatted-text.js";
 import { INFINITE_INSTANT, MS_PER_DAY } from "./instants.js";
 import type { Spelling, Spellings } from "./library-spellings.js";
+import { MYSQL_TIME_SPELLINGS } from "./mysql-time-functions.js";
 import type { ScalarFunction } from "./scalar-functions.js";
 import { textOf } from "./text-functions.js";
 import { fixedOffset, isKnownZone } from "./time-zones.js";
@@ -162,6 +163,14 @@ const onTimes =
   (args, dialect) =>
     kindsOf(args) === "time,dayInterval" ? spelling(args, dialect) : undefined;
 
+/** The name under which a reader calls Calcite's `(a - b) DAY TO SECOND`. Its unit cuts nothing off. */
+export const SPAN_BETWEEN = "difference of times";
+
+const spanBetween: Spelling = (args, dialect) =>
+  /^(timestamp,timestamp|date,date|time,time)$/.test(kindsOf(args))
+    ? call("time_between", args, dialect)
+    : undefined;
+
 export const TIME_SPELLINGS: Spellings = {
   postgres: {
     "+": plus,
@@ -175,6 +184,6 @@ export const TIME_SPELLINGS: Spellings = {
     to_char: toChar,
     strftime,
   },
-  calcite: { "+": onTimes(plus), "-": onTimes(minus) },
-  mysql: { date_format: dateFormat },
+  calcite: { "+": onTimes(plus), "-": onTimes(minus), [SPAN_BETWEEN]: spanBetween },
+  mysql: { ...MYSQL_TIME_SPELLINGS, date_format: dateFormat },
 };

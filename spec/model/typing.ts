@@ -155,9 +155,19 @@ function like(args: readonly Expr[], dialect: Dialect): Typed {
   return { args: [text, coerce(args[1], TEXT, dialect), escape], type: BOOLEAN };
 }
 
+/** Beside an interval of days, PostgreSQL compares a month as 30. */
+function withMonthsAsDays(args: readonly Expr[]): readonly Expr[] {
+  if (!args.some(({ type }) => type.kind === "dayInterval")) return args;
+  return args.map((arg) =>
+    arg.kind === "literal" && arg.type.kind === "monthInterval" && arg.value !== null
+      ? literal(Number(arg.value) * 30 * MS_PER_DAY, DAY_INTERVAL)
+      : arg,
+  );
+}
+
 function comparison(args: readonly Expr[], dialect: Dialect): Typed {
   refuseMultiValues("comparison", args, dialect);
-  const typed = unify(args, dialect);
+  const typed = unify(dialect.conventions.postgresRules ? withMonthsAsDays(args) : args, dialect);
   if (typed.type.kind === "opaque" && !isJson(typed.type))
     throw new UnsupportedError(`comparison of ${typeName(typed.type)} values`);
   return { args: collated(typed.args, dialect), type: BOOLEAN };

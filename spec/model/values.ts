@@ -112,6 +112,6 @@ export function quoteText(text: string): string {
 export function sqlLiteral(value: Value, type: SqlType): string {
   if (value === null) return "NULL";
   if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
-  const text = valueText(value, type);
+  const text = valueText(value, type) + (type.kind === "dayInterval" ? " milliseconds" : "");
   return isNumeric(type) && /\d/.test(text) && text !== "-0" ? text : quoteText(text);
 }

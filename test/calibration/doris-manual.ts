@@ -91,6 +91,15 @@ const MANUAL: Readonly<Record<string, readonly (readonly [expression: string, re
     ["EXTRACT(WEEK FROM DATE '2024-12-31')", "52"],
   ],
   "hours-add": [["DATE_ADD(DATE '2020-02-02', INTERVAL 51 HOUR)", "2020-02-04 03:00:00"]],
+  "months-add": [
+    ["MONTHS_ADD('2020-01-31', 1)", "2020-02-29"],
+    ["MONTHS_ADD('2020-01-31 02:02:02', 1)", "2020-02-29 02:02:02"],
+    ["MONTHS_ADD('2020-01-31', -1)", "2019-12-31"],
+  ],
+  "years-sub": [
+    ["YEARS_SUB('2022-05-10 15:40:20', -1)", "2023-05-10 15:40:20"],
+    ["YEARS_SUB('2020-02-29', 1)", "2019-02-28"],
+  ],
   "date-trunc": [
     [`DATE_TRUNC(${STAMP}, 'second')`, "2010-12-02 19:28:30"],
     [`DATE_TRUNC(${STAMP}, 'minute')`, "2010-12-02 19:28:00"],

@@ -125,12 +125,6 @@ const ordered: Entry[] = [
   ["aggregate", "PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY a)", "count dec"],
   ["aggregate", "PERCENTILE_CONT(0.3) WITHIN GROUP (ORDER BY a DESC)", "count"],
   ["aggregate", "PERCENTILE_DISC(0.5) WITHIN GROUP (ORDER BY a)", "count dec date"],
-  [
-    "aggregate",
-    "MODE() WITHIN GROUP (ORDER BY a); MODE() WITHIN GROUP (ORDER BY a DESC)",
-    "count piece date",
-  ],
-  ["aggregate", "MODE() WITHIN GROUP (ORDER BY a % 2); MODE() WITHIN GROUP (ORDER BY a > 0 DESC)", "count"],
   ["aggregate", "PERCENTILE_DISC(0) WITHIN GROUP (ORDER BY a DESC)", "count"],
 ];
 
@@ -277,6 +271,39 @@ const times: Entry[] = [
   ],
 ];
 
+const modes: Entry[] = [
+  [
+    "aggregate",
+    "MODE() WITHIN GROUP (ORDER BY a); MODE() WITHIN GROUP (ORDER BY a DESC)",
+    "count piece date",
+  ],
+  ["aggregate", "MODE() WITHIN GROUP (ORDER BY a % 2); MODE() WITHIN GROUP (ORDER BY a > 0 DESC)", "count"],
+];
+
+const mysqlTimes: Entry[] = [
+  ["scalar", "CONVERT_TZ(a, '+00:00', '+08:00'); CONVERT_TZ(a, '+5:30', '-12:59')", "date stamp micro"],
+  ["scalar", "ADDDATE(a, b); SUBDATE(a, b); ADDDATE(a, INTERVAL b MONTH)", "date,count stamp,count"],
+  [
+    "scalar",
+    "TIMESTAMPDIFF(MONTH, a, b); TIMESTAMPDIFF(QUARTER, a, b); TIMESTAMPDIFF(YEAR, a, b)",
+    "date,date stamp,milli",
+  ],
+  [
+    "scalar",
+    "TIMESTAMPDIFF(MONTH, a, a + INTERVAL b MONTH); TIMESTAMPDIFF(YEAR, a + INTERVAL b YEAR, a)",
+    "date,count",
+  ],
+];
+
+const qualifiedSpans: Entry[] = [
+  [
+    "scalar",
+    "(a - b) DAY > INTERVAL '28' DAY; (a - b) HOUR = INTERVAL '0' SECOND",
+    "stamp,milli date,date time,time",
+  ],
+  ["scalar", "b + (a - b) DAY; b + (a - b) DAY(9) TO SECOND(3)", "stamp,milli date,date"],
+];
+
 export const LIBRARY_PROBES: readonly Entry[] = [
   ...nested,
   ...collections,
@@ -285,4 +312,7 @@ export const LIBRARY_PROBES: readonly Entry[] = [
   ...texts,
   ...bits,
   ...times,
+  ...modes,
+  ...mysqlTimes,
+  ...qualifiedSpans,
 ];

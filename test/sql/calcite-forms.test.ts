@@ -22,6 +22,11 @@ describe("Calcite's own SQL", () => {
       ["PI BETWEEN 3.14159 AND 3.1416", "TRUE"],
       ["SELECT y FROM (VALUES (ROW(1, 2))) AS v (x, y)", "SELECT 2"],
       ["SELECT * FROM UNNEST(SELECT ARRAY[a, b] FROM t)", "SELECT a FROM t UNION ALL SELECT b FROM t"],
+      [
+        "(ts - TIMESTAMP '2020-01-01 00:00:00') DAY TO SECOND > INTERVAL '1' DAY",
+        "ts > TIMESTAMP '2020-01-02 00:00:00'",
+      ],
+      ["(ts - ts) MONTH, a > 1", "(ts - ts) MONTH, a >= 2"],
       ["a > b = TRUE", "(a > b) = TRUE"],
       ["SELECT f FROM (VALUES 7) AS f", "SELECT 7"],
       ["SELECT a FROM t ORDER BY a FETCH NEXT (ABS(-2)) ROWS ONLY", "SELECT a FROM t ORDER BY a LIMIT 2"],
@@ -36,7 +41,6 @@ describe("Calcite's own SQL", () => {
   for (const [sql, construct] of [
     ['SELECT "EXISTS"(ARRAY[a], x -> x > 1) FROM t', /a lambda expression/],
     ["SELECT ROW(*) FROM t", /\* as a value/],
-    ["SELECT (ts - ts) HOUR AS h FROM t", /in a stated unit/],
     ["SELECT a FROM t OFFSET 1.5 ROWS", /with a fraction/],
     ["SELECT a MEMBER OF MULTISET[1] MULTISET UNION MULTISET[2] FROM t", /after a looser operator/],
   ] as const) {

@@ -13,5 +13,13 @@ export const MYSQL_ANSWERS: [sql: string, rows: string][] = [
   ["SELECT DISTINCTROW 1 FROM DUAL WHERE 2 > 1", "1"],
   ["SELECT t.id FROM { OJ u LEFT JOIN t ON t.a = u.a }", "1 | 2 | null | null"],
   ["SELECT a AS x FROM t HAVING x > 1", "2"],
+  [
+    "SELECT DATE_ADD('2020-01-31', INTERVAL 1 MONTH), '2020-01-31' - INTERVAL 1 HOUR",
+    "2020-02-29,2020-01-30 23:00:00",
+  ],
+  [
+    "SELECT id FROM t WHERE d < '2020-01-01' + INTERVAL 1 MONTH + INTERVAL 1 DAY AND d >= SUBDATE('2020-02-02', 1)",
+    "2",
+  ],
   ["SELECT column_1 FROM (VALUES ROW(1, 2)) v", "2"],
 ];

@@ -20,6 +20,23 @@ describe("a parameter", () => {
   ]);
 });
 
+describe("a volatile operand", () => {
+  const schema = `${SCHEMA}; CREATE FUNCTION coin() RETURNS BOOLEAN VOLATILE`;
+  const drawn = (test: string) => `SELECT ${test} FROM (SELECT coin() AS c, id FROM t) v`;
+  expectPairs(schema, "passed", [
+    [drawn("c IN (TRUE, FALSE)"), "coin() IN (TRUE, FALSE)"],
+    [
+      drawn("CASE c WHEN TRUE THEN 1 WHEN FALSE THEN 2 END"),
+      "CASE coin() WHEN TRUE THEN 1 WHEN FALSE THEN 2 END",
+    ],
+  ]);
+  const [once, twice] = ["rand() BETWEEN 0.6 AND 0.3", "rand() >= 0.6 AND rand() <= 0.3"];
+  expectPairs(SCHEMA, "refuted", [[once, twice]], "mysql");
+  // PostgreSQL itself evaluates it for each bound.
+  expectPairs(SCHEMA, "passed", [[once, twice]]);
+  expectPairs(schema, "refuted", [["coin() IN (TRUE, FALSE)", "coin() = TRUE OR coin() = FALSE"]]);
+});
+
 describe("values that never repeat", () => {
   expectPairs(SCHEMA, "refuted", [
     ["uuid() = uuid()", "SELECT k = k FROM (SELECT uuid() AS k FROM t) v"],

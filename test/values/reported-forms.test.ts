@@ -22,6 +22,69 @@ describe("times, as reports of wrong results write them", () => {
   ]);
 });
 
+describe("an INTERVAL column", () => {
+  const schema = "CREATE TABLE t (a INT, span INTERVAL, ts TIMESTAMP)";
+  expectPairs(schema, "refuted", [
+    ["span > '1 hour'", "span >= INTERVAL '1 hour'"],
+    ["span < INTERVAL '1 month'", "span < INTERVAL '31 days'"],
+    ["ts + span > ts", "span IS NOT NULL AND ts IS NOT NULL"],
+  ]);
+  expectPairs(schema, "passed", [["max(span)", "-min(-span)"]]);
+
+  it("is said to hold no months, and a witness gives its unit", async () => {
+    const passed = await check(schema, "SELECT ts + span - span FROM t", "SELECT ts + span * 0 FROM t");
+    assert.match(passed.assumptions!.join(), /no INTERVAL column holds months/);
+    const { witness } = await check(schema, "SELECT 1 FROM t WHERE span = '1 min'", "SELECT 1 WHERE FALSE");
+    assert.match(JSON.stringify(witness), /'60000 milliseconds'/);
+  });
+});
+
+describe("forms of MySQL, Doris, Pinot and Calcite", () => {
+  const schema = "CREATE TABLE t (a INT, s VARCHAR(9), ts DATETIME, xs ARRAY<INT>)";
+  const exploded = (generator: string) => `SELECT a, x FROM t LATERAL VIEW ${generator}(xs) v AS x`;
+  expectPairs(
+    schema,
+    "refuted",
+    [
+      ["DATE(CONVERT_TZ(ts, '+00:00', '+08:00')) = '2024-01-02'", "DATE(ts) = '2024-01-02'"],
+      ["TIMESTAMPDIFF(YEAR, ts, '2024-06-01') >= 18", "YEAR(ts) <= 2006"],
+      ["GROUP_CONCAT(a ORDER BY a)", "GROUP_CONCAT(DISTINCT a ORDER BY a)"],
+    ],
+    "mysql",
+  );
+  expectPairs(
+    schema,
+    "passed",
+    [["CONVERT_TZ(ts, '+00:00', '+08:00') >= '2024-01-02'", "ts >= '2024-01-01 16:00:00'"]],
+    "mysql",
+  );
+  expectPairs(
+    schema,
+    "inconclusive",
+    [["GROUP_CONCAT(DISTINCT IF(a > 0, 'x', 'X') ORDER BY 1)", "MIN(IF(a > 0, 'x', 'x'))"]],
+    "mysql",
+  );
+  expectPairs(
+    schema,
+    "refuted",
+    [
+      [exploded("explode"), exploded("explode_outer")],
+      ["months_add(ts, 1) = '2023-02-28'", "ts = months_sub('2023-02-28', 1)"],
+    ],
+    "doris",
+  );
+  expectPairs(schema, "passed", [[exploded("explode"), "SELECT a, x FROM t, UNNEST(xs) v (x)"]], "doris");
+  expectPairs(schema, "refuted", [["REGEXP_LIKE(s, '^a|b$')", "REGEXP_LIKE(s, '^(a|b)$')"]], "pinot");
+  expectPairs(
+    schema,
+    "passed",
+    [["REGEXP_LIKE(s, 'a') OR regexpLike(s, 'b')", "REGEXP_LIKE(s, 'a|b')"]],
+    "pinot",
+  );
+  // Calcite gives an infinity, so no error is new.
+  expectPairs(schema, "inconclusive", [["TRUE", "CAST('12.34e56' AS REAL) > 1"]], "calcite");
+});
+
 describe("parameters, windows and separators", () => {
   const schema = "CREATE TABLE t (id INT PRIMARY KEY, a INT, s TEXT)";
   expectPairs(schema, "refuted", [

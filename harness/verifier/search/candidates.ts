@@ -102,7 +102,7 @@ function numberCandidates(space: ValueSpace, constants: readonly Literal[], usag
         ]
       : [];
   const epochs =
-    usage.functions.has("date_trunc") || usage.functions.has("extract")
+    space.type.kind === "dayInterval" || usage.functions.has("date_trunc") || usage.functions.has("extract")
       ? [1, 1, 2, 31, 365].flatMap((days) => [
           days * MS_PER_DAY,
           days * MS_PER_DAY - 1,

@@ -21,6 +21,8 @@ export const BASE_DAY = Date.UTC(2020, 0, 1) / MS_PER_DAY;
 export const FIRST_DAY = Date.UTC(1001, 0, 1) / MS_PER_DAY;
 export const LAST_DAY = Date.UTC(9999, 11, 31) / MS_PER_DAY;
 
+const LONGEST_SPAN = 100 * 366 * MS_PER_DAY;
+
 /** A decimal of no declared size gets this many digits on either side of its point. */
 const WIDEST_DECIMAL = 38;
 
@@ -149,6 +151,7 @@ export class ValueSpace {
       case "timestamp":
         return (BASE_DAY + index) * MS_PER_DAY;
       case "time":
+      case "dayInterval":
         return index * 1000;
       default:
         return this.most < 9 ? this.snap(index * this.step) : index;
@@ -200,6 +203,7 @@ function rangeOf(type: SqlType): [number, number] {
     case "time":
       return [0, MS_PER_DAY - 1];
     case "dayInterval":
+      return [-LONGEST_SPAN, LONGEST_SPAN];
     case "monthInterval":
       return [-Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER];
     default:

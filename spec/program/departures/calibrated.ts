@@ -56,7 +56,7 @@ export const CALIBRATED: Readonly<Record<DialectName, string>> = {
     timestamp_diff(day,timestamp) to_zone(text,timestamp) trim(text) upper(text) var_pop(decimal)
     var_pop(double) var_pop(integer) var_samp(decimal) var_samp(double) var_samp(integer)`,
   calcite: `
-    ABS CEIL CEILING CHARACTERLENGTH CHARLENGTH CONCAT CONCATWS DATEPART DAYOFMONTH DAYOFYEAR DECODE
+    ABS CEIL CEILING CHARACTERLENGTH CHARLENGTH CONCAT CONCATWS DATEPART DAY DAYOFMONTH DAYOFYEAR DECODE
     ENDSWITH EXP EXTRACT FLOOR HOUR INSTR LASTDAY LEFT LENGTH LN LOG LOG10 LOWER LPAD LTRIM MINUTE MOD MONTH
     PI POW POWER QUARTER REPEAT REPLACE REVERSE RIGHT ROUND RPAD RTRIM SECOND SIGN SPACE SQRT STARTSWITH
     STRPOS SUBSTRING TIMESTAMPADD TIMESTAMPDIFF TRIM TRUNCATE UPPER YEAR abs(decimal) abs(double)
@@ -70,11 +70,11 @@ export const CALIBRATED: Readonly<Record<DialectName, string>> = {
     cast(text->boolean) cast(text->date) cast(text->decimal) cast(text->double) cast(text->integer)
     cast(text->time) cast(text->timestamp) cast(time->text) cast(timestamp->date) cast(timestamp->integer)
     cast(timestamp->text) cast(timestamp->time) ceil(decimal) ceil(double) ceil(integer) compare(array)
-    compare(boolean) compare(date) compare(date,timestamp) compare(decimal) compare(decimal,double)
-    compare(decimal,integer) compare(double) compare(double,integer) compare(integer) compare(text)
-    compare(time) compare(timestamp) concat(text) date_trunc(day,date) date_trunc(day,timestamp)
-    date_trunc(hour,date) date_trunc(hour,timestamp) date_trunc(minute,date) date_trunc(minute,timestamp)
-    date_trunc(month,date) date_trunc(month,timestamp) date_trunc(quarter,date)
+    compare(boolean) compare(date) compare(date,timestamp) compare(dayInterval) compare(decimal)
+    compare(decimal,double) compare(decimal,integer) compare(double) compare(double,integer)
+    compare(integer) compare(text) compare(time) compare(timestamp) concat(text) date_trunc(day,date)
+    date_trunc(day,timestamp) date_trunc(hour,date) date_trunc(hour,timestamp) date_trunc(minute,date)
+    date_trunc(minute,timestamp) date_trunc(month,date) date_trunc(month,timestamp) date_trunc(quarter,date)
     date_trunc(quarter,timestamp) date_trunc(second,date) date_trunc(second,timestamp) date_trunc(week,date)
     date_trunc(week,timestamp) date_trunc(year,date) date_trunc(year,timestamp)
     datetime_add(date,dayInterval) datetime_add(date,monthInterval) datetime_add(dayInterval,timestamp)
@@ -104,10 +104,10 @@ export const CALIBRATED: Readonly<Record<DialectName, string>> = {
     stddev_pop(integer) stddev_samp(decimal) stddev_samp(double) stddev_samp(integer)
     substring(integer,text) subtract(decimal) subtract(decimal,double) subtract(decimal,integer)
     subtract(double) subtract(double,integer) subtract(integer) sum(decimal) sum(double) sum(integer)
-    time_add(dayInterval,time) timestamp_diff(day,timestamp) timestamp_diff(hour,timestamp)
-    timestamp_diff(minute,timestamp) timestamp_diff(second,timestamp) timestamp_diff(week,timestamp)
-    trim(text) upper(text) var_pop(decimal) var_pop(double) var_pop(integer) var_samp(decimal)
-    var_samp(double) var_samp(integer)`,
+    time_add(dayInterval,time) time_between(time) time_between(timestamp) timestamp_diff(day,timestamp)
+    timestamp_diff(hour,timestamp) timestamp_diff(minute,timestamp) timestamp_diff(second,timestamp)
+    timestamp_diff(week,timestamp) trim(text) upper(text) var_pop(decimal) var_pop(double) var_pop(integer)
+    var_samp(decimal) var_samp(double) var_samp(integer)`,
   pinot: `
     ABS CEIL CEILING CHARACTERLENGTH CHARLENGTH CONCAT CONCATWS DATETRUNC DAY DAYOFMONTH DAYOFYEAR DIV
     ENDSWITH EXP EXTRACT FLOOR FROMDATETIME FROMEPOCHDAYS FROMEPOCHHOURS FROMEPOCHMINUTES FROMEPOCHSECONDS
@@ -142,14 +142,14 @@ export const CALIBRATED: Readonly<Record<DialectName, string>> = {
     multiply(decimal) multiply(decimal,double) multiply(decimal,integer) multiply(double)
     multiply(double,integer) multiply(integer) multiply(integer,monthInterval) negate(decimal)
     negate(double) negate(integer) position(text) power(decimal) power(decimal,integer) power(double)
-    power(integer) repeat(integer,text) replace(text) reverse(text) rpad(integer,text) rtrim(text)
-    sign(decimal) sign(double) sign(integer) sqrt(decimal) sqrt(double) sqrt(integer) stddev_pop(double)
-    stddev_pop(integer) stddev_samp(double) stddev_samp(integer) substr_from_zero(integer,text)
-    substring(integer,text) subtract(decimal) subtract(decimal,double) subtract(decimal,integer)
-    subtract(double) subtract(double,integer) subtract(integer) sum(decimal) sum(double) sum(integer)
-    timestamp_diff(day,timestamp) timestamp_diff(hour,timestamp) timestamp_diff(minute,timestamp)
-    timestamp_diff(second,timestamp) timestamp_diff(week,timestamp) trim(text) upper(text) var_pop(double)
-    var_pop(integer) var_samp(double) var_samp(integer)`,
+    power(integer) regex_test(text) repeat(integer,text) replace(text) reverse(text) rpad(integer,text)
+    rtrim(text) sign(decimal) sign(double) sign(integer) sqrt(decimal) sqrt(double) sqrt(integer)
+    stddev_pop(double) stddev_pop(integer) stddev_samp(double) stddev_samp(integer)
+    substr_from_zero(integer,text) substring(integer,text) subtract(decimal) subtract(decimal,double)
+    subtract(decimal,integer) subtract(double) subtract(double,integer) subtract(integer) sum(decimal)
+    sum(double) sum(integer) timestamp_diff(day,timestamp) timestamp_diff(hour,timestamp)
+    timestamp_diff(minute,timestamp) timestamp_diff(second,timestamp) timestamp_diff(week,timestamp)
+    trim(text) upper(text) var_pop(double) var_pop(integer) var_samp(double) var_samp(integer)`,
   mysql: `
     ABS CEIL CEILING CHARACTERLENGTH CHARLENGTH CONCAT CONCATWS DATE DATEADD DATEDIFF DATESUB DAY DAYOFMONTH
     DAYOFYEAR EXP EXTRACT FLOOR HOUR INSTR LASTDAY LCASE LEFT LENGTH LN LOCATE LOG LOG10 LOWER LPAD LTRIM

@@ -1,6 +1,7 @@
 /** What Calcite's engine and Pinot have from Java. */
 import { doubtThat, UNCHECKED_OVERFLOW, type Doubt } from "../../model/doubt.js";
 import { isReal } from "../../model/types.js";
+import { parseValue } from "../../model/values.js";
 import { OVERFLOW, type RunAborted } from "../aborts.js";
 import { ARITHMETIC, PADDING, takes, TRIMMING, type Hazard } from "./departure.js";
 
@@ -58,6 +59,18 @@ export const JVM_HAZARDS: readonly Hazard[] = [
     doubt: NOT_A_NUMBER,
     where: ({ args, type }) => args[0].type.kind === "text" && type.kind === "double",
     when: ([value]) => /nan|inf/i.test(String(value)),
+  },
+  {
+    of: ["cast"],
+    doubt: doubtThat(
+      "a text beyond a float's range cannot be cast to it",
+      "the engine gives an infinity or 0",
+    ),
+    where: ({ args, type }) => args[0].type.kind === "text" && type.kind === "double",
+    when: ([value], { type }) =>
+      !Number.isNaN(Number(value)) &&
+      /\d/.test(String(value)) &&
+      parseValue(String(value), type) === undefined,
   },
 ];
 

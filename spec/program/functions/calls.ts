@@ -25,6 +25,26 @@ export function mapForeignCalls(node: Plan, change: (call: Call) => Expr): Plan 
   return mapExprs(node, visit);
 }
 
+const isVolatileCall = (expr: Expr): expr is Call => expr.kind === "call" && expr.fn === "volatile";
+
+function mapVolatileCalls(whole: Expr, change: (call: Call) => Call): Expr {
+  const visit = (original: Expr): Expr => {
+    const expr = mapArgs(original, visit);
+    return isVolatileCall(expr) ? change(expr) : expr;
+  };
+  return subexpressions(whole).some(isVolatileCall) ? visit(whole) : whole;
+}
+
+/** Keeps a call one evaluation, though the reader copies it to spell out an IN, a CASE or a function. */
+export function writtenAt(site: number | undefined, expr: Expr): Expr {
+  return mapVolatileCalls(expr, (call) => ({ site, ...call }));
+}
+
+/** Makes each copy an evaluation of its own. */
+export function withoutSites(expr: Expr): Expr {
+  return mapVolatileCalls(expr, (call) => ({ ...call, site: undefined }));
+}
+
 let lastSalt = 0;
 
 /** Marks the plan's volatile calls, so that all its copies draw the same values. Only the marks' equality matters. */

@@ -90,12 +90,14 @@ function keyedByRow(node: Plan, repeated: boolean, saltOf: (call: Call) => numbe
     const pairs = { ...node, condition: TRUE, origin: undefined };
     return keyedByRow({ kind: "filter", input: pairs, predicate: condition, origin }, repeated, saltOf);
   }
-  // Within one operator, calls with one seed give one sequence.
-  const seeded = new Map<string, Call>();
+  // Within one operator, the copies of a written call are one evaluation, and calls with one seed give one sequence.
+  const firsts = new Map<string | number, Call>();
   const evaluationOf = (call: Call): Call => {
-    if (!FRACTION.test(nameOfCall(call)) || call.args.length === 1) return call;
-    if (!seeded.has(exprKey(call))) seeded.set(exprKey(call), call);
-    return seeded.get(exprKey(call)) ?? call;
+    const isSeeded = FRACTION.test(nameOfCall(call)) && call.args.length > 1;
+    const identity = isSeeded ? exprKey({ ...call, site: undefined }) : call.site;
+    if (identity === undefined) return call;
+    if (!firsts.has(identity)) firsts.set(identity, call);
+    return firsts.get(identity) ?? call;
   };
   const keyed = (plan: Plan, key: readonly Expr[], repeats: boolean): Plan =>
     mapForeignCalls(plan, (call) => {

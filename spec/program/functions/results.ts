@@ -13,6 +13,13 @@ import { isForeign } from "./calls.js";
 
 const MOST_CONSTANTS = 4;
 const SMALL_FRACTIONS = [0, 0.5, 1.5];
+/** From a constant to a value on either side of it. */
+const STEPS: Readonly<Partial<Record<SqlType["kind"], number>>> = {
+  date: 1,
+  timestamp: 1000,
+  dayInterval: 1000,
+  monthInterval: 1,
+};
 const ALMOST_ONE = 0.999999;
 /** The volatile functions that give a fraction below 1. */
 export const FRACTION = /^RAND(OM)?$/;
@@ -100,7 +107,11 @@ export function resultsOf(
     type.kind === "text" && !type.name && call.args.length === 1 && call.fn === "unknown" ? ["%"] : [];
   const fractions = !bounded && (type.kind === "decimal" || type.kind === "double") ? SMALL_FRACTIONS : [];
   const plain = near ?? (bounded ? [0, 10 ** -(type.scale ?? 0)] : samplesOf(type));
-  const values = [...new Set([...plain, ...named, ...wild, ...fractions])];
+  const step = STEPS[type.kind];
+  const beside = named.flatMap((value) =>
+    step && typeof value === "number" ? [value - step, value + step] : [],
+  );
+  const values = [...new Set([...plain, ...named, ...beside, ...wild, ...fractions])];
   return call.fn === "volatile" && (NEVER_REPEATS.test(name) || volatileType(name))
     ? values
     : [null, ...values];

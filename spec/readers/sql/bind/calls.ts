@@ -32,9 +32,10 @@ import {
 import { call } from "../../../model/typing.js";
 import { soundsLikeAggregate, unknownCall } from "../../../model/unknown-functions.js";
 import { bitsOf, unsignedOf } from "../../../model/unsigned.js";
-import { volatileCall } from "../../../model/volatile-functions.js";
+import { volatileCall, volatileType } from "../../../model/volatile-functions.js";
 import { pinotFunction } from "../../../model/pinot-functions.js";
 import { uncalibratedName } from "../../../program/departures/signatures.js";
+import { writtenAt } from "../../../program/functions/calls.js";
 import { INTERVAL_MARKER, WITHIN_DISTINCT_MARKER } from "../text/expression-syntax.js";
 import { bindAll, bindCondition, bindExpr, locationOf } from "./expression.js";
 import { SCALAR_FUNCTIONS } from "./functions.js";
@@ -332,12 +333,14 @@ function bindForeignCall(node: FuncCall, name: string, scope: Scope): Expr {
     const isNamed = args.length > (node.args?.length ?? 0);
     // Outside a select list, REGEXP_MATCHES can only be the test that DuckDB has.
     const spelled = name === "regexp_matches" && !scope.unnesting ? "regexp_like" : name;
-    return (
+    const bound =
       (declared || isNamed
         ? undefined
         : (volatileCall(name, args, dialect) ?? libraryCall(spelled, args, dialect))) ??
-      foreignCall(name, args, catalog, dialect)
-    );
+      foreignCall(name, args, catalog, dialect);
+    // Calcite's plans hold a copy of an operand wherever it is needed, and evaluate each.
+    const isVolatile = declared?.kind === "volatile" || volatileType(name.toUpperCase()) !== undefined;
+    return isVolatile && !dialect.conventions.calciteShapes ? writtenAt(node.location, bound) : bound;
   }
   const inner = aggregateArgumentScope(scope);
   const order = bindOrder(node.agg_order, scope.context, (key) => bindExpr(key, inner));

@@ -33,7 +33,7 @@ import { bitsOf, checkedUnsigned, unsignedOf } from "../../../model/unsigned.js"
 import { exactInteger, parseValue } from "../../../model/values.js";
 import { is } from "../text/tokens.js";
 import { namedType, opaqueType } from "./type-names.js";
-import { intervalFromText } from "./intervals.js";
+import { intervalFromText } from "../../../model/interval-literals.js";
 import type { Context } from "./scope.js";
 
 export const NULL: Literal = literal(null, NULL_TYPE);

@@ -4,7 +4,7 @@ import type { Expr } from "../../../model/expr.js";
 import { textOf } from "../../../model/text-functions.js";
 import { call } from "../../../model/typing.js";
 import { bindExpr } from "./expression.js";
-import { intervalSteps } from "./intervals.js";
+import { intervalSteps } from "../../../model/interval-literals.js";
 import type { Scope } from "./scope.js";
 import { INTERVAL_MARKER } from "../text/expression-syntax.js";
 import { markerOf } from "./shorthands.js";

@@ -14,9 +14,10 @@ import { columnsOf } from "../../../model/traverse.js";
 import { BOOLEAN, isReal, REAL } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { unknownCall } from "../../../model/unknown-functions.js";
+import { withoutSites } from "../../../program/functions/calls.js";
 import { failureOf } from "./constants.js";
 import { bindAll, bindCondition, bindExpr } from "./expression.js";
-import { intervalSteps } from "./intervals.js";
+import { intervalSteps } from "../../../model/interval-literals.js";
 import { bindCast } from "./literals.js";
 import { bindMixedInterval, stepped } from "./mixed-intervals.js";
 import { bindMarkedPrefix, regrouped } from "./mysql-operators.js";
@@ -110,10 +111,17 @@ function asListOf(operand: Expr, rows: readonly Expr[][], dialect: Dialect): rea
   );
 }
 
+/** PostgreSQL evaluates the operand anew for each bound of BETWEEN, and for each item of an IN that is not a constant. */
+function inEachTest(operand: Expr[], { conventions }: Dialect): Expr[] {
+  return conventions.postgresRules ? operand.map(withoutSites) : operand;
+}
+
 function bindInList({ lexpr, rexpr }: A_Expr, negated: boolean, scope: Scope): Expr {
   const { dialect } = scope.context;
-  const left = bindRow(lexpr, scope);
+  const operand = bindRow(lexpr, scope);
   const written = listOf(rexpr).map((item) => bindRow(item, scope));
+  const isOneTest = operand.length === 1 && written.flat().every((item) => columnsOf(item).length === 0);
+  const left = isOneTest ? operand : inEachTest(operand, dialect);
   const rows = left.length === 1 ? asListOf(left[0], written, dialect) : written;
   const tests = (fn: "eq" | "ne"): Expr[] => rows.map((row) => compareRows(fn, left, row, dialect));
   const search =
@@ -133,7 +141,7 @@ function bindElements(node: Node | undefined, scope: Scope): Expr[] | undefined 
 
 function bindBetween({ kind = "AEXPR_BETWEEN", lexpr, rexpr }: A_Expr, scope: Scope): Expr {
   const { dialect } = scope.context;
-  const value = bindRow(lexpr, scope);
+  const value = inEachTest(bindRow(lexpr, scope), dialect);
   const [first, second] = listOf(rexpr).map((bound) => bindRow(bound, scope));
   const orders = [[first, second], ...(kind.endsWith("SYM") ? [[second, first]] : [])];
   const test = (fn: ComparisonFunction, bound: Expr[]): Expr => compareRows(fn, value, bound, dialect);

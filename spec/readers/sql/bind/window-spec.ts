@@ -8,7 +8,7 @@ import { isNumeric, typeName } from "../../../model/types.js";
 import { MS_PER_DAY } from "../../../model/values.js";
 import { constantNumber } from "./constants.js";
 import { bindAll, bindExpr } from "./expression.js";
-import { intervalFromText } from "./intervals.js";
+import { intervalFromText } from "../../../model/interval-literals.js";
 import { errorAt, matching, type Context, type Scope } from "./scope.js";
 import { checkWidth, shapeOf } from "./shape.js";
 

@@ -1,6 +1,6 @@
 /** Reads a column's type. */
 import { located } from "../../../model/errors.js";
-import { mostUnsigned, REAL, TEXT, unsignedType, type SqlType } from "../../../model/types.js";
+import { DAY_INTERVAL, mostUnsigned, REAL, TEXT, unsignedType, type SqlType } from "../../../model/types.js";
 import { exactInteger } from "../../../model/values.js";
 import { is, spelling, type Group } from "../text/tokens.js";
 import { namedType, opaqueType } from "../bind/type-names.js";
@@ -58,6 +58,8 @@ function readElementType(cursor: Cursor, draft: Draft): ColumnType {
   const words = [cursor.path("a type").reverse()[0].text.toLowerCase(), cursor.take(...MODIFIER_WORDS)];
   const sizes = cursor.optionalGroup();
   const name = [...words, cursor.take(...ZONES)].filter((word) => word !== undefined).join(" ");
+  // With fields or a precision it cuts what is stored, and stays opaque.
+  if (name === "interval" && !sizes && !cursor.sees(...INTERVAL_FIELDS)) return { type: DAY_INTERVAL };
   while (name === "interval" && cursor.take(...INTERVAL_FIELDS)) cursor.optionalGroup();
   const parameters = angleBrackets(cursor);
   if (parameters.length > 0)

@@ -8,7 +8,7 @@ import {
   multisetOf,
   structOf,
 } from "../../../model/nested-types.js";
-import { typeName, type Member, type SqlType } from "../../../model/types.js";
+import { isInterval, typeName, type Member, type SqlType } from "../../../model/types.js";
 import { namedType, opaqueType } from "../bind/type-names.js";
 import type { Cursor } from "./cursor.js";
 import type { ColumnType, Draft } from "./draft.js";
@@ -18,6 +18,7 @@ function plainType({ type, ...rest }: ColumnType): SqlType {
   const isLimited = Object.values(rest).some((part) =>
     Array.isArray(part) ? part.length > 0 : Boolean(part),
   );
+  if (isInterval(type)) return opaqueType("interval");
   return isLimited ? opaqueType(typeName(type)) : type;
 }
 

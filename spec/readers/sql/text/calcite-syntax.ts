@@ -2,12 +2,29 @@
 import { CAST_LIKE, NAMED_ROW } from "../../../model/collection-functions.js";
 import { positionAt, UnsupportedError } from "../../../model/errors.js";
 import { MAX_TYPE_DEPTH } from "../../../model/nested-types.js";
+import { SPAN_BETWEEN } from "../../../model/time-functions.js";
 import { groupOf, is, isParenthesised, raw, spelling, splitAt, type Item } from "./tokens.js";
 
 /** The first argument of an UNNEST whose second is a query, of which it takes every row. */
 export const QUERY_MARKER = "@query";
 
 const COMPARISONS = ["=", "<>", "!=", "<", "<=", ">", ">="];
+const BEFORE_OPERAND = [
+  "select",
+  "distinct",
+  "where",
+  "having",
+  "on",
+  "and",
+  "or",
+  "not",
+  "by",
+  "when",
+  "then",
+  "else",
+];
+/** An unknown function. */
+const MONTHS_BETWEEN = "difference in months";
 const UNIT = /^(year|month|day|hour|minute|second)s?$/;
 
 const asString = ({ text, offset }: Item): Item => ({ kind: "string", text, offset });
@@ -119,17 +136,23 @@ function refusalOf(item: Item, next: Item | undefined): string | undefined {
     : undefined;
 }
 
-/** `(a - b) HOUR`, where the unit would pass for an alias. */
+/** `(a - b) DAY TO HOUR` as a call, and how many items that is. The unit would pass for an alias. */
 function qualifiedDifference(
-  previous: Item | undefined,
-  item: Item,
-  next: Item | undefined,
-): string | undefined {
-  const isCall =
-    previous?.kind === "word" &&
-    !is(previous, "select", "where", "on", "and", "or", "by", "when", "then", "else");
-  const isDifference = isParenthesised(item) && !isCall && item.items.some((each) => is(each, "-"));
-  return isDifference && UNIT.test(spelling(next)) ? "a difference of times in a stated unit" : undefined;
+  items: readonly Item[],
+  index: number,
+): [call: Item[], length: number] | undefined {
+  const [previous, item, unit] = [items[index - 1], items[index], spelling(items[index + 1])];
+  const isCall = previous?.kind === "word" && !is(previous, ...BEFORE_OPERAND);
+  if (!isParenthesised(item) || isCall || !UNIT.test(unit)) return undefined;
+  const minus = item.items.findLastIndex(
+    (each, at) => is(each, "-") && at > 0 && item.items[at - 1].kind !== "symbol",
+  );
+  if (minus < 0) return undefined;
+  const pastField = (at: number): number => at + (isParenthesised(items[at + 1]) ? 2 : 1);
+  const first = pastField(index + 1);
+  const end = is(items[first], "to") ? pastField(first + 1) : first;
+  const name = /^(year|month)/.test(unit) ? MONTHS_BETWEEN : SPAN_BETWEEN;
+  return [callOf(name, [item.items.slice(0, minus), item.items.slice(minus + 1)], item), end - index];
 }
 
 export function rewriteCalciteForms(items: readonly Item[], text: string): Item[] {
@@ -137,11 +160,12 @@ export function rewriteCalciteForms(items: readonly Item[], text: string): Item[
   for (let index = 0; index < items.length; index++) {
     const [previous, item, next] = [items[index - 1], items[index], items[index + 1]];
     const isWord = item.kind === "word" && !is(previous, ".");
-    const refusal = refusalOf(item, next) ?? qualifiedDifference(previous, item, next);
+    const refusal = refusalOf(item, next);
     if (refusal) throw new UnsupportedError(refusal, positionAt(text, item.offset));
-    const replacement = isWord ? rewritten(previous, item, next) : undefined;
-    out.push(...(replacement ?? [item]));
-    if (replacement) index++;
+    const pair = isWord ? rewritten(previous, item, next) : undefined;
+    const [replacement, length] = pair ? [pair, 2] : (qualifiedDifference(items, index) ?? [[item], 1]);
+    out.push(...replacement);
+    index += length - 1;
   }
   return out;
 }

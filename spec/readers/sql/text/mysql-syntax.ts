@@ -1,5 +1,6 @@
 /** Rewrites the clauses and calls of MySQL and Doris that PostgreSQL's grammar lacks. */
 import { applyRewrites, type Rewrite } from "./expression-syntax.js";
+import { lateralView } from "./lateral-views.js";
 import { groupOf, is, isParenthesised, raw, spelling, type Item } from "./tokens.js";
 
 /** After SELECT. None changes the rows. */
@@ -76,6 +77,7 @@ const REWRITES: ReadonlyMap<string, Rewrite> = new Map<string, Rewrite>([
   ["distinctrow", (items, index, out) => (out.push(raw("distinct", items[index])), 1)],
   ["from", fromDual],
   ["lock", shareLock],
+  ["lateral", lateralView],
   ["{", outerJoinEscape],
   ["interval", intervalFunction],
 ]);
