@@ -25,6 +25,8 @@ const WHOLE_TEXT = [
     "coalesce",
     "nullif",
     "length",
+    "fold_case",
+    "by_code_point",
   ],
 ];
 
@@ -151,19 +153,30 @@ export function collationDoubts(workspace: Workspace, programs: readonly Program
   return [...columnDoubts(workspace, programs), ...sessionDoubts(programs)];
 }
 
+/** Whether more than letter case may tell how a collation compares these: accents, padding, or the order of signs. */
+function hasMoreThanCase(texts: readonly string[], { literals, orders }: TextUse): boolean {
+  const all = [...texts, ...literals].map((text) => text.toLowerCase());
+  if (all.some((text) => !isAscii(text) || text.endsWith(" "))) return true;
+  return orders && all.some((a) => all.some((b) => a !== b && orderMayDiffer(a, b)));
+}
+
 function columnDoubts(workspace: Workspace, programs: readonly Program[]): DataDoubt[] {
   const texts = workspace.fields.filter(({ space }) => isText(space) || isJson(space.type));
   const collated = texts.flatMap((field) => {
     const { collation } = field.data.table.columns[field.position];
-    return collation && !isHonoured(field, workspace, programs) ? [{ field, collation }] : [];
+    const honoured = collation !== undefined && isHonoured(field, workspace, programs);
+    const doubt = honoured ? collation.beyondCase : collation?.doubt;
+    return collation && doubt ? [{ field, collation, honoured, doubt }] : [];
   });
   if (collated.length === 0) return [];
   const use = textUseOf(workspace, programs);
   return collated
     .filter(({ collation }) => collation.folds || collation.pads || use.orders)
-    .map(({ field, collation }) => ({
-      doubt: collation.doubt,
+    .map(({ field, collation, honoured, doubt }) => ({
+      doubt,
       touched: field.read,
-      applies: () => mayMatter(collation, textsIn([field]), textsIn(texts), use),
+      applies: () =>
+        (!honoured || hasMoreThanCase(textsIn(texts), use)) &&
+        mayMatter(collation, textsIn([field]), textsIn(texts), use),
     }));
 }

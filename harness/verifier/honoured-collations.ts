@@ -1,6 +1,7 @@
-/** The model follows NOCASE in comparisons and groups only. This finds whether plans use such text in any other way. */
+/** The model ignores case in comparisons and groups only. This finds whether plans use such text in any other way. */
 import { positionsIn } from "../../spec/model/catalog.js";
 import { argsOf, type Expr } from "../../spec/model/expr.js";
+import { isJson } from "../../spec/model/json-values.js";
 import { outputIds, type ColumnId, type Plan } from "../../spec/model/plan.js";
 import { exprsOf, inputsOf, keyColumnsOf } from "../../spec/model/traverse.js";
 import type { Program } from "../../spec/program/program.js";
@@ -29,6 +30,12 @@ export function isHonoured(
     positionsIn(data.table, checks).includes(position) ||
     uniqueIndexes?.length;
   if (!columns[position].type.ignoresCase || isConstrained) return false;
+  // An adapter's tables have no collation, so an engine's rows do not follow it.
+  if (programs.length < 2) return false;
+  // Where two collations meet in MySQL, a binary one wins.
+  const hasOther = ({ read, space: { type } }: Field): boolean =>
+    read && (type.kind === "text" || isJson(type)) && !type.ignoresCase;
+  if (columns[position].collation?.beyondCase && workspace.fields.some(hasOther)) return false;
   return onlyComparesCollatedText(programs.map(({ plan }) => plan));
 }
 

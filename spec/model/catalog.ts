@@ -31,6 +31,8 @@ export interface Collation {
   /** It may order even plain letters or digits in a way of its own. */
   readonly tailored: boolean;
   readonly doubt: Doubt;
+  /** What is left in doubt where the model ignores case for it. NOCASE does nothing else, and has none. */
+  readonly beyondCase?: Doubt;
 }
 
 /** No two rows for which `where` is TRUE agree in every part. */

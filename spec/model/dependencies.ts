@@ -19,7 +19,8 @@ const isRepeatable = (expr: Expr): boolean =>
 function equated(condition: Expr): Dependency[] {
   return conjuncts(condition).flatMap((test) => {
     if (test.kind !== "call" || test.fn !== "eq" || !isRepeatable(test)) return [];
-    return [test.args, test.args.toReversed()].flatMap(([column, value]) =>
+    const args = test.args.map((arg) => (arg.kind === "call" && arg.fn === "fold_case" ? arg.args[0] : arg));
+    return [args, args.toReversed()].flatMap(([column, value]) =>
       column.kind === "column" && (value.type.kind !== "double" || column.type.kind === "double")
         ? [{ from: columnsOf(value), to: [column.id] }]
         : [],

@@ -4,6 +4,7 @@ import type { Dialect } from "./dialect.js";
 import { UnsupportedError } from "./errors.js";
 import { literal, type Call, type Expr } from "./expr.js";
 import {
+  BIGINT,
   DATE,
   DAY_INTERVAL,
   DECIMAL,
@@ -87,6 +88,14 @@ export function integerQuotient(args: readonly Expr[], dialect: Dialect): Expr {
     // The product only gives the quotient the type, and the range, of an unsigned result.
     const quotient = cast(call("divide", [multiple, args[1]], dialect), UNSIGNED_BIGINT, dialect);
     return call("multiply", [quotient, integer(1)], dialect);
+  }
+  if (
+    !isWhole &&
+    dialect.name === "mysql" &&
+    args.every(({ type }) => /^(integer|decimal)$/.test(type.kind))
+  ) {
+    const multiple = call("subtract", [args[0], call("mod", args, dialect)], dialect);
+    return cast(call("divide", [multiple, args[1]], dialect), BIGINT, dialect);
   }
   if (!isWhole) {
     throw new UnsupportedError("integer division of values that are not integers");

@@ -127,12 +127,15 @@ function percentile(continuous: boolean): Builder {
   };
 }
 
-/** The value of the row with the least or the greatest key that is not NULL. */
+/** The value of the row with the least or the greatest key that is not NULL. DuckDB skips a NULL value too. */
 function extreme(descending: boolean): Builder {
   return (args, order, dialect) => {
     if (args.length !== 2 || order.length > 0) return undefined;
     const [value, expr] = args;
-    return ordered("first_in_order", value, [{ expr, descending, nullsFirst: false }], expr, dialect);
+    const required = dialect.conventions.postgresRules
+      ? call("case", [predicate("is_not_null", value), expr, literal(null, NULL_TYPE)], dialect)
+      : expr;
+    return ordered("first_in_order", value, [{ expr, descending, nullsFirst: false }], required, dialect);
   };
 }
 
@@ -180,8 +183,13 @@ type Builder = (
 const arrays: Builder = (args, order, dialect) =>
   args.length === 1 && args[0].type.kind !== "array" ? arrayAggregate(args[0], order, dialect) : undefined;
 /** MySQL's further arguments are more text, where those of other engines are the separator. */
-const mysqlTexts: Builder = (args, order, dialect) =>
-  textAggregate([args.length === 1 ? args[0] : call("concat", args, dialect)], order, dialect);
+function mysqlTexts(hasSeparator: boolean): Builder {
+  return (args, order, dialect) => {
+    const parts = hasSeparator ? args.slice(0, -1) : args;
+    const text = parts.length === 1 ? parts[0] : call("concat", parts, dialect);
+    return textAggregate([text, ...args.slice(parts.length)], order, dialect);
+  };
+}
 
 const EXTREMES = {
   arg_min: extreme(false),
@@ -214,7 +222,10 @@ const CALCITE: Readonly<Record<string, Builder>> = {
   listagg: textAggregate,
   string_agg: textAggregate,
 };
-const MYSQL: Readonly<Record<string, Builder>> = { group_concat: mysqlTexts, $group_concat: textAggregate };
+const MYSQL: Readonly<Record<string, Builder>> = {
+  group_concat: mysqlTexts(false),
+  $group_concat: mysqlTexts(true),
+};
 
 /** By lower-case name. Absent in a dialect whose engine the function has not been compared with. */
 export function orderedAggregateNamed(name: string, { conventions }: Dialect): Builder | undefined {

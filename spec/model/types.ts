@@ -49,7 +49,7 @@ export interface SqlType {
   readonly varying?: boolean;
   /** A whole number that the engine holds without a sign, so that a result below zero is an error there. */
   readonly unsigned?: boolean;
-  /** Text under the collation NOCASE. */
+  /** Text under the collation NOCASE, or under one of MySQL's that ignore case. */
   readonly ignoresCase?: boolean;
   /** A timestamp with a time zone. The session's is UTC. */
   readonly zoned?: boolean;

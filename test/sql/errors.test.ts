@@ -110,6 +110,10 @@ const UNSUPPORTED: Case[] = [
     "WITH RECURSIVE ^r (n) AS (SELECT 1 UNION ALL SELECT n FROM r) CYCLE n SET c USING p TABLE r",
     /a CYCLE clause/,
   ],
+  ["SELECT concat(^VARIADIC ARRAY[s]) FROM t", /a VARIADIC argument/],
+  ["SELECT ^U&'a'", /a Unicode escape/],
+  ["SELECT f(x ^:= a) FROM t", /named with :=/],
+  ["SELECT a FROM t LIMIT 50^%", /a LIMIT in percent/],
   ["^DELETE FROM t", /not a query/],
 ];
 

@@ -39,6 +39,12 @@ export const NESTED_ANSWERS: [sql: string, rows: string][] = [
 export const DUCKDB_ANSWERS: [sql: string, rows: string][] = [
   ["FROM t SELECT id WHERE a IN (FROM u SELECT a)", "1 | 2"],
   ["WITH w AS (FROM u WHERE a > 1) FROM w SELECT a UNION ALL FROM t SELECT b WHERE id = 1", "10 | 3"],
+  [
+    "SELECT arg_max(a, id), max_by(b, id), count(), list(a ORDER BY id)[3] FROM t WHERE id < 4 OR a IS NULL",
+    "2,20,4,2",
+  ],
+  ["SELECT id FROM t WHERE a = ANY [2, 5]", "3"],
+  ["SELECT * FROM (SELECT b, id FROM t) PIVOT (max(id) FOR b IN (10, NULL))", "1,3"],
   ["SELECT * EXCLUDE c FROM u", "1 | 3 | null"],
   ["SELECT id, [a, b][2], a IN [1, 5] FROM t WHERE id < 4", "1,10,true | 2,20,true | 3,null,false"],
   ["SELECT count(*) FILTER (a = 1), median(id), median(b) FROM t", "2,2.5,20"],

@@ -21,5 +21,8 @@ export const MYSQL_ANSWERS: [sql: string, rows: string][] = [
     "SELECT id FROM t WHERE d < '2020-01-01' + INTERVAL 1 MONTH + INTERVAL 1 DAY AND d >= SUBDATE('2020-02-02', 1)",
     "2",
   ],
+  ["SELECT GROUP_CONCAT(id, b ORDER BY 2, 1 DESC SEPARATOR '-') FROM t", "110-420-220"],
+  ["SELECT c DIV 1, -c DIV 0.4, c DIV 0 FROM u", "1,-3,null | 2,-5,null | null,null,null"],
+  ["SELECT id FROM t WHERE CONCAT(a - 1, s) OR NOW(3) IS NULL OR CONCAT(b / 100, s)", "1 | 2 | 4"],
   ["SELECT column_1 FROM (VALUES ROW(1, 2)) v", "2"],
 ];

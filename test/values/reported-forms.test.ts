@@ -113,6 +113,43 @@ describe("NOCASE", () => {
   ]);
 });
 
+describe("a collation of MySQL's that ignores case", () => {
+  const schema = `CREATE TABLE t (a INT, s VARCHAR(9), r VARCHAR(9), exact VARCHAR(9) COLLATE utf8mb4_0900_bin)
+    COLLATE=utf8mb4_general_ci`;
+  expectPairs(
+    schema,
+    "refuted",
+    [
+      ["SELECT s FROM t WHERE s = 'a'", "SELECT 'a' FROM t WHERE s = 'a'"],
+      ["s = 'a' AND s = 'A'", "s <> s"],
+      ["COUNT(DISTINCT s)", "COUNT(DISTINCT s COLLATE utf8mb4_0900_bin)"],
+      ["s = 'München' AND a > 1", "s = 'München' AND a >= 1"],
+    ],
+    "mysql",
+  );
+  expectPairs(
+    schema,
+    "passed",
+    [
+      ["s = 'a' OR s = 'A'", "s = 'a'"],
+      ["s < 'B'", "s < 'b'"],
+      ["SELECT r = 'a' FROM t WHERE s = r GROUP BY s", "SELECT s = 'A' FROM t WHERE s = r GROUP BY s"],
+    ],
+    "mysql",
+  );
+  // Each pair agrees in MySQL.
+  expectPairs(
+    schema,
+    "inconclusive",
+    [
+      ["s = 'e'", "s = 'é'"],
+      ["s = 'a'", "s = 'a '"],
+      ["s = exact", "s COLLATE utf8mb4_0900_bin = exact"],
+    ],
+    "mysql",
+  );
+});
+
 describe("unsigned numbers", () => {
   const schema =
     "CREATE TABLE t (a INT, b INT, x INT UNSIGNED, y BIGINT UNSIGNED, s VARCHAR(9) COLLATE utf8mb4_bin)";

@@ -21,6 +21,12 @@ function verdicts(cases) {
 describe("an unknown function", () => {
   verdicts([
     ["passed", "SELECT f(s) FROM t WHERE a > 1", "SELECT x FROM (SELECT f(s) AS x, a FROM t) v WHERE a >= 2"],
+    ["passed", "SELECT COALESCE(f(s), '') = '' FROM t", "SELECT f(s) IS NULL OR f(s) = '' FROM t"],
+    [
+      "passed",
+      "SELECT a FROM t WHERE f(s) > INTERVAL '9' YEAR",
+      "SELECT a FROM t WHERE INTERVAL '9' YEAR < f(s)",
+    ],
     ["passed", "SELECT a FROM t WHERE f(a) = 'x' AND g(s)", "SELECT a FROM t WHERE g(s) AND 'x' = f(a)"],
     [
       "passed",

@@ -82,10 +82,13 @@ export const LIBRARY: Readonly<Record<LibraryFunction, Factory>> = {
   regex_test: matching((regex, text) => regex.test(text)),
   regex_group: matching((regex, text, group: number) => regex.group(text, group)),
   regex_replace: matching((regex, text, replacement: string) => regex.replace(text, replacement)),
-  fold_case: () => (text: string) => {
-    if (!isAscii(text)) noteDoubt(FOLDED_LETTERS);
-    return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
-  },
+  fold_case:
+    (_, { conventions }) =>
+    (text: string) => {
+      // In MySQL, the column's collation says what is in doubt.
+      if (!conventions.mysqlText && !isAscii(text)) noteDoubt(FOLDED_LETTERS);
+      return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+    },
   by_code_point: () => (text: string) => text,
   doubts: () => (name: keyof typeof NAMED_DOUBTS) => {
     noteDoubt(NAMED_DOUBTS[name]);

@@ -87,7 +87,7 @@ function arraysOf(type: SqlType, constants: readonly Literal[]): Value[] {
 
 /** Both sides of a check must be given the same constants, so that a function is the same on both. */
 export function resultsOf(
-  call: Pick<Call, "args" | "type"> & { readonly fn: string },
+  call: Pick<Call, "args" | "type" | "converts"> & { readonly fn: string },
   constants: readonly Literal[],
 ): Value[] {
   const { type } = call;
@@ -112,7 +112,6 @@ export function resultsOf(
     step && typeof value === "number" ? [value - step, value + step] : [],
   );
   const values = [...new Set([...plain, ...named, ...beside, ...wild, ...fractions])];
-  return call.fn === "volatile" && (NEVER_REPEATS.test(name) || volatileType(name))
-    ? values
-    : [null, ...values];
+  const isEngines = call.fn === "volatile" && (NEVER_REPEATS.test(name) || volatileType(name));
+  return isEngines || call.converts ? values : [null, ...values];
 }

@@ -5,7 +5,7 @@ import { InputError, UnsupportedError } from "../../../model/errors.js";
 import { allOf, anyOf, literal, type Expr } from "../../../model/expr.js";
 import { asGuess } from "../../../model/json-typing.js";
 import type { ScalarFunction } from "../../../model/scalar-functions.js";
-import { BOOLEAN, INTEGER, isNumeric, typeName } from "../../../model/types.js";
+import { BOOLEAN, DOUBLE, INTEGER, isNumeric, typeName } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { bindCall, bindGrouping } from "./calls.js";
 import { bindColumn } from "./columns.js";
@@ -91,6 +91,9 @@ export function asCondition(written: Expr, node: Node | undefined, scope: Scope)
   const expr = dialect.booleanIsInteger ? asGuess(written) : written;
   return source.at(locationOf(node), () => {
     const kinds = ["boolean", "null", "text", ...(dialect.booleanIsInteger ? ["integer"] : [])];
+    // MySQL reads a text as a number. To Doris, 'true' is a BOOLEAN.
+    if (expr.type.kind === "text" && dialect.name === "mysql")
+      return call("ne", [expr, literal(0, DOUBLE)], dialect);
     if (kinds.includes(expr.type.kind) || expr.type.guessed) return coerce(expr, BOOLEAN, dialect);
     if (dialect.booleanIsInteger && isNumeric(expr.type))
       return call("ne", [expr, literal(0, INTEGER)], dialect);

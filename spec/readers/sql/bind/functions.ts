@@ -139,7 +139,8 @@ const derived = (derive: Derivation): FunctionBinder => {
   return (args, { dialect }, name) => derive(args, dialect, name);
 };
 
-const now: FunctionBinder = taking(0, 0, (_, context) => {
+/** Its argument is a precision, which a whole second does not need. */
+const now: FunctionBinder = taking(0, 1, (_, context) => {
   const instant = sessionLiteral("current_timestamp", context);
   return context.conventions.pinotFunctions ? literal(instant.value, BIGINT) : instant;
 });

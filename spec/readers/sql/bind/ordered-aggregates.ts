@@ -19,8 +19,9 @@ export function bindOrderedAggregate(node: FuncCall, name: string, scope: Scope)
   const args = bindAll(node.args, inner);
   const order = bindOrder(node.agg_order, context, (key) => {
     const expr = bindExpr(key, inner);
-    const isPosition = context.conventions.mysqlText && expr.kind === "literal" && expr.value === 1;
-    return isPosition ? args[0] : expr;
+    const isPosition =
+      context.conventions.mysqlText && expr.kind === "literal" && expr.type.kind === "integer";
+    return (isPosition && args[Number(expr.value) - 1]) || expr;
   });
   const ordered = build(args, order, context.dialect);
   if (!ordered) return undefined;

@@ -40,7 +40,7 @@ const fractional = (type: SqlType): Maker => {
 
 const SPELLINGS: readonly (readonly [names: string, type: SqlType | Maker])[] = [
   ["boolean|bool", BOOLEAN],
-  ["tinyint", { kind: "integer", bits: 8 }],
+  ["tinyint|int1", { kind: "integer", bits: 8 }],
   ["smallint|int2|smallserial", { kind: "integer", bits: 16 }],
   ["integer|int|int4|mediumint|serial", INTEGER],
   ["bigint|int8|long|largeint|bigserial|signed", BIGINT],

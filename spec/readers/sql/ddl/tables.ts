@@ -39,7 +39,10 @@ function columnsOf(table: DraftTable, draft: Draft): TableColumn[] {
       ...newColumn(name.text, type),
       notNull: notNull === true || required.includes(index),
       ...(collation && { collation }),
-      ...(collation && /^nocase$/i.test(named) && { type: { ...type, ignoresCase: true } }),
+      ...(collation &&
+        (/^nocase$/i.test(named) || (collation.beyondCase && !labels)) && {
+          type: { ...type, ignoresCase: true },
+        }),
       ...(labels && { enumeration: { labels, onlySorts: draft.mysqlText } }),
     };
   });

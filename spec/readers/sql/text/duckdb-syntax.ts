@@ -39,11 +39,22 @@ const bareExclude: Rewrite = (items, index, out) => {
   return length;
 };
 
-/** `[1, 2]`, and `a IN [1, 2]`. */
+const isCall = (name: Item | undefined, args: Item | undefined): boolean =>
+  name?.kind === "word" &&
+  isParenthesised(args) &&
+  args.offset === name.offset + name.text.length &&
+  !is(name, ...BEFORE_LIST);
+
+/** `[1, 2]`, `a IN [1, 2]`, `ANY [1, 2]` and `f(a)[1]`. */
 const list: Rewrite = (items, index, out) => {
   const [previous, brackets] = [items[index - 1], items[index]];
   if (brackets.kind !== "group") return 0;
+  const followsCall =
+    brackets.items.length > 0 && isCall(out.at(-2), out.at(-1)) && !is(out.at(-3), "::", ".", "as");
   if (is(previous, "in")) out.push({ ...brackets, text: "(" });
+  else if (is(previous, "any", "all", "some"))
+    out.push(groupOf([raw("array", brackets), brackets], brackets));
+  else if (followsCall) out.push(groupOf(out.splice(-2), brackets), brackets);
   else if (!previous || previous.kind === "symbol" || is(previous, ...BEFORE_LIST))
     out.push(groupOf([raw("array", brackets), brackets], brackets));
   else return 0;
@@ -58,11 +69,19 @@ const bareFilter: Rewrite = (items, index, out) => {
   return 2;
 };
 
+const bareCount: Rewrite = (items, index, out) => {
+  const args = items[index + 1];
+  if (!isParenthesised(args) || args.items.length > 0) return 0;
+  out.push(items[index], groupOf([raw("*", args)], args));
+  return 2;
+};
+
 const REWRITES: ReadonlyMap<string, Rewrite> = new Map([
   ["from", fromFirst],
   ["exclude", bareExclude],
   ["[", list],
   ["filter", bareFilter],
+  ["count", bareCount],
 ]);
 
 /** `owner` is the item before the bracket that holds these. */

@@ -46,7 +46,12 @@ function joined(parts: readonly (readonly Item[])[], separator: Item): Item[] {
 const textOf = (parts: readonly (readonly Item[])[]): string =>
   parts.map((part) => part.map(({ text }) => text).join("")).join("_");
 
-function pivot({ measures, keys, entries }: Clause, source: readonly Item[], at: Item): Item[] {
+function pivot(
+  { measures, keys, entries }: Clause,
+  source: readonly Item[],
+  at: Item,
+  { postgresRules }: Conventions,
+): Item[] {
   const columns = entries.flatMap(({ items, alias }) =>
     splitAt(measures, ",")
       .map(aliased)
@@ -56,7 +61,10 @@ function pivot({ measures, keys, entries }: Clause, source: readonly Item[], at:
           ...(measure.alias ? [measure.alias.text] : []),
         ].join("_");
         const name: Token = { kind: "name", text, offset: at.offset, backticked: true };
-        const test = groupOf([raw("where", at), ...keys, raw("=", at), ...items], at);
+        // In DuckDB a listed NULL takes the rows that hold one.
+        const matchesNull = postgresRules && partsOf(items).some(([first]) => is(first, "null"));
+        const equals = raw(matchesNull ? "is not distinct from" : "=", at);
+        const test = groupOf([raw("where", at), ...keys, equals, ...items], at);
         return [raw(",", at), ...measure.items, raw("filter", at), test, raw("as", at), name];
       }),
   );
@@ -131,7 +139,7 @@ export function rewritePivots(items: readonly Item[], text: string, conventions:
     if (!clause || source.length === 0)
       throw new UnsupportedError(`this form of ${item.text.toUpperCase()}`, positionAt(text, item.offset));
     const query = is(item, "pivot")
-      ? pivot(clause, source, item)
+      ? pivot(clause, source, item, conventions)
       : unpivot(clause, source, item, is(nulls, "include"), conventions);
     out.push(groupOf(query, item));
     index = items.indexOf(body);

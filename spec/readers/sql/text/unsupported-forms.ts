@@ -75,6 +75,23 @@ export function formAt(
   )
     return "a number with underscores";
   if (is(item, "#") && opensItem && next?.kind === "number") return "a column by its position";
+  if (is(item, "variadic") && opensItem && owner && next && next.kind !== "symbol" && !is(next, "as", "from"))
+    return "a VARIADIC argument";
+  if (
+    is(item, "u") &&
+    is(next, "&") &&
+    items[index + 2]?.offset === item.offset + 2 &&
+    /^(string|name)$/.test(items[index + 2].kind)
+  )
+    return "a Unicode escape";
+  if (is(item, ":") && is(next, "=")) return "an argument that is named with :=";
+  if (
+    is(item, "%", "percent") &&
+    is(items[index - 2], "limit") &&
+    previous.kind === "number" &&
+    (!next || is(next, "offset"))
+  )
+    return "a LIMIT in percent";
   if (is(item, "columns") && isParenthesised(next)) return "COLUMNS(…)";
   if (
     is(item, "rows") &&
