@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { packageFile } from "../../harness/io/package-root.js";
 import { builtInFixtures } from "../../harness/cases/fixtures.js";
 import { hunt } from "../../harness/mutants/hunt.js";
 import { MUTANTS } from "../../harness/mutants/index.js";

@@ -7,16 +7,7 @@ import { literal, type Expr } from "../../../model/expr.js";
 import { parseTimestamp } from "../../../model/instants.js";
 import { EPOCH_FUNCTIONS } from "../../../model/pinot-functions.js";
 import type { ScalarFunction } from "../../../model/scalar-functions.js";
-import {
-  BIGINT,
-  DATE,
-  DOUBLE,
-  NULL_TYPE,
-  TEXT,
-  TIMESTAMP,
-  typeName,
-  type SqlType,
-} from "../../../model/types.js";
+import { BIGINT, DATE, DOUBLE, NULL_TYPE, TEXT, TIMESTAMP, typeName } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
 import { strictly, unknownCall } from "../../../model/unknown-functions.js";
 import { INTERVAL_MARKER } from "../text/expression-syntax.js";
