@@ -109,6 +109,9 @@ class Campaign {
     const leftOut = [...this.faulty].filter((name) => !reported.includes(name) && this.rules.includes(name));
     const notes = [
       ...summaryOf(this.ledger),
+      ...(written.length > this.ledger.queries
+        ? [`only the first ${this.ledger.queries} of ${written.length} examples were run`]
+        : []),
       ...(written.length > 0 && rule !== undefined && !this.ledger.firedOnWritten.has(rule)
         ? [`${rule} fired on none of the examples as they stand`]
         : []),

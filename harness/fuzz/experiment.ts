@@ -24,12 +24,16 @@ import {
   type GeneratedCase,
   type GeneratorOptions,
 } from "./generate/index.js";
+import { distilled } from "./distil.js";
 import { gistOf } from "./gist.js";
 import { NO_TRAITS, traitsOf, type Traits } from "./traits.js";
 
 /** Where a query comes from: the generator, the user, or edits to a query that came from the user. */
 export type Origin =
-  | ({ readonly kind: "generated" } & Pick<GeneratorOptions, "rule" | "operands" | "producers" | "recipe">)
+  | ({ readonly kind: "generated" } & Pick<
+      GeneratorOptions,
+      "rule" | "operands" | "producers" | "recipe" | "dense"
+    >)
   | { readonly kind: "written"; readonly query: GeneratedCase }
   | { readonly kind: "varied"; readonly parent: GeneratedCase };
 
@@ -47,6 +51,8 @@ export interface Experiment {
   readonly separable?: boolean;
   /** A query on which this rule does not fire is not worth checking. */
   readonly only?: string;
+  /** If `only` fires, later queries start from the least part of this one on which it does. */
+  readonly distils?: boolean;
   /** The rules whose firing the campaign needs to know of, where that costs work. */
   readonly watch?: readonly string[];
 }
@@ -119,19 +125,23 @@ export function failureOf(attempt: Attempt, checked: OptimizedCheck): Failure {
   return { ...attempt, checked, traits: checked.witness ? traitsOf(attempt.generated) : NO_TRAITS };
 }
 
-function queryOf({
-  seed,
-  origin,
-  generator,
-}: Experiment): Pick<ExperimentResult, "origin" | "features"> & { generated: GeneratedCase } {
+type Lineage = Pick<ExperimentResult, "origin" | "features">;
+
+function lineageOfText(parent: GeneratedCase): Lineage {
+  return {
+    origin: { kind: "varied", parent },
+    features: [...new Set(parent.sql.toLowerCase().match(/[a-z_]\w*|[<>=]+/g))],
+  };
+}
+
+function queryOf({ seed, origin, generator }: Experiment): Lineage & { generated: GeneratedCase } {
   if (origin.kind === "generated") {
     const { recipe, ...generated } = generateCase(seed, { ...generator, ...origin });
     return { generated, origin: { ...origin, recipe }, features: optionsOf(recipe, FEATURE_FOCUS) };
   }
   const generated =
     origin.kind === "written" ? origin.query : variedText(new Draw(randomOf(seed)), origin.parent);
-  const features = [...new Set(generated.sql.toLowerCase().match(/[a-z_]\w*|[<>=]+/g))];
-  return { generated, origin: { kind: "varied", parent: generated }, features };
+  return { generated, ...lineageOfText(generated) };
 }
 
 export async function runExperiment(optimizer: Optimizer, experiment: Experiment): Promise<ExperimentResult> {
@@ -143,12 +153,21 @@ export async function runExperiment(optimizer: Optimizer, experiment: Experiment
   // Refusing a generated query shows the limits of a parser, not a wrong rewrite.
   const verdict = rejection === undefined ? checked.verdict : "unsupported";
   const failure = FAILING.includes(verdict) ? failureOf(attempt, checked) : undefined;
+  const { only = "", rules, watch } = experiment;
+  const fires = async (smaller: GeneratedCase): Promise<boolean> => {
+    const unsearched = await checkAttempt(optimizer, { generated: smaller, rules }, experiment, {
+      watch,
+      skipIf: () => true,
+    });
+    return unsearched.rulesFired?.includes(only) ?? false;
+  };
+  const distils = experiment.distils && !failure && fired.includes(only);
   return {
     verdict,
     reason,
     databases,
     fired,
-    ...lineage,
+    ...(distils ? lineageOfText(await distilled(generated, fires)) : lineage),
     digest: digest(generated.schema + generated.sql),
     failure,
     copier: reason === COPIES_AGREE ? checked.rule : undefined,

@@ -5,13 +5,14 @@ import type { GeneratedCase } from "./generate/index.js";
 import { canSpell } from "./generate/operands.js";
 import type { Origin } from "./experiment.js";
 import { drawRules, helpersOf } from "./helpers.js";
-import { LEAST_DECIDED, type Example, type Ledger } from "./ledger.js";
+import { LEAST_DECIDED, type Example, type Ledger, type RuleRecord } from "./ledger.js";
 
 export interface Aim {
   readonly target?: string;
   readonly origin: Origin;
   /** Absent for the optimizer's defaults. */
   readonly rules?: readonly string[];
+  readonly distils?: boolean;
 }
 
 /**
@@ -41,12 +42,19 @@ const UNAIMED_SHARE = 0.2;
 /** A rule's share of the queries is multiplied by these. */
 const WEIGHTS = { opaque: 0.25, faulty: 0.5, tooFewDecided: 2 };
 /** The odds of varying a query on which the target fired, by whether new queries make it fire easily. */
-const EXAMPLE_SHARE = { easy: 0.45, hard: 0.75 };
+const EXAMPLE_SHARE = { easy: 0.45, hard: 0.75, spent: 0.2 };
 const EASY_FIRING_RATE = 0.6;
 /** The odds of starting from one of the user's queries, where there are any. */
 const WRITTEN_SHARE = 0.7;
 /** The odds of having another rule make an operand that SQL could spell, since that may give it other forms. */
 const PRODUCED_SHARE = 0.15;
+
+/** The one rule under test is elusive while it fires on a smaller share of new queries than this. */
+const ELUSIVE_FIRING_RATE = 0.05;
+/** For an elusive rule: the odds of a dense query, and of distilling a new query or one of its first firings. */
+const ELUSIVE = { dense: 0.75, distilled: 0.5, firingsDistilled: 40 };
+/** An elusive rule's examples stem from a few lucky queries. After this many passes, other such queries promise more. */
+const SPENT_AFTER = 60;
 
 export function adapterRuleUse(rules: readonly string[]): RuleUse {
   return rules.length > MOST_PIPELINE_RULES ? "library" : "pipeline";
@@ -108,11 +116,20 @@ function drawOrigin(draw: Draw, situation: Situation, target: string | undefined
   return { kind: "generated", rule: target, operands, producers };
 }
 
-function drawExample(draw: Draw, { ledger }: Situation, target: string | undefined): Example | undefined {
-  const record = target === undefined ? undefined : ledger.of(target);
+/** The record of the one rule under test, if it is elusive. */
+function elusiveRule({ only, ledger }: Situation): RuleRecord | undefined {
+  const record = only === undefined ? undefined : ledger.of(only);
+  return record && record.aimedAt > 2 * PATIENCE && record.firingRate < ELUSIVE_FIRING_RATE
+    ? record
+    : undefined;
+}
+
+function drawExample(draw: Draw, situation: Situation, target: string | undefined): Example | undefined {
+  const record = target === undefined ? undefined : situation.ledger.of(target);
   if (!record || record.examples.length === 0) return undefined;
   const share = record.firingRate > EASY_FIRING_RATE ? EXAMPLE_SHARE.easy : EXAMPLE_SHARE.hard;
-  return draw.chance(share)
+  const isSpent = elusiveRule(situation) && record.passed > SPENT_AFTER;
+  return draw.chance(isSpent ? EXAMPLE_SHARE.spent : share)
     ? draw.weighted(record.examples, (example) => record.rarityOf(example))
     : undefined;
 }
@@ -126,7 +143,7 @@ function fixedRules(
   return rules.length > 0 ? rules.filter((name) => name === target || !faulty.has(name)) : undefined;
 }
 
-export function drawAim(draw: Draw, situation: Situation): Aim {
+function drawUsualAim(draw: Draw, situation: Situation): Aim {
   const target = drawTarget(draw, situation);
   const example = drawExample(draw, situation, target);
   const origin = example?.origin ?? drawOrigin(draw, situation, target);
@@ -134,6 +151,19 @@ export function drawAim(draw: Draw, situation: Situation): Aim {
   const producers = origin.kind === "generated" ? (origin.producers ?? []) : [];
   const rules = drawRules(draw, situation, target ?? draw.pick(situation.rules), producers, example);
   return { target, origin, rules };
+}
+
+export function drawAim(draw: Draw, situation: Situation): Aim {
+  const aim = drawUsualAim(draw, situation);
+  const elusive = elusiveRule(situation);
+  if (!elusive || aim.origin.kind !== "generated") return aim;
+  const isNew = aim.origin.recipe === undefined;
+  return {
+    ...aim,
+    // A variation may turn dense too: a lucky firing can be on constants, for want of a column of their type.
+    origin: draw.chance(ELUSIVE.dense) ? { ...aim.origin, dense: true } : aim.origin,
+    distils: (isNew || elusive.queries < ELUSIVE.firingsDistilled) && draw.chance(ELUSIVE.distilled),
+  };
 }
 
 /** For one of the user's queries, as it stands. The rules that it is meant for get the first turn. */

@@ -1,12 +1,11 @@
 import { described, relcheck, type Campaign } from "./campaign.js";
 import { compilePlanted, PLANTED } from "./planted-rules.js";
 
-/** A slice runs one twin. test/adapters/calcite-rules.ci.ts refutes the wrong rules. */
+/** A slice runs one twin. test/adapters/calcite-rules.ci.ts refutes the first ten wrong rules. */
 const SLICE_QUERIES = 100;
 
 export const campaign: Campaign = {
-  description:
-    "fuzzes ten wrong Calcite rules, which must be refuted, and their mended twins, which must pass",
+  description: "fuzzes wrong Calcite rules, which must be refuted, and their mended twins, which must pass",
   async run(setting) {
     Object.assign(process.env, await compilePlanted(setting.out));
     const expected = setting.slice

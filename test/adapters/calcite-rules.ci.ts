@@ -92,8 +92,8 @@ describe("Calcite's rules", function () {
     assert.deepEqual([verdict, rule, witness!.reproducedOn], ["refuted", rules[0], "Calcite 1.42.0 engine"]);
   });
 
-  // The campaign calcite-planted runs the twins, and the wrong rules to the end of their budget.
-  for (const { wrong } of PLANTED) {
+  // The campaign calcite-planted runs the twins, and the later rules, which fire too seldom for a quick test.
+  for (const { wrong } of PLANTED.slice(0, 10)) {
     it(`are refuted when wrong, as ${wrong} is, with default options on two seeds`, async () => {
       for (const seed of [1, 2]) {
         const found = new AbortController();

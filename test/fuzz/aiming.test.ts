@@ -50,6 +50,19 @@ describe("aiming at a rule whose name says nothing", () => {
       );
   });
 
+  it("packs queries with expressions while the rule does not fire", async () => {
+    const seen = await queriesFor(
+      { queries: 120 },
+      { ruleDetails: { Q7: { operands: { operator: "filter" } } } },
+    );
+    for (const idiom of [
+      /EXTRACT\(YEAR FROM [^()]*\) \S+ 20\d\d/,
+      /IN \((\S+, ){2,}\S+\)/,
+      /WHEN (\S+) .* THEN \1 /,
+    ])
+      assert.ok(share(seen, idiom) > 0, idiom.source);
+  });
+
   it("learns from the queries on which it fired", async () => {
     const seen = await queriesFor({ queries: 56 }, {}, replacing(" EXCEPT ", "  EXCEPT "));
     assert.ok(share(seen.slice(24), /EXCEPT/) > 0.5);
@@ -99,6 +112,17 @@ describe("a user's examples", () => {
       .results;
     assert.equal(found.verdict, "refuted");
     assert.match(found.sql!, /^SELECT\s+'where; join' FROM t (LEFT|RIGHT|FULL) JOIN u ON [^,]{1,40}$/);
+  });
+
+  it("have a range turned into one of its bounds", async () => {
+    const seen = await queriesFor({ queries: 60, ...examples("SELECT a FROM t WHERE b BETWEEN 41 AND 43") });
+    assert.ok(share(seen, /b (> 41|= 41|< 43)/) > 0);
+  });
+
+  it("are counted if the budget ends before they do", async () => {
+    const options = { rule: "Q7", queries: 1, ...examples("SELECT a FROM t; SELECT b FROM t") };
+    const { notes } = await fuzz(textOptimizer({ Q7: () => undefined }), options);
+    assert.ok(notes.includes("only the first 1 of 2 examples were run"));
   });
 
   it("come from either kind of golden file, and those that cannot be read are counted", async () => {

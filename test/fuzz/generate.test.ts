@@ -59,6 +59,14 @@ describe("the query generator", () => {
     );
   });
 
+  it("gives dense queries that bind, with several times as many computed values", () => {
+    const [plain, dense] = [false, true].map((dense) => take(80, { portable: true, dense }));
+    assert.ok(share(dense, binds) > 0.97);
+    const computed = (cases: GeneratedCase[]) =>
+      cases.flatMap(({ sql }) => sql.match(/ [-+*/] |CASE|CAST/g) ?? []).length;
+    assert.ok(computed(dense) > 2 * computed(plain), `${computed(dense)} against ${computed(plain)}`);
+  });
+
   it("leaves the reference planner's own syntax out of portable SQL", () => {
     const own = ({ schema, sql }: GeneratedCase) =>
       /DISTRIBUTED|^SET |\/\*\+|SEMI|ANTI|DISTINCTCOUNT/.test(sql) || /DISTRIBUTED/.test(schema);

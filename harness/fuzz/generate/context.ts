@@ -1,4 +1,5 @@
 import type { Dialect } from "../../../spec/model/dialect.js";
+import { readsOnly } from "./dense.js";
 import type { Draw } from "./draw.js";
 import type { FeatureName } from "./features.js";
 import type { Schema, SchemaTable } from "./schema.js";
@@ -14,6 +15,7 @@ export interface Scope {
 }
 
 const FAVOUR = 3;
+const TERMS_RECALLED = 2;
 
 /** The state of generating one query. */
 export class Context {
@@ -21,6 +23,7 @@ export class Context {
   tablesLeft = 5;
   lastTable?: SchemaTable;
   private lastId = 0;
+  private readonly terms: Term[] = [];
 
   constructor(
     readonly draw: Draw,
@@ -36,6 +39,16 @@ export class Context {
 
   itemOf(term: Term): Item {
     return { field: term.form === "field" ? term : this.newField(term.kind as Kind), term };
+  }
+
+  remember(term: Term): Term {
+    if (this.draw.dense) this.terms.push(term);
+    return term;
+  }
+
+  /** The last few terms, where they fit. Many rules look for one term in two places. */
+  recall({ fields }: Scope, kind: Kind): Term[] {
+    return this.terms.slice(-TERMS_RECALLED).filter((term) => term.kind === kind && readsOnly(term, fields));
   }
 
   /** Up to `count` of the fields, with a liking for keys and for computed values. */

@@ -1,4 +1,5 @@
 import type { Random } from "fast-check";
+import { DENSE_FACTORS } from "./dense.js";
 
 /** One labelled choice, such as the type of a join. */
 export interface Choice {
@@ -21,6 +22,8 @@ export interface Bias {
   readonly avoid?: readonly string[];
   /** Narrows the gap between common and rare options, in the choices that have full focus. */
   readonly even?: boolean;
+  /** Packs the query with expressions, for a rule that waits for a rare one. */
+  readonly dense?: boolean;
 }
 
 /** The odds that a choice, and that an unlabelled draw, falls as it did in the recipe. */
@@ -73,6 +76,11 @@ export class Draw {
     private readonly fidelity: Fidelity = EXACTLY,
   ) {
     this.avoided = new Set(bias.avoid);
+  }
+
+  /** 1 or 0, to multiply the weight of an option that only dense queries have. */
+  get dense(): number {
+    return this.bias.dense ? 1 : 0;
   }
 
   prefer(options: readonly string[]): void {
@@ -136,8 +144,13 @@ export class Draw {
     const weightOf = (option: Option): number => {
       const name = `${label}:${option}`;
       if (this.avoided.has(name)) return 0;
-      const weight = this.bias.even && this.part.focus === 1 ? Math.sqrt(weights[option]) : weights[option];
-      return weight * (this.preferred.has(name) ? PREFERENCE_FACTOR : 1);
+      const { even, dense } = this.bias;
+      const weight = even && this.part.focus === 1 ? Math.sqrt(weights[option]) : weights[option];
+      return (
+        weight *
+        ((dense && DENSE_FACTORS.get(name)) || 1) *
+        (this.preferred.has(name) ? PREFERENCE_FACTOR : 1)
+      );
     };
     const options = Object.keys(weights) as Option[];
     const open = options.filter((option) => weightOf(option) > 0);

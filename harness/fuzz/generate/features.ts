@@ -102,7 +102,13 @@ const ORDERED = {
   },
   listagg: {
     sign: /\bLISTAGG\(/,
-    aggregates: [["text", `LISTAGG($text«;, '-'») WITHIN GROUP (ORDER BY «;$integer, »$text${ORDER})`]],
+    // Calcite gives the result its argument's length, which the model knows only where it is spelled out.
+    aggregates: [
+      [
+        "text",
+        `LISTAGG(CAST($text AS VARCHAR(50))«;, '-'») WITHIN GROUP (ORDER BY «;$integer, »$text${ORDER})`,
+      ],
+    ],
   },
   groupConcat: {
     sign: /\bGROUP_CONCAT\(/,

@@ -152,16 +152,17 @@ function drawCase(random: fc.Random, options: GeneratorOptions): DrawnCase {
     ...(options.portable ? UNPORTABLE : []),
     ...(options.pinot ? NOT_IN_PINOT : []),
   ];
+  const { dense } = options;
   const dice = new Draw(random);
   let draw = new Draw(
     random,
-    { recipe: options.recipe, avoid, even: dice.chance(EVEN_SHARE) },
+    { recipe: options.recipe, avoid, dense, even: dice.chance(EVEN_SHARE) },
     drawFidelity(dice),
   );
   let draft = drawDraft(draw, options);
   // One change at a time, so that the next may be to a choice that this one has opened.
   for (let changes = drawChangeCount(dice); changes > 0; changes--) {
-    draw = new Draw(random, { recipe: withOneChoiceChanged(dice, draw.recipe), avoid });
+    draw = new Draw(random, { recipe: withOneChoiceChanged(dice, draw.recipe), avoid, dense });
     draft = drawDraft(draw, options);
   }
   return { ...draft(), recipe: draw.recipe };

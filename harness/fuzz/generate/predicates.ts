@@ -40,6 +40,11 @@ export function drawPredicate(context: Context, scope: Scope): Term {
   const not = (): Term => (draw.chance(0.35) ? clause`NOT ` : clause``);
   const other = (): Term => drawTerm(context, deeper(scope), kind);
   const member = (): Term => (draw.chance(0.1) ? phrase(kind)`NULL` : constant());
+  const members = (): Term =>
+    Array.from({ length: draw.integer(2, 5) }, member).reduce(
+      (list, next) => clause`${list}${clause`, ${next}`}`,
+      clause``,
+    );
   const anyField = (): Term => draw.sample(scope.fields, 1)[0] ?? constant();
   return draw.build("predicate", {
     feature: [formsOf(context, "scalars").length > 0 ? 25 * nests : 0, () => featuredTest(context, scope)],
@@ -69,7 +74,18 @@ export function drawPredicate(context: Context, scope: Scope): Term {
     sameSubject: [1.5 * nests, () => rangesOf(context, drawLeaf(context, scope, kind), kind)],
     orOfAnds: [0.6 * nests, () => orOfAnds(context, scope)],
     subquery: [scope.subqueries ? 3 : 0, () => subqueryPredicate(context, scope)],
+    longList: [2 * draw.dense, () => comparison`${subject()} ${not()}IN (${constant()}${members()})`],
+    calendar: [2 * draw.dense * Math.max(has("date"), has("timestamp")), () => calendarTest(context, scope)],
   });
+}
+
+/** A part of a date against a value that it can have, which optimizers turn into a range of dates. */
+function calendarTest(context: Context, { fields }: Scope): Term {
+  const { draw } = context;
+  const moment = draw.pick(fields.filter(({ kind }) => kind === "date" || kind === "timestamp"));
+  const unit = draw.choose("calendar", { YEAR: 4, QUARTER: 1, MONTH: 2, DAY: 1 });
+  const value = unit === "YEAR" ? draw.integer(2019, 2020) : draw.integer(1, 4);
+  return comparison`EXTRACT(${unit} FROM ${moment}) ${drawOperator(context)} ${value}`;
 }
 
 function featuredTest(context: Context, scope: Scope): Term {

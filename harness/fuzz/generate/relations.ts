@@ -10,6 +10,7 @@ import { drawInnerRows, scalarSubquery, subqueryPredicate } from "./subqueries.j
 import { drawComputed, drawFeatured, drawKind } from "./terms.js";
 import {
   comparison,
+  connect,
   fieldsOf,
   type Field,
   type JoinWord,
@@ -206,6 +207,14 @@ function drawFilter(context: Context, input: QueryNode, outer: readonly Field[])
         : 0,
       () => drawLink(context, scope.fields.slice(0, 3), scope.fields.slice(-4), scope),
     ],
+    several: [
+      12 * context.draw.dense,
+      () =>
+        connect(
+          "AND",
+          [1, 2, 3].map(() => drawPredicate(context, scope)),
+        ),
+    ],
   });
   return { form: "filter", input, predicate };
 }
@@ -227,7 +236,7 @@ function drawProject(context: Context, input: QueryNode, outer: readonly Field[]
       scalarSubquery: [0.6 * subqueries, () => scalarSubquery(context, scope, "integer")],
       subqueryPredicate: [0.5 * subqueries, () => subqueryPredicate(context, scope)],
     });
-  const count = Number(draw.choose("computedItems", { 0: 3, 1: 5, 2: 2 }));
+  const count = Number(draw.choose("computedItems", { 0: 3, 1: 5, 2: 2, 5: 15 * draw.dense }));
   const kept = context.someFields(scope.fields, draw.integer(count > 0 ? 0 : 1, 3));
   const terms = [...kept, ...Array.from({ length: count }, added)];
   return { form: "project", input, items: [...new Set(terms)].map((term) => context.itemOf(term)) };

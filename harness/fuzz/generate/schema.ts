@@ -122,9 +122,9 @@ function drawTable(
 export function drawSchema(draw: Draw, placed: boolean, nested: readonly Kind[] = []): Schema {
   const shared = [
     ...["id", "a", "b"].map((name) => ({ name, kind: "integer" as const, type: "INTEGER" })),
-    ...OPTIONAL_COLUMNS.filter(([name, , , probability]) => draw.decide(`column.${name}`, probability)).map(
-      ([name, kind, type]) => ({ name, kind, type }),
-    ),
+    ...OPTIONAL_COLUMNS.filter(
+      ([name, , , probability]) => draw.dense || draw.decide(`column.${name}`, probability),
+    ).map(([name, kind, type]) => ({ name, kind, type })),
     ...NESTED_COLUMNS.filter(({ kind }) => nested.includes(kind)),
   ];
   const key = draw.pick(BUCKET_KEYS);

@@ -6,7 +6,7 @@ import { drawListed, hasListed } from "./listed.js";
 import { drawLiteral, nullOf } from "./literals.js";
 import { drawPredicate } from "./predicates.js";
 import { scalarSubquery } from "./subqueries.js";
-import { BINDING, clause, isExact, phrase, type Kind, type Phrase, type Term } from "./tree.js";
+import { BINDING, clause, comparison, isExact, phrase, type Kind, type Phrase, type Term } from "./tree.js";
 
 type Operand = (kind: Kind) => Term;
 type Functions = (context: Context, operand: Operand) => Term;
@@ -26,17 +26,19 @@ export function drawKind(context: Context, scope: Scope): Kind {
 
 /** A field if the scope has one of this kind, else a constant. */
 export function drawLeaf(context: Context, scope: Scope, kind: Kind): Term {
-  return context.fieldOfKind(scope.fields, kind) ?? drawLiteral(context.draw, kind);
+  return context.remember(context.fieldOfKind(scope.fields, kind) ?? drawLiteral(context.draw, kind));
 }
 
 export function drawTerm(context: Context, scope: Scope, kind: Kind): Term {
   const nests = scope.depth > 0 ? 1 : 0;
+  const recent = context.recall(scope, kind);
   return context.draw.build("term", {
     field: [14, () => drawLeaf(context, scope, kind)],
     literal: [2, () => drawLiteral(context.draw, kind)],
     null: [0.25, () => nullOf(kind)],
     outer: [scope.outer.length > 0 ? 1 : 0, () => drawLeaf(context, { ...scope, fields: scope.outer }, kind)],
     computed: [(context.schema.functions ? 14 : 4) * nests, () => drawComputed(context, scope, kind)],
+    again: [4 * recent.length, () => context.draw.pick(recent)],
   });
 }
 
@@ -56,7 +58,7 @@ export function drawComputed(context: Context, scope: Scope, kind: Kind): Term {
   const otherwise = (): Term => (context.draw.chance(0.7) ? clause` ELSE ${operand(kind)}` : clause``);
   const exact = kind === "ratio" || kind === "approximate" ? 0 : 1;
   const forms = formsOf(context, "scalars", kind);
-  return context.draw.build("computed", {
+  const computed = context.draw.build<Term>("computed", {
     feature: [forms.length > 0 ? FEATURE_WEIGHT : 0, () => drawScalarForm(context, forms, operand)],
     listed: [
       hasListed(context, "scalar", kind) ? LISTED_WEIGHT : 0,
@@ -82,7 +84,24 @@ export function drawComputed(context: Context, scope: Scope, kind: Kind): Term {
     ],
     subquery: [scope.subqueries ? 2 * exact : 0, () => scalarSubquery(context, scope, kind)],
     predicate: [kind === "boolean" ? 30 : 0, when],
+    choice: [2 * exact * context.draw.dense, () => drawChoice(context, inner, kind)],
   });
+  return context.remember(computed);
+}
+
+/** A CASE that gives the values that it tests: the long way to write COALESCE, NULLIF, GREATEST and their like. */
+function drawChoice(context: Context, scope: Scope, kind: Kind): Term {
+  const { draw } = context;
+  const a = drawTerm(context, scope, kind);
+  const b = drawTerm(context, { ...scope, fields: scope.fields.filter((field) => field !== a) }, kind);
+  const test = draw.build("choiceTest", {
+    comparison: [3, () => comparison`${a} ${draw.pick(["=", "<>", "<", "<=", ">", ">="])} ${b}`],
+    isNull: [1, () => comparison`${a} IS ${draw.pick(["NULL", "NOT NULL"])}`],
+  });
+  const [then, otherwise] = draw.sample([a, b, drawLiteral(draw, kind)], 2, (term) =>
+    term === a || term === b ? 4 : 1,
+  );
+  return phrase(kind)`CASE WHEN ${test} THEN ${then} ELSE ${otherwise} END`;
 }
 
 const integers: Functions = ({ draw, dialect }, operand) => {
@@ -107,6 +126,10 @@ const integers: Functions = ({ draw, dialect }, operand) => {
     extractTime: [
       0.2,
       () => call`CAST(EXTRACT(${draw.pick(["HOUR", "MINUTE"])} FROM ${operand("timestamp")}) AS INTEGER)`,
+    ],
+    withConstant: [
+      6 * draw.dense,
+      () => infix`${n()} ${draw.pick(["+", "+", "-", "*"])} ${draw.integer(1, 3)}`,
     ],
   });
 };

@@ -77,6 +77,10 @@ function editsOf(draw: Draw, text: SqlText, tables: readonly Table[]): Edit[][] 
     spans.map((span) => [span, replacements]);
   return [
     ...ALTERNATIVES.map(([pattern, replacements]) => each(text.find(pattern), replacements)),
+    text.find(/\bbetween\s+[\w.]+\s+and\s+[\w.]+(?![\w.(])/g).map((span): Edit => {
+      const [, low, , high] = text.at(span).split(/\s+/);
+      return [span, [`> ${low}`, `= ${low}`, `< ${high}`, "NOT $&"]];
+    }),
     references.map((span): Edit => [span, alike(span)]),
     references.map((span): Edit => [
       span,

@@ -1,6 +1,8 @@
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
+import org.apache.calcite.avatica.util.TimeUnitRange;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelOptRuleOperand;
@@ -15,21 +17,29 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Minus;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Window;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rel.metadata.RelColumnOrigin;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlLibraryOperators;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.DateString;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Ten rules of different shapes, each right on most of the queries that it fires on. Odd holds them as they are,
+ * Rules of different shapes, each right on most of the queries that it fires on. Odd holds them as they are,
  * and Even with the one guard that mends each. Their names say nothing, so the fuzzer has only their operands.
  */
 @SuppressWarnings("deprecation")
@@ -38,14 +48,22 @@ public final class Planted extends RelOptRule {
     public static final RelOptRule K1 = unreadLookup(false), K2 = filterBelowSort(false),
         K3 = distinctUnionUnderCalls(false), K4 = outerToInner(false), K5 = callWithoutDistinct(false),
         K6 = filterBelowGroups(false), K7 = limitEachBranch(false), K8 = subtrahendWithoutDistinct(false),
-        K9 = filterBelowWindow(false), K10 = selfDifference(false);
+        K9 = filterBelowWindow(false), K10 = selfDifference(false),
+        K11 = selfJoin(false), K12 = stackedLimits(false), K13 = countOfDeclared(false),
+        K14 = quotientComparison(false), K15 = existsWithoutLimit(false), K16 = rankToLimit(false),
+        K17 = leftJoinsRegrouped(false), K18 = yearToRange(false), K19 = sumOfShifted(false),
+        K20 = listToRange(false), K21 = caseToGreatest(false), K22 = dayComparison(false);
   }
 
   public static final class Even {
     public static final RelOptRule K1 = unreadLookup(true), K2 = filterBelowSort(true),
         K3 = distinctUnionUnderCalls(true), K4 = outerToInner(true), K5 = callWithoutDistinct(true),
         K6 = filterBelowGroups(true), K7 = limitEachBranch(true), K8 = subtrahendWithoutDistinct(true),
-        K9 = filterBelowWindow(true), K10 = selfDifference(true);
+        K9 = filterBelowWindow(true), K10 = selfDifference(true),
+        K11 = selfJoin(true), K12 = stackedLimits(true), K13 = countOfDeclared(true),
+        K14 = quotientComparison(true), K15 = existsWithoutLimit(true), K16 = rankToLimit(true),
+        K17 = leftJoinsRegrouped(true), K18 = yearToRange(true), K19 = sumOfShifted(true),
+        K20 = listToRange(true), K21 = caseToGreatest(true), K22 = dayComparison(true);
   }
 
   private static int count;
@@ -78,6 +96,53 @@ public final class Planted extends RelOptRule {
     return RelOptUtil.InputFinder.bits(filter.getCondition());
   }
 
+  /** Calcite's answer, except over an aggregate whose keys are not its input's first columns, which it gets wrong. */
+  private static boolean isUnique(RelOptRuleCall call, RelNode input, ImmutableBitSet columns) {
+    return !movesKeys(input) && Boolean.TRUE.equals(call.getMetadataQuery().areColumnsUnique(input, columns));
+  }
+
+  private static boolean movesKeys(RelNode vertex) {
+    RelNode node = vertex.stripped();
+    return node instanceof Aggregate && ((Aggregate) node).getGroupSet().length() > ((Aggregate) node).getGroupCount()
+        || node.getInputs().stream().anyMatch(Planted::movesKeys);
+  }
+
+  /** Null also where Calcite's metadata fails. */
+  private static RelColumnOrigin originOf(RelOptRuleCall call, RelNode input, int column) {
+    try {
+      return call.getMetadataQuery().getColumnOrigin(input, column);
+    } catch (IndexOutOfBoundsException failure) {
+      return null;
+    }
+  }
+
+  /** A rule that rewrites calls anywhere in one operator. `fold` gives null to leave a call. */
+  private static RelOptRule folding(Class<? extends RelNode> operator, BiFunction<RexCall, RelBuilder, RexNode> fold) {
+    return new Planted(operand(operator, any()), (call, builder) -> {
+      RelNode node = call.rel(0);
+      RelNode folded = node.accept(new RexShuttle() {
+        @Override
+        public RexNode visitCall(RexCall each) {
+          RexNode simpler = fold.apply(each, builder);
+          return simpler == null ? super.visitCall(each) : simpler;
+        }
+      });
+      return folded == node ? null : folded;
+    });
+  }
+
+  private static RexNode operandOf(RexNode call, int position) {
+    return ((RexCall) call).operands.get(position);
+  }
+
+  private static boolean isInteger(RexNode node) {
+    return node instanceof RexLiteral && SqlTypeUtil.isIntType(node.getType()) && !((RexLiteral) node).isNull();
+  }
+
+  private static int intOr(RexNode literal, int absent) {
+    return literal == null ? absent : RexLiteral.intValue(literal);
+  }
+
   /** Drops an unread left join whose condition mentions a key of the right side, though it may be no equality. */
   private static RelOptRule unreadLookup(boolean mended) {
     return new Planted(over(Project.class, Join.class), (call, builder) -> {
@@ -91,7 +156,7 @@ public final class Planted extends RelOptRule {
       ImmutableBitSet mentioned =
           RelOptUtil.InputFinder.bits(join.getCondition()).except(ImmutableBitSet.range(width)).shift(-width);
       ImmutableBitSet keys = mended ? join.analyzeCondition().rightSet() : mentioned;
-      if (keys.isEmpty() || !Boolean.TRUE.equals(call.getMetadataQuery().areColumnsUnique(join.getRight(), keys))) {
+      if (keys.isEmpty() || !isUnique(call, join.getRight(), keys)) {
         return null;
       }
       return project.copy(project.getTraitSet(), join.getLeft(), project.getProjects(), project.getRowType());
@@ -156,8 +221,7 @@ public final class Planted extends RelOptRule {
         // Under grouping sets, a key is not constant in every group.
         boolean keysAreFixed = !mended || aggregate.getGroupType() == Aggregate.Group.SIMPLE;
         ImmutableBitSet fixed = keysAreFixed ? columns.union(aggregate.getGroupSet()) : columns;
-        Boolean unique = call.getMetadataQuery().areColumnsUnique(aggregate.getInput(), fixed);
-        return each.isDistinct() && Boolean.TRUE.equals(unique) ? each.withDistinct(false) : each;
+        return each.isDistinct() && isUnique(call, aggregate.getInput(), fixed) ? each.withDistinct(false) : each;
       });
       return calls.equals(aggregate.getAggCallList()) ? null
           : aggregate.copy(aggregate.getTraitSet(), aggregate.getInput(), aggregate.getGroupSet(),
@@ -231,17 +295,245 @@ public final class Planted extends RelOptRule {
 
   /** Folds x - x to 0, though x may be NULL. */
   private static RelOptRule selfDifference(boolean mended) {
-    return new Planted(operand(Project.class, any()), (call, builder) -> {
-      RelNode project = call.rel(0);
-      RelNode folded = project.accept(new RexShuttle() {
+    return folding(Project.class, (each, builder) -> {
+      boolean folds = each.isA(SqlKind.MINUS) && SqlTypeUtil.isIntType(each.getType())
+          && each.operands.get(0).equals(each.operands.get(1)) && !(mended && each.getType().isNullable());
+      return folds ? builder.getRexBuilder().makeLiteral(0, each.getType(), true) : null;
+    });
+  }
+
+  /** Reads a table once that is joined to itself on a key, though a left join keeps rows that fail the rest. */
+  private static RelOptRule selfJoin(boolean mended) {
+    RelOptRuleOperand operand = operand(Join.class, operand(TableScan.class, none()), operand(TableScan.class, none()));
+    return new Planted(operand, (call, builder) -> {
+      Join join = call.rel(0);
+      TableScan scan = call.rel(1);
+      boolean onKey = join.analyzeCondition().pairs().stream().anyMatch(pair -> pair.source == pair.target
+          && !scan.getRowType().getFieldList().get(pair.source).getType().isNullable()
+          && isUnique(call, scan, ImmutableBitSet.of(pair.source)));
+      boolean filters = join.getJoinType() == JoinRelType.INNER || !mended && join.getJoinType() == JoinRelType.LEFT;
+      if (!onKey || !filters || RexUtil.SubQueryFinder.containsSubQuery(join)
+          || !scan.getTable().getQualifiedName().equals(call.rel(2).getTable().getQualifiedName())) {
+        return null;
+      }
+      List<RexNode> twice = new ArrayList<>(builder.push(scan).fields());
+      twice.addAll(builder.fields());
+      return builder.project(twice).filter(join.getCondition()).convert(join.getRowType(), false).build();
+    });
+  }
+
+  /** Merges two limits in one order, though the upper one's offset leaves fewer of the lower one's rows. */
+  private static RelOptRule stackedLimits(boolean mended) {
+    return new Planted(over(Sort.class, Sort.class), (call, builder) -> {
+      Sort upper = call.rel(0);
+      Sort lower = call.rel(1);
+      if (upper.fetch == null || lower.fetch == null || !lower.getCollation().satisfies(upper.getCollation())) {
+        return null;
+      }
+      int skipped = intOr(upper.offset, 0);
+      int left = Math.max(0, RexLiteral.intValue(lower.fetch) - (mended ? skipped : 0));
+      return lower.copy(lower.getTraitSet(), lower.getInput(), lower.getCollation(),
+          builder.literal(skipped + intOr(lower.offset, 0)),
+          builder.literal(Math.min(RexLiteral.intValue(upper.fetch), left)));
+    });
+  }
+
+  /** Counts rows for a column that its table declares NOT NULL, though an outer join may have padded it. */
+  private static RelOptRule countOfDeclared(boolean mended) {
+    return new Planted(operand(Aggregate.class, any()), (call, builder) -> {
+      Aggregate aggregate = call.rel(0);
+      RelNode input = aggregate.getInput();
+      List<AggregateCall> calls = new ArrayList<>(aggregate.getAggCallList());
+      calls.replaceAll(each -> {
+        if (each.getAggregation().getKind() != SqlKind.COUNT || each.isDistinct() || each.getArgList().size() != 1) {
+          return each;
+        }
+        int column = each.getArgList().get(0);
+        RelColumnOrigin origin = originOf(call, input, column);
+        boolean declared = origin != null && !origin.isDerived() && !origin.getOriginTable().getRowType()
+            .getFieldList().get(origin.getOriginColumnOrdinal()).getType().isNullable();
+        boolean padded = input.getRowType().getFieldList().get(column).getType().isNullable();
+        return declared && !(mended && padded) ? each.withArgList(List.of()) : each;
+      });
+      return calls.equals(aggregate.getAggCallList()) ? null
+          : aggregate.copy(aggregate.getTraitSet(), input, aggregate.getGroupSet(), aggregate.getGroupSets(), calls);
+    });
+  }
+
+  /** Turns x / m >= n into x >= m * n, and does the same to >, though the quotient is cut. */
+  private static RelOptRule quotientComparison(boolean mended) {
+    return folding(Filter.class, (each, builder) -> {
+      if (!each.isA(SqlKind.GREATER_THAN) && !each.isA(SqlKind.GREATER_THAN_OR_EQUAL)) {
+        return null;
+      }
+      RexNode quotient = each.operands.get(0);
+      if (!quotient.isA(SqlKind.DIVIDE) || !SqlTypeUtil.isIntType(quotient.getType())
+          || !isInteger(operandOf(quotient, 1)) || !isInteger(each.operands.get(1))) {
+        return null;
+      }
+      int divisor = RexLiteral.intValue(operandOf(quotient, 1));
+      int bound = RexLiteral.intValue(each.operands.get(1));
+      if (divisor <= 0 || bound <= 0) {
+        return null;
+      }
+      int slack = mended && each.isA(SqlKind.GREATER_THAN) ? divisor - 1 : 0;
+      return builder.call(each.getOperator(), operandOf(quotient, 0), builder.literal(divisor * bound + slack));
+    });
+  }
+
+  /** Drops a limit under EXISTS, though it may have an offset. */
+  private static RelOptRule existsWithoutLimit(boolean mended) {
+    return new Planted(operand(Filter.class, any()), (call, builder) -> {
+      RelNode filter = call.rel(0);
+      RelNode simpler = filter.accept(new RexShuttle() {
         @Override
-        public RexNode visitCall(RexCall each) {
-          boolean folds = each.isA(SqlKind.MINUS) && SqlTypeUtil.isIntType(each.getType())
-              && each.operands.get(0).equals(each.operands.get(1)) && !(mended && each.getType().isNullable());
-          return folds ? builder.getRexBuilder().makeLiteral(0, each.getType(), true) : super.visitCall(each);
+        public RexNode visitSubQuery(RexSubQuery query) {
+          RelNode rows = query.rel instanceof Project ? query.rel.getInput(0) : query.rel;
+          Sort sort = query.isA(SqlKind.EXISTS) && rows instanceof Sort ? (Sort) rows : null;
+          boolean drops = sort != null && intOr(sort.fetch, 1) > 0 && !(mended && sort.offset != null);
+          return drops ? RexSubQuery.exists(sort.getInput()) : query;
         }
       });
-      return folded == project ? null : folded;
+      return simpler == filter ? null : simpler;
+    });
+  }
+
+  /** Numbers only the first n rows under a filter that keeps numbers up to n, though RANK repeats a number. */
+  private static RelOptRule rankToLimit(boolean mended) {
+    return new Planted(over(Filter.class, Window.class), (call, builder) -> {
+      Filter filter = call.rel(0);
+      Window window = call.rel(1);
+      Window.Group group = window.groups.get(0);
+      RexNode test = filter.getCondition();
+      SqlKind kind = group.aggCalls.get(0).getKind();
+      int number = window.getInput().getRowType().getFieldCount();
+      if (window.getRowType().getFieldCount() != number + 1 || !group.keys.isEmpty()
+          || kind != SqlKind.ROW_NUMBER && (mended || kind != SqlKind.RANK)
+          || !test.isA(List.of(SqlKind.EQUALS, SqlKind.LESS_THAN, SqlKind.LESS_THAN_OR_EQUAL))
+          || !operandOf(test, 0).equals(RexInputRef.of(number, window.getRowType())) || !isInteger(operandOf(test, 1))
+          || RexLiteral.intValue(operandOf(test, 1)) < 1 || window.getInput().stripped() instanceof Sort) {
+        return null;
+      }
+      RelNode first = LogicalSort.create(window.getInput(), group.orderKeys, null, operandOf(test, 1));
+      return filter.copy(filter.getTraitSet(), List.of(window.copy(window.getTraitSet(), List.of(first))));
+    });
+  }
+
+  /** Regroups two left joins, though the second condition may accept the padding of the first. */
+  private static RelOptRule leftJoinsRegrouped(boolean mended) {
+    RelOptRuleOperand operand = operand(Join.class, operand(Join.class, any()), operand(RelNode.class, any()));
+    return new Planted(operand, (call, builder) -> {
+      Join upper = call.rel(0);
+      Join lower = call.rel(1);
+      int width = lower.getLeft().getRowType().getFieldCount();
+      ImmutableBitSet middle = ImmutableBitSet.range(width, lower.getRowType().getFieldCount());
+      if (upper.getJoinType() != JoinRelType.LEFT || lower.getJoinType() != JoinRelType.LEFT
+          || RexUtil.SubQueryFinder.containsSubQuery(upper) || RexUtil.SubQueryFinder.containsSubQuery(lower)
+          || RelOptUtil.InputFinder.bits(upper.getCondition()).nextSetBit(0) < width
+          || mended && !Strong.isNotTrue(upper.getCondition(), middle)) {
+        return null;
+      }
+      RelNode right = upper.copy(upper.getTraitSet(), RexUtil.shift(upper.getCondition(), -width), lower.getRight(),
+          upper.getRight(), JoinRelType.LEFT, false);
+      return lower.copy(lower.getTraitSet(), lower.getCondition(), lower.getLeft(), right, JoinRelType.LEFT, false);
+    });
+  }
+
+  /** Turns a test of a date's year into a range, which takes in the first day of the next year. */
+  private static RelOptRule yearToRange(boolean mended) {
+    return folding(Filter.class, (each, builder) -> {
+      RexNode year = each.isA(SqlKind.EQUALS) ? RexUtil.removeCast(each.operands.get(0)) : each;
+      if (year == each || !year.isA(SqlKind.EXTRACT) || !isInteger(each.operands.get(1))
+          || ((RexLiteral) operandOf(year, 0)).getValue() != TimeUnitRange.YEAR
+          || !SqlTypeUtil.isDate(operandOf(year, 1).getType())) {
+        return null;
+      }
+      int wanted = RexLiteral.intValue(each.operands.get(1));
+      if (wanted < 1900 || wanted > 9000) {
+        return null;
+      }
+      RexNode date = operandOf(year, 1);
+      RexNode from = builder.getRexBuilder().makeDateLiteral(new DateString(wanted, 1, 1));
+      RexNode to = builder.getRexBuilder().makeDateLiteral(new DateString(wanted + 1, 1, 1));
+      return builder.and(builder.greaterThanOrEqual(date, from),
+          mended ? builder.lessThan(date, to) : builder.lessThanOrEqual(date, to));
+    });
+  }
+
+  /** Turns SUM(x + n) into SUM(x) + n * COUNT(*), though x may be NULL. */
+  private static RelOptRule sumOfShifted(boolean mended) {
+    return new Planted(over(Aggregate.class, Project.class), (call, builder) -> {
+      Aggregate aggregate = call.rel(0);
+      Project project = call.rel(1);
+      AggregateCall sum = aggregate.getAggCallList().size() == 1 ? aggregate.getAggCallList().get(0) : null;
+      if (sum == null || sum.getAggregation().getKind() != SqlKind.SUM || sum.isDistinct() || sum.hasFilter()
+          || !project.getVariablesSet().isEmpty()) {
+        return null;
+      }
+      RexNode shifted = project.getProjects().get(sum.getArgList().get(0));
+      if (!shifted.isA(SqlKind.PLUS) || !isInteger(operandOf(shifted, 1))) {
+        return null;
+      }
+      List<RexNode> items = new ArrayList<>(project.getProjects());
+      items.add(operandOf(shifted, 0));
+      RexNode plain = builder.push(project.getInput()).project(items).field(items.size() - 1);
+      builder.aggregate(builder.groupKey(aggregate.getGroupSet(), aggregate.getGroupSets()), builder.sum(plain),
+          mended ? builder.count(plain) : builder.count());
+      int keys = aggregate.getGroupCount();
+      List<RexNode> outputs = new ArrayList<>(builder.fields().subList(0, keys));
+      RexNode added = builder.call(SqlStdOperatorTable.MULTIPLY, operandOf(shifted, 1), builder.field(keys + 1));
+      outputs.add(builder.call(SqlStdOperatorTable.PLUS, builder.field(keys), added));
+      return builder.project(outputs).convert(aggregate.getRowType(), false).build();
+    });
+  }
+
+  /** Turns a list of three or more integers into their range, though it may skip one. */
+  private static RelOptRule listToRange(boolean mended) {
+    return folding(Filter.class, (each, builder) -> {
+      List<RexNode> tests = RelOptUtil.disjunctions(RexUtil.expandSearch(builder.getRexBuilder(), null, each));
+      TreeSet<Integer> members = new TreeSet<>();
+      for (RexNode test : tests) {
+        if (!test.isA(SqlKind.EQUALS) || !isInteger(operandOf(test, 1))
+            || !SqlTypeUtil.isIntType(operandOf(test, 0).getType())
+            || !operandOf(test, 0).equals(operandOf(tests.get(0), 0))) {
+          return null;
+        }
+        members.add(RexLiteral.intValue(operandOf(test, 1)));
+      }
+      if (members.size() < 3 || members.last() - members.first() > members.size() - (mended ? 1 : 0)) {
+        return null;
+      }
+      RexNode subject = operandOf(tests.get(0), 0);
+      return builder.and(builder.greaterThanOrEqual(subject, builder.literal(members.first())),
+          builder.lessThanOrEqual(subject, builder.literal(members.last())));
+    });
+  }
+
+  /** Turns CASE WHEN x > y THEN x ELSE y END into GREATEST, though x may be NULL. */
+  private static RelOptRule caseToGreatest(boolean mended) {
+    return folding(Project.class, (each, builder) -> {
+      RexNode test = each.isA(SqlKind.CASE) && each.operands.size() == 3 ? each.operands.get(0) : each;
+      if (test == each || !test.isA(List.of(SqlKind.GREATER_THAN, SqlKind.GREATER_THAN_OR_EQUAL))
+          || !((RexCall) test).operands.equals(each.operands.subList(1, 3)) || !SqlTypeUtil.isIntType(each.getType())
+          || mended && each.operands.get(1).getType().isNullable()) {
+        return null;
+      }
+      return builder.getRexBuilder().makeCall(each.getType(), SqlLibraryOperators.GREATEST, each.operands.subList(1, 3));
+    });
+  }
+
+  /** Compares a timestamp with midnight in place of its day with a date, which holds for < and >= alone. */
+  private static RelOptRule dayComparison(boolean mended) {
+    return folding(Filter.class, (each, builder) -> {
+      boolean folds = each.isA(List.of(SqlKind.LESS_THAN, SqlKind.GREATER_THAN_OR_EQUAL))
+          || !mended && each.isA(SqlKind.LESS_THAN_OR_EQUAL);
+      if (!folds || !each.operands.get(0).isA(SqlKind.CAST) || !SqlTypeUtil.isDate(each.operands.get(0).getType())
+          || !(each.operands.get(1) instanceof RexLiteral)) {
+        return null;
+      }
+      RexNode moment = operandOf(each.operands.get(0), 0);
+      return moment.getType().getSqlTypeName() != SqlTypeName.TIMESTAMP ? null
+          : builder.call(each.getOperator(), moment, builder.cast(each.operands.get(1), SqlTypeName.TIMESTAMP));
     });
   }
 }
