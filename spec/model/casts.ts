@@ -130,8 +130,9 @@ export function coerce(written: Expr, type: SqlType, dialect: Dialect): Expr {
   const lenient =
     from.kind === "text" || type.kind === "text" || (from.kind === "integer" && type.kind === "timestamp");
   if (!widens && !(lenient && dialect.implicitTextCasts)) {
-    if (dialect.typing.convertsAnything || from.kind === "opaque" || from.guessed)
-      throw unmodelledConversion(from, type);
+    // PostgreSQL may take a TIME as an interval.
+    const isOpen = from.kind === "opaque" || from.kind === "time" || from.guessed || type.guessed;
+    if (dialect.typing.convertsAnything || isOpen) throw unmodelledConversion(from, type);
     throw new InputError(`expected ${typeName(type)} but found ${typeName(from)}`, {}, "Add a CAST");
   }
   const unbounded = type.kind === "text" ? { kind: type.kind } : type.kind === "decimal" ? DECIMAL : type;

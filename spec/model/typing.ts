@@ -125,6 +125,8 @@ function extract([unit, source]: readonly Expr[], dialect: Dialect): Typed {
 }
 
 function dateTrunc([unit, source]: readonly Expr[], dialect: Dialect): Typed {
+  if (isInterval(source.type) || source.type.kind === "time")
+    throw new UnsupportedError(`DATE_TRUNC of ${typeName(source.type)}`);
   const kept =
     (source.type.kind === "integer" && !source.type.guessed) ||
     (source.type.kind === "date" && dialect.implicitTextCasts);

@@ -55,7 +55,7 @@ function meet(a: SqlType, b: SqlType, dialect: Dialect): SqlType {
   const other = a.kind === "boolean" ? b : b.kind === "boolean" ? a : undefined;
   if (dialect.booleanIsInteger && other && isNumeric(other)) return other;
   if (dialect.typing.convertsAnything) throw unmodelledConversion(a, b);
-  if (kinds === "dayInterval,monthInterval" || [a, b].some(isUnread))
+  if (/^dayInterval,(monthInterval|time)$/.test(kinds) || [a, b].some(isUnread))
     throw new UnsupportedError(`${typeName(a)} beside ${typeName(b)}`);
   throw new InputError(`${typeName(a)} and ${typeName(b)} cannot be matched`, {}, "Add a CAST");
 }

@@ -63,6 +63,16 @@ export function strictly(call: Call): Expr {
   return tests.length === 0 ? call : { kind: "call", fn: "case", args: [...branches, call], type: call.type };
 }
 
+/** An operator or a cast that the model lacks for these types is an unknown function too. */
+export function orUnknown(known: () => Expr, name: string, args: readonly Expr[], type?: SqlType): Expr {
+  try {
+    return known();
+  } catch (error) {
+    if (error instanceof UnsupportedError) return strictly(unknownCall(name, args, type));
+    throw error;
+  }
+}
+
 /** The expression as a value of the kind that its use asks for, if its own type was only a guess. */
 export function guessedAs(expr: Expr, wanted: SqlType): Expr {
   const { kind, name } = wanted;

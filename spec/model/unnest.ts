@@ -81,13 +81,19 @@ export function fieldNamed(struct: Expr, name: string, dialect: Dialect): Expr |
   return index < 0 ? undefined : fieldAt(struct, index, dialect);
 }
 
+export function cannotUnnest({ type }: Expr): UnsupportedError {
+  return new UnsupportedError(
+    `UNNEST of ${type.guessed ? "the result of an unknown function" : typeName(type)}`,
+  );
+}
+
 /** The columns that an array gives at a position: its element or, of a struct, each field by its name. */
 export function unnestedColumns(
   array: Expr,
   position: Column,
   dialect: Dialect,
 ): { name?: string; expr: Expr }[] {
-  if (array.type.kind !== "array") throw new UnsupportedError(`UNNEST of ${typeName(array.type)}`);
+  if (array.type.kind !== "array") throw cannotUnnest(array);
   const element = call("item", [array, ref(position)], dialect);
   const { kind, members = [] } = memberAt(array.type).type;
   if (kind !== "struct") return [{ expr: element }];

@@ -114,6 +114,8 @@ const UNSUPPORTED: Case[] = [
   ["SELECT ^U&'a'", /a Unicode escape/],
   ["SELECT f(x ^:= a) FROM t", /named with :=/],
   ["SELECT a FROM t LIMIT 50^%", /a LIMIT in percent/],
+  ["SELECT ^sum(TIME '10:00')", /conversion between TIME/],
+  ["SELECT ^unnest(f(a)) FROM t", /UNNEST of the result of an unknown function/],
   ["^DELETE FROM t", /not a query/],
 ];
 

@@ -29,7 +29,13 @@ describe("an INTERVAL column", () => {
     ["span < INTERVAL '1 month'", "span < INTERVAL '31 days'"],
     ["ts + span > ts", "span IS NOT NULL AND ts IS NOT NULL"],
   ]);
-  expectPairs(schema, "passed", [["max(span)", "-min(-span)"]]);
+  const untouched = "span / 2, ts + 1.5 * INTERVAL '1 day', span::TEXT, f(a) - ts, date_trunc('hour', span)";
+  expectPairs(schema, "passed", [
+    ["max(span)", "-min(-span)"],
+    [`${untouched}, a > 1`, `${untouched}, a >= 2`],
+  ]);
+  expectPairs(schema, "refuted", [[`${untouched}, a > 1`, `${untouched}, a >= 1`]]);
+  expectPairs(schema, "inconclusive", [["span / 2", "span * 0.5"]]);
 
   it("is said to hold no months, and a witness gives its unit", async () => {
     const passed = await check(schema, "SELECT ts + span - span FROM t", "SELECT ts + span * 0 FROM t");

@@ -128,8 +128,8 @@ function checkedArguments(
     }
     if (isOffset && index === 2) return coerce(arg, args[0].type, dialect);
     if (fn.startsWith("bool_") && arg.type.guessed) return coerce(arg, BOOLEAN, dialect);
-    if (isDatetime(arg.type) && dialect.typing.convertsAnything && NUMERIC_AGGREGATE.test(fn))
-      throw unmodelledConversion(arg.type, DOUBLE);
+    const mayBeNumber = arg.type.kind === "time" || (isDatetime(arg.type) && dialect.typing.convertsAnything);
+    if (mayBeNumber && NUMERIC_AGGREGATE.test(fn)) throw unmodelledConversion(arg.type, DOUBLE);
     if (arg.type.kind === "boolean" && dialect.booleanIsInteger && NUMERIC_AGGREGATE.test(fn))
       return coerce(arg, INTEGER, dialect);
     const convertible = arg.type.kind === "text" && dialect.implicitTextCasts;

@@ -28,7 +28,7 @@ import {
   type SqlType,
 } from "../../../model/types.js";
 import { ANY_INTERVAL } from "../../../model/time-functions.js";
-import { strictly, unknownCall } from "../../../model/unknown-functions.js";
+import { orUnknown, strictly, unknownCall } from "../../../model/unknown-functions.js";
 import { bitsOf, checkedUnsigned, unsignedOf } from "../../../model/unsigned.js";
 import { exactInteger, parseValue } from "../../../model/values.js";
 import { is } from "../text/tokens.js";
@@ -174,5 +174,7 @@ export function bindCast(operand: Expr, target: TypeName, context: Context): Exp
     throw new InputError(`'${text}' is not a valid ${typeName(type)}`);
   if (type.unsigned && operand.type.kind !== "null") return checkedUnsigned(operand, type, dialect);
   if (text !== undefined && isUuid(type)) return coerce(operand, type, context.dialect);
-  return cast(operand, type, context.dialect);
+  const known = (): Expr => cast(operand, type, dialect);
+  const mayBeUnknown = dialect.conventions.postgresRules && !type.members && !isJson(type);
+  return mayBeUnknown ? orUnknown(known, `cast as ${typeName(type)}`, [operand], type) : known();
 }

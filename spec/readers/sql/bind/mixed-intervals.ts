@@ -27,7 +27,9 @@ function termsOf(node: Node | undefined, scope: Scope): Expr[] | undefined {
   const right = termsOf(rexpr, scope);
   if (operator === "*") {
     const [terms, factor] = right ? [right, lexpr] : [termsOf(lexpr, scope), rexpr];
-    return terms?.map((term) => call("multiply", [bindExpr(factor, scope), term], dialect));
+    const times = terms && bindExpr(factor, scope);
+    if (!times || times.type.kind === "decimal" || times.type.kind === "double") return undefined;
+    return terms.map((term) => call("multiply", [times, term], dialect));
   }
   const left = right && (lexpr ? termsOf(lexpr, scope) : []);
   const signed = (term: Expr): Expr => (operator === "-" ? call("negate", [term], dialect) : term);

@@ -13,7 +13,7 @@ import { textOf } from "../../../model/text-functions.js";
 import { columnsOf } from "../../../model/traverse.js";
 import { BOOLEAN, isReal, REAL } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
-import { unknownCall } from "../../../model/unknown-functions.js";
+import { orUnknown, unknownCall } from "../../../model/unknown-functions.js";
 import { withoutSites } from "../../../program/functions/calls.js";
 import { failureOf } from "./constants.js";
 import { bindAll, bindCondition, bindExpr } from "./expression.js";
@@ -202,8 +202,9 @@ function bindPlainOperator(node: A_Expr, operator: string, scope: Scope): Expr {
   if (fn === undefined) return unknownCall(operator, args);
   if (scope.context.source.tokenAt(node.location).mark === "integerDivision")
     return integerQuotient(args, dialect);
-  const result = call(fn, args, dialect);
-  const cause = conventions.postgresRules && fn !== "concat_operator" ? failureOf(result) : undefined;
+  if (!conventions.postgresRules || fn === "concat_operator") return call(fn, args, dialect);
+  const result = orUnknown(() => call(fn, args, dialect), operator, args);
+  const cause = result.kind === "call" && result.fn === fn ? failureOf(result) : undefined;
   if (cause)
     scope.context.failures.set(result, { cause, position: scope.context.source.position(node.location) });
   return result;

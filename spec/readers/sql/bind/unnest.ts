@@ -5,9 +5,15 @@ import { UnsupportedError } from "../../../model/errors.js";
 import { ref, type Expr } from "../../../model/expr.js";
 import { outputOf, type Column, type Plan } from "../../../model/plan.js";
 import { columnsOf } from "../../../model/traverse.js";
-import { BIGINT, typeName } from "../../../model/types.js";
+import { BIGINT } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
-import { doubtsAboutUnnest, newPosition, unnestedColumns, withPositions } from "../../../model/unnest.js";
+import {
+  cannotUnnest,
+  doubtsAboutUnnest,
+  newPosition,
+  unnestedColumns,
+  withPositions,
+} from "../../../model/unnest.js";
 import { QUERY_MARKER } from "../text/calcite-syntax.js";
 import { bindAll } from "./expression.js";
 import { aliased, fieldsOf } from "./from.js";
@@ -28,8 +34,8 @@ export function bindSelectedUnnest(node: FuncCall, scope: Scope): Expr {
   const { unnesting, windows, context } = scope;
   const [array, ...others] = bindAll(node.args, { ...scope, unnesting: undefined });
   if (!unnesting || !windows || others.length > 0) throw new UnsupportedError(`UNNEST in ${scope.clause}`);
-  if (array?.type.kind !== "array" || array.type.form)
-    throw new UnsupportedError(`UNNEST of ${array ? typeName(array.type) : "nothing"}`);
+  if (!array) throw new UnsupportedError("UNNEST of nothing");
+  if (array.type.kind !== "array" || array.type.form) throw cannotUnnest(array);
   unnesting.arrays.push(array);
   return call("item", [array, ref(unnesting.position)], context.dialect);
 }
