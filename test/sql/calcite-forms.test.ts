@@ -38,6 +38,10 @@ describe("Calcite's own SQL", () => {
     "calcite",
   );
 
+  const difference = (test: string) =>
+    `LogicalFilter(condition=[AND(>(-($2, $2), 0:INTERVAL DAY), ${test})])\n  LogicalTableScan(table=[[t]])`;
+  expectPairs(schema, "passed", [[difference(">($0, 1)"), difference(">=($0, 2)")]], "calcite");
+
   for (const [sql, construct] of [
     ['SELECT "EXISTS"(ARRAY[a], x -> x > 1) FROM t', /a lambda expression/],
     ["SELECT ROW(*) FROM t", /\* as a value/],

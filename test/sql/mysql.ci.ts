@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { createConnection, type Connection } from "mysql2/promise";
+import { DIALECTS } from "../../spec/model/dialect.js";
+import { loadSqlParser, parseCatalog } from "../../spec/readers/sql/index.js";
 import { startMysql } from "../servers/mysql.js";
 import type { Server } from "../servers/server.js";
 import { MYSQL_ANSWERS } from "./mysql-answers.js";
@@ -13,6 +15,7 @@ describe("a MySQL server", () => {
   let mysql: Connection;
 
   before(async () => {
+    await loadSqlParser();
     server = await startMysql();
     mysql = await createConnection({ uri: server.url, multipleStatements: true, dateStrings: true });
   });
@@ -32,6 +35,22 @@ describe("a MySQL server", () => {
       seen.push([accepted, sql]);
     }
     assert.deepEqual(seen, GROUPINGS);
+  });
+
+  it("takes only a letter's two cases as equal in ASCII, under each collation that the dialect honours", async () => {
+    const [collations] = await mysql.query({ sql: "SHOW COLLATION", rowsAsArray: true });
+    const honoured = (collations as string[][]).filter(([name]) => {
+      const ddl = `CREATE TABLE t (s TEXT COLLATE ${name})`;
+      return parseCatalog(ddl, DIALECTS.mysql).tables[0].columns[0].type.ignoresCase;
+    });
+    assert.ok(honoured.length >= 4);
+    for (const [name, characterSet] of honoured) {
+      const sql = `WITH RECURSIVE codes (n) AS (SELECT 32 UNION ALL SELECT n + 1 FROM codes WHERE n < 126),
+        signs AS (SELECT ASCII(LOWER(CHAR(n USING ascii))) AS n, CHAR(n, 120 USING ${characterSet}) COLLATE ${name} AS s FROM codes)
+        SELECT COUNT(*) FROM signs a, signs b WHERE (a.s = b.s) <> (a.n = b.n)
+          OR (CHAR(a.n, b.n USING ascii) REGEXP '^[a-z0-9]+$' AND (a.s < b.s) <> (a.n < b.n))`;
+      assert.deepEqual((await mysql.query({ sql, rowsAsArray: true }))[0], [[0]], name);
+    }
   });
 
   it("gives the answers that the tests credit to it", async () => {

@@ -17,7 +17,7 @@ import { foreignCall } from "../../../model/function-calls.js";
 import type { ScalarFunction } from "../../../model/scalar-functions.js";
 import { INTEGER, isDatetime, isNumeric, TEXT, type SqlType } from "../../../model/types.js";
 import { call } from "../../../model/typing.js";
-import { parameter } from "../../../model/unknown-functions.js";
+import { orUnknown, parameter } from "../../../model/unknown-functions.js";
 import { volatileCall } from "../../../model/volatile-functions.js";
 import { SCALAR_NAMES, spelledAs, TRIM_SIDES } from "../spelling/vocabulary.js";
 
@@ -52,7 +52,10 @@ function additive(fn: "add" | "subtract"): Builder {
     if (args.some(({ type }) => isDatetime(type)) && args.some(({ type }) => isNumeric(type))) {
       throw new UnsupportedError("a date plus or minus a number, whose unit the text does not show");
     }
-    return call(fn, args, dialect);
+    // Nor does it show whether a difference of two instants counts days or months.
+    const isDifference = fn === "subtract" && args.every(({ type }) => isDatetime(type));
+    const known = (): Expr => call(fn, args, dialect);
+    return isDifference ? orUnknown(known, "difference of times", args) : known();
   };
 }
 
