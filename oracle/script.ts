@@ -1,8 +1,9 @@
 /** A witness as a stand-alone script for the sqlite3 shell, 3.39 or later with the math functions. */
 import { tableKey } from "../spec/model/catalog.js";
 import type { Database, Program } from "../spec/program/program.js";
-import { typeName, type SqlType } from "../spec/model/types.js";
-import { valueText, type Value } from "../spec/model/values.js";
+import { FEW_ROWS, runsOf } from "../spec/model/row-runs.js";
+import { INTEGER, typeName, type SqlType } from "../spec/model/types.js";
+import { valueText, type Row, type Value } from "../spec/model/values.js";
 import { Names } from "./chain.js";
 import { datetimeText } from "./dates.js";
 import {
@@ -47,6 +48,25 @@ function storedValue(value: Value, type: SqlType): string {
   return `${seconds} * 1000000${fraction === undefined ? "" : ` + ${Number(fraction.padEnd(6, "0"))}`}`;
 }
 
+/** A long run of rows that are alike, or count up in whole numbers, is one statement. */
+function insertsText(name: string, types: readonly SqlType[], rows: readonly Row[]): string[] {
+  const plain = (row: Row): string =>
+    `INSERT INTO ${name} VALUES (${types.map((type, at) => storedValue(row[at], type)).join(", ")});`;
+  if (rows.length <= FEW_ROWS) return rows.map(plain);
+  return runsOf(rows.length, types.length, (row, at) => rows[row][at]).flatMap(({ from, count }) => {
+    if (count === 1) return plain(rows[from]);
+    const items = types.map((type, at) => {
+      const [first, second] = [rows[from][at], rows[from + 1][at]];
+      if (first === second) return storedValue(first, type);
+      if (!["integer", "date"].includes(type.kind) || typeof first !== "number") return undefined;
+      return `${storedValue(first, type)} + ${Number(second) - first} * n`;
+    });
+    if (items.includes(undefined)) return rows.slice(from, from + count).map(plain);
+    const numbers = `WITH RECURSIVE copies (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM copies WHERE n + 1 < ${count})`;
+    return `INSERT INTO ${name} ${numbers} SELECT ${items.join(", ")} FROM copies;`;
+  });
+}
+
 function tableText({ table, name, columns, worker, placed }: StoredTable, database: Database): string {
   const notes = table.columns.map(({ type }) => oneLine(typeName(type)));
   const declared = placed ? [...columns, worker] : columns;
@@ -54,10 +74,11 @@ function tableText({ table, name, columns, worker, placed }: StoredTable, databa
     (column, i) =>
       `  ${column}${i < declared.length - 1 ? "," : ""} -- ${notes[i] ?? "the worker that holds the row"}`,
   );
-  const inserts = (database.get(tableKey(table)) ?? []).map((row) => {
-    const values = table.columns.map(({ type }, i) => storedValue(row.values[i], type));
-    return `INSERT INTO ${name} VALUES (${[...values, ...(placed ? [row.worker] : [])].join(", ")});`;
-  });
+  const types = [...table.columns.map(({ type }) => type), ...(placed ? [INTEGER] : [])];
+  const stored = database.get(tableKey(table)) ?? [];
+  const rows = stored.map((row) => [...row.values, ...(placed ? [row.worker] : [])]);
+  if (placed && rows.length > FEW_ROWS) rows.sort((a, b) => Number(a.at(-1)) - Number(b.at(-1)));
+  const inserts = insertsText(name, types, rows);
   return [`CREATE TABLE ${name} (`, ...lines, ");", ...inserts].join("\n");
 }
 
@@ -69,7 +90,12 @@ function lookupText(name: string, { fn, arity }: HostSignature, calls: readonly 
       ({ args, result }) => `INSERT INTO ${name} VALUES (${[...args, result].map(valueLiteral).join(", ")});`,
     );
   const comment = `-- The calls of relcheck's ${fn} that the next query makes, as recorded on this data.`;
-  return [comment, `CREATE TABLE ${name} (${columns.join(", ")});`, ...new Set(inserts)].join("\n");
+  const index = `CREATE INDEX ${quoteName(`index of ${name}`)} ON ${name} (${columns.join(", ")});`;
+  const created = [
+    `CREATE TABLE ${name} (${columns.join(", ")});`,
+    ...(inserts.length > FEW_ROWS ? [index] : []),
+  ];
+  return [comment, ...created, ...new Set(inserts)].join("\n");
 }
 
 function shown(operand: Operand): string {

@@ -1,6 +1,7 @@
 /** Colours, and tables drawn with box characters. */
-import { abridge, type Grid, type GridRow } from "./parts/grids.js";
-import { cellText, counted, shorten, widthOf } from "./parts/text.js";
+import type { Grid } from "./parts/grids.js";
+import { abridge, countText, valueText, workerText, type ShownRow } from "./parts/shown-rows.js";
+import { counted, shorten, widthOf } from "./parts/text.js";
 
 export interface TerminalStyle {
   readonly colour: boolean;
@@ -33,12 +34,14 @@ export function gridLines(
 ): string[] {
   const rows = abridge(grid.rows, MAX_ROWS);
   const shown = rows.filter((row) => typeof row !== "number");
-  const placed = shown.some((row) => row.worker !== undefined);
-  const cellsOf = (row: GridRow): string[] => [
-    ...row.values.map((value) => shorten(cellText(value), MAX_CELL_CHARACTERS)),
-    ...(placed ? [`worker ${row.worker}`] : []),
+  const placed = shown.some((row) => row.workers.size > 0);
+  const repeats = shown.some((row) => row.count > 1);
+  const cellsOf = (row: ShownRow): string[] => [
+    ...row.values.map((_, at) => shorten(valueText(row, at), MAX_CELL_CHARACTERS)),
+    ...(repeats ? [countText(row.count)] : []),
+    ...(placed ? [[...row.workers.keys()].map((worker) => workerText(row, worker)).join(", ")] : []),
   ];
-  const header = [...grid.columns, ...(placed ? ["held by"] : [])];
+  const header = [...grid.columns, ...(repeats ? ["rows"] : []), ...(placed ? ["held by"] : [])];
   const widths = header.map((name, column) =>
     Math.max(widthOf(name), ...shown.map((row) => widthOf(cellsOf(row)[column] ?? ""))),
   );

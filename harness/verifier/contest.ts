@@ -21,6 +21,8 @@ import { Workspace } from "./search/workspace.js";
 
 /** Lower than the executor's own limit: one runaway join should not take the time of thousands of databases. */
 const SEARCH_WORK_LIMIT = 200_000;
+/** A large database gets this much for each row instead. */
+const WORK_PER_ROW = 40;
 /** Unwinding an error costs about as much as running this many rows, and so does copying a database. */
 const DETOUR_WORK = 50;
 
@@ -172,6 +174,8 @@ export class Contest {
     const { trial } = this.workspace;
     this.productive = false;
     this.work = this.workspace.rowCount + 1;
+    leftRun.workLimit = Math.max(SEARCH_WORK_LIMIT, WORK_PER_ROW * this.work);
+    if (rightRun) rightRun.workLimit = leftRun.workLimit;
     const leftRows = leftRun.attempt(trial);
     if (!(leftRows instanceof Rows)) return this.aborted(leftRun, leftRows);
     this.work += leftRun.work + leftRows.count;

@@ -4,6 +4,7 @@ import { crossCheck } from "./cross-check.js";
 import type { Contest } from "./contest.js";
 import { DIFFERENT } from "./judging/judgement.js";
 import type { Check } from "./lifecycle.js";
+import { LARGE_RUNS, searchMiniature } from "./miniature.js";
 import type { CheckOptions } from "./options.js";
 import type { Snapshot } from "./search/workspace.js";
 import { errorWitnesses, shrunkDifference, suspectWitness } from "./shrinking.js";
@@ -15,10 +16,15 @@ const DEFAULT_WORK = 4_800_000;
 /** A search that is still getting somewhere runs this many times as long as its last step forward took, up to a point. */
 const PERSISTENCE = 8;
 const LONGEST_EXTENSION = 5;
+/** The share of the default budget after which large thresholds get their turn. */
+const MINIATURE_AFTER = 0.25;
 
 /** SQLite runs this many of the first databases that reach something new, and as many that also return rows. */
 const NOVEL_SAMPLES = 6;
 const LARGEST_SAMPLE_WORK = 3000;
+
+const shareSpent = ({ attempts, work }: Tally): number =>
+  Math.max(attempts / DEFAULT_DATABASES, work / DEFAULT_WORK);
 
 function hasBudget(
   { attempts, databases, work }: Tally,
@@ -41,7 +47,13 @@ export function search(
   const novelSamples = [0, 0];
   let nextSample = 1;
   let [progress, extension] = [0, 1];
+  let awaitsMiniature = contest.right !== undefined;
   while (hasBudget(tally, wanted, extension) && !tally.hopeless) {
+    if (awaitsMiniature && shareSpent(tally) >= MINIATURE_AFTER) {
+      awaitsMiniature = false;
+      if (tally.databases + LARGE_RUNS.most < (wanted ?? Infinity) && searchMiniature(tally, sample))
+        return true;
+    }
     explorer.next();
     const judgement = contest.run();
     const compared = tally.count(judgement);
@@ -51,8 +63,7 @@ export function search(
     if (!compared) continue;
     if (novel && explorer.coverage.progress > progress) {
       progress = explorer.coverage.progress;
-      const spent = Math.max(tally.attempts / DEFAULT_DATABASES, tally.work / DEFAULT_WORK);
-      extension = Math.min(Math.max(1, PERSISTENCE * spent), LONGEST_EXTENSION);
+      extension = Math.min(Math.max(1, PERSISTENCE * shareSpent(tally)), LONGEST_EXTENSION);
     }
     // The first database with rows is sampled whatever it costs; later ones come at ever longer intervals.
     const due = productive && tally.productive >= nextSample;

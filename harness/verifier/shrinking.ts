@@ -50,8 +50,8 @@ function shrink(contest: Contest, fails: (judgement: Judgement) => boolean): Set
 export function shrunkDifference(check: Check, options: CheckOptions): Counterexample {
   const { contest, tally } = check;
   tally.oracleDatabases++;
-  if (options.shrink === false || contest.workspace.rowCount > LARGE_WITNESS)
-    check.found = counterexampleOf(check, readFields(contest));
+  const mayRunOut = options.timeoutSeconds !== undefined && contest.workspace.rowCount > LARGE_WITNESS;
+  if (options.shrink === false || mayRunOut) check.found = counterexampleOf(check, readFields(contest));
   if (check.found && options.shrink === false) return check.found;
   const relevant = shrink(contest, (judgement) => judgement === DIFFERENT);
   contest.run();

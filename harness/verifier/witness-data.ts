@@ -1,6 +1,7 @@
 /** A witness's literal rows: out of a workspace, and back into one. */
 import { positionsIn, tableKey, type Table } from "../../spec/model/catalog.js";
 import { InputError } from "../../spec/model/errors.js";
+import { FEW_ROWS, runsOf } from "../../spec/model/row-runs.js";
 import type { SqlType } from "../../spec/model/types.js";
 import type { StoredRow } from "../../spec/program/program.js";
 import { fromJson, sqlLiteral, toJson, type JsonValue, type Value } from "../../spec/model/values.js";
@@ -40,6 +41,15 @@ export function insertsOf(workspace: Workspace): string {
   return statements.join("\n");
 }
 
+function summaryOf(rows: readonly JsonRow[]): Pick<WitnessTable, "runs"> {
+  if (rows.length <= FEW_ROWS) return {};
+  const runs = runsOf(rows.length, rows[0].length, (row, at) => rows[row][at]).map(({ from, count }) => {
+    const [first, last] = [rows[from], rows[from + count - 1]];
+    return { count, first, ...(last.some((value, at) => value !== first[at]) && { last }) };
+  });
+  return runs.length < rows.length ? { runs } : {};
+}
+
 export function tablesOf(contest: Contest, relevant: ReadonlySet<Field>): WitnessTable[] {
   const database = contest.workspace.toDatabase();
   return contest.workspace.tables.map(({ table, fields }) => {
@@ -49,10 +59,12 @@ export function tablesOf(contest: Contest, relevant: ReadonlySet<Field>): Witnes
       const sources = generated?.from ? positionsIn(table, [generated.from]) : [position];
       return sources.some((source) => stored.includes(source)) ? [position] : [];
     });
+    const json = rows.map(({ values }) => values.map((value, i) => toJson(value, table.columns[i].type)));
     return {
       name: tableKey(table),
       columns: table.columns.map(({ name }) => name),
-      rows: rows.map(({ values }) => values.map((value, i) => toJson(value, table.columns[i].type))),
+      ...summaryOf(json),
+      rows: json,
       relevant: shown.length > 0 ? shown : [fields[0]?.position ?? 0],
       ...(contest.explorer.distributed && { workers: rows.map(({ worker }) => worker) }),
     };

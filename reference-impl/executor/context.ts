@@ -146,7 +146,8 @@ export class KeyedBuffer extends Buffer {
   /** Returns the variable that holds where the row with these keys starts, adding it with `rest` if it is new. */
   findOrAdd(keys: readonly string[], rest: readonly string[]): string {
     const { code, index, rows } = this;
-    const row = code.local(keys.length === 0 ? `${this.name}.count - 1` : `${index}.first(${keys[0]})`);
+    const several = `${index}.isHashed ? ${index}.firstOf([${keys.join(", ")}]) : ${this.name}.count - 1`;
+    const row = code.local([`${this.name}.count - 1`, `${index}.first(${keys[0]})`][keys.length] ?? several);
     const differs = keys.map(
       (key, position) => `${this.cell(`${row} * ${rows.width}`, position)} !== ${key}`,
     );

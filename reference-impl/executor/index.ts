@@ -44,7 +44,7 @@ class Executable implements Compiled, Run {
   doubts = NO_DOUBTS;
   /** Tells a cached subquery whether it was filled in this run. */
   serial = 0;
-  private readonly workLimit: number;
+  workLimit: number;
   private readonly dialect: Dialect;
   private readonly entry: () => Rows;
 

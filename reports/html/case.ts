@@ -9,6 +9,8 @@ import { gridMarkup } from "./tables.js";
 import { plansMarkup } from "./trees.js";
 
 const SIGNS = { same: " ", gap: " ", removed: "-", added: "+" } as const;
+/** In characters. The witness file holds longer ones. */
+const LONGEST_INSERTS = 100_000;
 
 function section(title: Content, content: Content): Markup {
   return markup`<section><h3>${title}</h3>${content}</section>`;
@@ -62,7 +64,9 @@ function replayMarkup({ command, inserts }: Witness): Markup {
     markup`<div class="copyable"><pre>${text}</pre><button type="button" data-action="copy">Copy</button></div>`;
   return section("Replay", [
     command !== undefined && copyable(oneLine(command)),
-    inserts !== "" && markup`<details><summary>The rows as SQL</summary>${copyable(inserts)}</details>`,
+    inserts !== "" &&
+      inserts.length <= LONGEST_INSERTS &&
+      markup`<details><summary>The rows as SQL</summary>${copyable(inserts)}</details>`,
   ]);
 }
 

@@ -113,17 +113,3 @@ export function operatorGrid(operator: OperatorTrace, showWorkers: boolean): Gri
     })),
   };
 }
-
-/** At most `most` rows in their order, marked ones in preference. A number stands for that many left out. */
-export function abridge(rows: readonly GridRow[], most: number): (GridRow | number)[] {
-  const marked = rows.filter((row) => row.marked).slice(0, most);
-  const kept = new Set([...marked, ...rows.filter((row) => !row.marked).slice(0, most - marked.length)]);
-  const shown: (GridRow | number)[] = [];
-  for (const row of rows) {
-    const last = shown.at(-1);
-    if (kept.has(row)) shown.push(row);
-    else if (typeof last === "number") shown[shown.length - 1] = last + 1;
-    else shown.push(1);
-  }
-  return shown;
-}

@@ -25,7 +25,7 @@ export function linesOf(text: string): string[] {
 
 /** In terminal cells. */
 export function widthOf(text: string): number {
-  if (/^[ -~←…\u2500-\u257f]*$/.test(text)) return text.length;
+  if (/^[ -~←…×\u2500-\u257f]*$/.test(text)) return text.length;
   // Loaded only now, since it takes as long to load as an easy check takes to run.
   return (createRequire(import.meta.url)("string-width") as typeof import("string-width")).default(text);
 }

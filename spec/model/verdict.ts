@@ -30,6 +30,8 @@ export interface WitnessTable {
   /** Its `tableKey`. */
   readonly name: string;
   readonly columns: readonly string[];
+  /** For a long table, a summary of `rows`: `count` rows from `first` to `last`, which is absent if they are all alike. */
+  readonly runs?: readonly { readonly count: number; readonly first: JsonRow; readonly last?: JsonRow }[];
   readonly rows: readonly JsonRow[];
   /** Positions of the columns that play a part. A display hides the rest. */
   readonly relevant: readonly number[];

@@ -28,6 +28,8 @@ export interface Compiled {
   run(trial: Trial, chooser?: Chooser): Rows;
   /** The same, but it returns the abort: a throw costs as much as several runs. */
   attempt(trial: Trial, chooser?: Chooser): Rows | RunAborted;
+  /** The steps that the next run may take. */
+  workLimit: number;
   /** The steps that it took. */
   readonly work: number;
   /** Some arbitrary choice had options that differ. */

@@ -1,5 +1,6 @@
 /** Buffers that a compiled plan keeps from run to run, so that it allocates nothing per row. */
 import type { Row, Value } from "../model/values.js";
+import { extendHash } from "./choices.js";
 import { clearOf } from "./tolerance.js";
 
 /** An array that may hold any value from the start, so that V8 never has to change its representation. */
@@ -53,11 +54,19 @@ export class Rows {
 /** Below this many rows, comparing with each is quicker than hashing. */
 const INDEX_THRESHOLD = 24;
 
-/** Finds the rows that may have a given first cell: all of them while they are few, and by hash once they are many. */
+/** Small enough to be a Map's key without boxing. */
+function hashCells(cells: readonly Value[], at: number, count: number): number {
+  let hash = 0;
+  for (let i = 0; i < count; i++) hash = extendHash(hash, cells[at + i]);
+  return hash >>> 2;
+}
+
+/** Finds the rows that may have given first cells: all of them while they are few, and by hash once they are many. */
 export class RowIndex {
   private readonly latest = new Map<Value, number>();
   private readonly earlier: number[] = [];
   private indexed = 0;
+  private keyCells = 1;
 
   constructor(private readonly rows: Rows) {}
 
@@ -75,13 +84,24 @@ export class RowIndex {
     return this.latest.get(key) ?? -1;
   }
 
+  get isHashed(): boolean {
+    return this.rows.count >= INDEX_THRESHOLD;
+  }
+
+  /** The same for a key of several cells. An index is asked in only one of the two ways. */
+  firstOf(keys: readonly Value[]): number {
+    this.keyCells = keys.length;
+    return this.first(hashCells(keys, 0, keys.length));
+  }
+
   next(position: number): number {
     return this.indexed === 0 ? position - 1 : this.earlier[position];
   }
 
   private catchUp(): void {
     for (const { cells, count, width } = this.rows; this.indexed < count; this.indexed++) {
-      const key = cells[this.indexed * width];
+      const at = this.indexed * width;
+      const key = this.keyCells === 1 ? cells[at] : hashCells(cells, at, this.keyCells);
       this.earlier[this.indexed] = this.latest.get(key) ?? -1;
       this.latest.set(key, this.indexed);
     }

@@ -1,5 +1,6 @@
 /** Witness files: literal rows and the case's own text, so that one stands without its fixture. */
 import { join } from "node:path";
+import { MAX_FILE_BYTES } from "../../../spec/model/limits.js";
 import type { CaseResult, Witness, WitnessData } from "../../../spec/model/verdict.js";
 import type { Finding, RunnableCase } from "../../cases/case.js";
 import { digest } from "../../cases/key.js";
@@ -62,7 +63,9 @@ function witnessText(testCase: RunnableCase, witness: Witness, optimizer: Witnes
     tables,
     trial,
   };
-  return jsonText({ ...file, inserts, columns, left, right }, 2);
+  const text = jsonText({ ...file, inserts, columns, left, right }, 2);
+  // The rest is for readers, and must not make the file too large to replay.
+  return Buffer.byteLength(text) <= MAX_FILE_BYTES ? text : jsonText(file, 2);
 }
 
 /** A finding as it is reported. */

@@ -37,7 +37,7 @@ interface Source {
 const NOWHERE: Source = { fields: [], constants: [], counted: false, paths: [] };
 const MOST_CONSTANTS = 200;
 const MOST_PATHS = 32;
-const COUNTING = ["count", "sum", "sum0", "sketch", "row_number", "rank", "dense_rank", "ntile"];
+export const COUNTING = ["count", "sum", "sum0", "sketch", "row_number", "rank", "dense_rank", "ntile"];
 
 function merge(sources: readonly Source[]): Source {
   return {

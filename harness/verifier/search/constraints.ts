@@ -5,7 +5,15 @@ import { tupleKey } from "../../../spec/program/rows.js";
 import type { RowTest } from "../../../spec/program/backend.js";
 import type { Draws } from "./draws.js";
 import { UNINDEXABLE } from "./unique-index.js";
-import { cellOf, setCell, type Field, type Reference, type TableData, type Workspace } from "./workspace.js";
+import {
+  MOST_FILLED_ROWS,
+  cellOf,
+  setCell,
+  type Field,
+  type Reference,
+  type TableData,
+  type Workspace,
+} from "./workspace.js";
 
 const REDRAWS = 8;
 /** In percent: an orphan is pointed at a parent that exists, rather than given a new one. */
@@ -37,15 +45,25 @@ function occurs(fields: readonly Field[], row: number, among: readonly Field[], 
   return false;
 }
 
-export function isOrphan({ fields, parent, parentFields }: Reference, row: number): boolean {
+function isOrphan({ fields, parent, parentFields }: Reference, row: number): boolean {
   return !hasNull(fields, row) && !occurs(fields, row, parentFields, parent.rows.count);
 }
 
-function allDistinct(key: readonly Field[]): boolean {
-  const { count } = key[0].data.rows;
-  const valueOf = (row: number): unknown =>
-    key.length === 1 ? cellOf(key[0], row) : tupleKey(...key.map((field) => cellOf(field, row)));
-  return new Set(Array.from({ length: count }, (_, row) => valueOf(row))).size === count;
+function hasOrphan({ references }: TableData, row: number): boolean {
+  for (let i = 0; i < references.length; i++) if (isOrphan(references[i], row)) return true;
+  return false;
+}
+
+function keyAt(key: readonly Field[], row: number): unknown {
+  return key.length === 1 ? cellOf(key[0], row) : tupleKey(...key.map((field) => cellOf(field, row)));
+}
+
+/** Tells the orphans among many rows, by the parents that there are now. */
+export function orphanTest(reference: Reference): (row: number) => boolean {
+  const { fields, parent, parentFields } = reference;
+  if (parent.rows.count < HASHED_KEY_ROWS) return (row) => isOrphan(reference, row);
+  const parents = new Set(Array.from({ length: parent.rows.count }, (_, row) => keyAt(parentFields, row)));
+  return (row) => !hasNull(fields, row) && !parents.has(keyAt(fields, row));
 }
 
 /** The entries that a table's rows, up to some row, make in its unique indexes. */
@@ -106,20 +124,39 @@ export class Constraints {
   }
 
   private doubtfulKeys({ keys, rows }: TableData): readonly (readonly Field[])[] {
-    return rows.count < HASHED_KEY_ROWS || !keys.every(allDistinct) ? keys : [];
+    return rows.count < HASHED_KEY_ROWS || keys.some((key) => this.firstRepeatOf(key) < Infinity) ? keys : [];
+  }
+
+  private firstRepeatOf(key: readonly Field[]): number {
+    const seen = new Set<unknown>();
+    for (let row = 0; row < key[0].data.rows.count; row++) {
+      const counts = this.workspace.dialect.uniqueNullsCollide || !hasNull(key, row);
+      if (counts && seen.size === seen.add(keyAt(key, row)).size) return row;
+    }
+    return Infinity;
+  }
+
+  /** The first row that repeats a key, be it one of fillers that have run out. */
+  private firstRepeat(data: TableData): number {
+    const last = data.rows.count - 1;
+    const runsOut = (position: number): boolean =>
+      !data.fieldAt(position) && !data.spaces[position].holds(data.spaces[position].simple(last));
+    if (last > MOST_FILLED_ROWS && data.table.keys.flat().some(runsOut)) return last;
+    return Math.min(...data.keys.map((key) => this.firstRepeatOf(key)));
   }
 
   /** The first row that breaks a constraint, if there is one. */
   violation(): Violation | undefined {
     for (const data of this.workspace.tables) {
-      const keys = this.doubtfulKeys(data);
+      const repeat = this.firstRepeat(data);
+      const orphanTests = data.references.map(orphanTest);
       const indexed = indexedRowsOf(data);
       for (let row = 0; row < data.rows.count; row++) {
         const constraint =
           (data.fields.some((field) => !field.nullable && cellOf(field, row) === null) && "NOT NULL") ||
           (!passes(data.passesChecks, data, row) && "a CHECK") ||
-          (this.repeatedKey(keys, row) && "a key") ||
-          (data.references.some((reference) => isOrphan(reference, row)) && "a foreign key") ||
+          (row === repeat && "a key") ||
+          (orphanTests.some((test) => test(row)) && "a foreign key") ||
           (indexed?.enter(row) && "a unique index") ||
           (!passes(data.fitsPartition, data, row) && "its partitions");
         if (constraint) return { data, row, constraint };
@@ -227,8 +264,9 @@ export class Constraints {
     for (let dropped = true; dropped;) {
       dropped = false;
       for (const data of this.children) {
+        const tests = data.rows.count < HASHED_KEY_ROWS ? undefined : data.references.map(orphanTest);
         for (let row = data.rows.count - 1; row >= 0; row--) {
-          if (!data.references.some((reference) => isOrphan(reference, row))) continue;
+          if (!(tests ? tests.some((test) => test(row)) : hasOrphan(data, row))) continue;
           data.removeRow(row);
           dropped = true;
         }

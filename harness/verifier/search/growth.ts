@@ -3,7 +3,7 @@ import { pairsOf } from "./candidates.js";
 import { WORKER_DRAWS, type Draws } from "./draws.js";
 import { cellOf, setCell, type Field, type TableData, type Workspace } from "./workspace.js";
 
-/** A limit beyond this is reported as never binding. */
+/** A larger threshold is reached only by way of a miniature of the pair. */
 export const LARGEST_SIZE = 1100;
 const USUAL_SIZES = [5, 6, 8, 11];
 

@@ -1,12 +1,14 @@
 /** Shrinks a failing database until no row can go and no value can be simpler. */
 import { parseExact } from "../../../spec/model/exact.js";
 import { isJson } from "../../../spec/model/json-values.js";
+import type { RowRun } from "../../../spec/model/row-runs.js";
 import { MS_PER_DAY, type Value } from "../../../spec/model/values.js";
-import { isOrphan } from "./constraints.js";
+import { orphanTest } from "./constraints.js";
 import type { Explorer } from "./explorer.js";
 import { simplerJson } from "./json-space.js";
 import { allows, mutate, rename } from "./mutations.js";
 import { simplerNested } from "./nested-space.js";
+import { columnOf, evenSpans, gatherRows, MANY_ROWS, removeRows, spansOf } from "./spans.js";
 import { cellOf, setCell, type Field, type Snapshot, type TableData } from "./workspace.js";
 
 /** Yields with a candidate in the workspace, and is told whether it still fails. So one shrinker serves engines that answer asynchronously too. */
@@ -22,8 +24,11 @@ export interface Effort {
 }
 
 const SIMPLE_VALUES = 4;
-/** Beyond this many rows, a run costs so much that fewer are spent on values, and none on other arbitrary choices. */
-const MANY_ROWS = 50;
+/** Beyond this many rows, no row is tried on its own, and no run is spent on chance. */
+const VERY_MANY_ROWS = 400;
+const MOST_SPANS = 24;
+/** However large the database, its values get this many candidates. */
+const FEWEST_VALUE_ATTEMPTS = 12;
 
 export class Shrinker {
   private best: Snapshot;
@@ -38,10 +43,10 @@ export class Shrinker {
 
   /** Leaves the smallest failing database in the workspace. */
   *shrink(): Shrinking {
+    yield* this.formRuns();
     yield* this.removeRows();
-    yield* this.leap();
+    if (this.best.rowCount <= VERY_MANY_ROWS) yield* this.leap();
     yield* this.useFewerWorkers();
-    yield* this.levelColumns();
     this.attempts = 0;
     while (yield* this.simplifyValues()) yield* this.removeRows();
     this.explorer.workspace.restore(this.best);
@@ -76,6 +81,13 @@ export class Shrinker {
     for (let before = Infinity; this.best.rowCount < before;) {
       before = this.best.rowCount;
       for (const data of this.explorer.workspace.tables) {
+        const { count } = data.rows;
+        const spans = count > MANY_ROWS ? spansOf(data) : undefined;
+        if (spans && (spans.length <= MOST_SPANS || count > VERY_MANY_ROWS)) {
+          for (const span of (spans.length <= MOST_SPANS ? spans : evenSpans(count, MOST_SPANS)).toReversed())
+            yield* this.shorten(data, span);
+          continue;
+        }
         for (let chunk = data.rows.count; chunk >= 1; chunk = chunk === 1 ? 0 : Math.ceil(chunk / 2)) {
           for (let end = data.rows.count; end > 0; end = Math.min(end - chunk, data.rows.count)) {
             yield* this.removeRange(data, Math.max(end - chunk, 0), end);
@@ -85,24 +97,40 @@ export class Shrinker {
     }
   }
 
+  /** Finds by bisection how many of the span's rows must stay. */
+  private *shorten(data: TableData, { from, count }: RowRun): Shrinking {
+    // A table that refers to itself may have lost rows along with their parents.
+    const keep = (kept: number, of: number): Shrinking<boolean> =>
+      this.removeRange(data, Math.min(from + kept, data.rows.count), Math.min(from + of, data.rows.count));
+    if ((yield* keep(0, count)) || count === 1 || !(yield* keep(count - 1, count))) return;
+    for (let [tooFew, enough] = [0, count - 1], reach = 1; enough - tooFew > 1; reach *= 8) {
+      // Most often only a few rows are spare.
+      const kept = Math.max(enough - reach, (tooFew + enough) >> 1);
+      if (yield* keep(kept, enough)) enough = kept;
+      else tooFew = kept;
+    }
+  }
+
   /** Children of the removed rows go with them or, failing that, lose their reference. */
-  private *removeRange(data: TableData, from: number, to: number): Shrinking {
+  private *removeRange(data: TableData, from: number, to: number): Shrinking<boolean> {
     const { constraints, workspace } = this.explorer;
     const references = workspace.tables
       .flatMap((child) => child.references)
       .filter(({ parent }) => parent === data);
     for (const detach of references.length > 0 ? [false, true] : [false]) {
       const removed = yield* this.attempt(() => {
-        for (let row = to - 1; row >= from; row--) data.removeRow(row);
+        removeRows(data, from, to);
         for (const reference of detach ? references : []) {
           const field = reference.fields.find(({ nullable }) => nullable);
+          const isOrphan = orphanTest(reference);
           for (let row = 0; field && row < field.data.rows.count; row++)
-            if (isOrphan(reference, row)) setCell(field, row, null);
+            if (isOrphan(row)) setCell(field, row, null);
         }
         constraints.dropOrphans();
       });
-      if (removed) return;
+      if (removed) return true;
     }
+    return false;
   }
 
   private *leap(): Shrinking {
@@ -128,8 +156,9 @@ export class Shrinker {
 
   private *useFewerWorkers(): Shrinking {
     const { workspace } = this.explorer;
+    const trials = this.best.rowCount > VERY_MANY_ROWS ? 1 : this.effort.trials;
     for (let workers = 1; workers < this.best.trial.workers; workers++) {
-      for (let trial = 0; trial < this.effort.trials; trial++) {
+      for (let trial = 0; trial < trials; trial++) {
         const fewer = (): void => {
           this.explorer.redrawTrial();
           workspace.trial = { ...workspace.trial, workers };
@@ -139,15 +168,19 @@ export class Shrinker {
     }
   }
 
-  /** In a large table, makes a whole column one value, or ascending. Cell by cell, that would take too many runs. */
-  private *levelColumns(): Shrinking {
-    for (const field of this.explorer.workspace.fields) {
-      if (field.data.rows.count <= MANY_ROWS) continue;
-      for (const step of [0, 1]) {
-        const values = columnOf(field).map((_, row) => field.space.simple(step * row));
-        const level = (): void => values.forEach((value, row) => setCell(field, row, value));
-        if (values.every((value) => allows(field, value)) && (yield* this.attempt(level))) break;
+  /** In a large table, makes each column one value, or ascending, where it can. Then it brings like rows together. */
+  private *formRuns(): Shrinking {
+    for (const data of this.explorer.workspace.tables) {
+      if (data.rows.count <= MANY_ROWS) continue;
+      for (const field of data.fields) {
+        const column = columnOf(field);
+        for (const step of column.every((value) => value === column[0]) ? [] : [0, 1]) {
+          const values = column.map((_, row) => field.space.simple(step * row));
+          const level = (): void => values.forEach((value, row) => setCell(field, row, value));
+          if (values.every((value) => allows(field, value)) && (yield* this.attempt(level))) break;
+        }
       }
+      if (spansOf(data).length > 1) yield* this.attempt(() => gatherRows(data));
     }
   }
 
@@ -155,19 +188,29 @@ export class Shrinker {
   private *simplifyValues(): Shrinking<boolean> {
     const { workspace, draws } = this.explorer;
     const before = this.best;
-    const mostAttempts = this.effort.valueAttempts * Math.min(1, MANY_ROWS / before.rowCount);
+    const share = Math.min(1, MANY_ROWS / before.rowCount);
+    const mostAttempts = Math.max(this.effort.valueAttempts * share, FEWEST_VALUE_ATTEMPTS);
     for (const field of workspace.fields) {
       const { fields } = draws.classOf(field);
-      for (let row = 0; row < field.data.rows.count && this.attempts < mostAttempts; row++) {
-        const value = cellOf(field, row);
+      for (const { from, count } of this.attempts < mostAttempts ? spansOf(field.data) : []) {
+        const value = cellOf(field, from);
+        const candidates = cellOf(field, from + count - 1) === value ? simplerValues(field, value) : [];
+        if (candidates.length === 0 || this.attempts >= mostAttempts) continue;
+        const isOutside = (other: Field, at: number): boolean =>
+          other !== field || at < from || at >= from + count;
         const shared = fields.some((other) =>
-          columnOf(other).some((cell, at) => cell === value && (other !== field || at !== row)),
+          columnOf(other).some((cell, at) => cell === value && isOutside(other, at)),
         );
-        for (const simpler of simplerValues(field, value)) {
+        for (const simpler of before.rowCount > VERY_MANY_ROWS
+          ? candidates.slice(0, SIMPLE_VALUES)
+          : candidates) {
           // Renaming keeps equal values equal, which changing one cell cannot.
           const renames = shared && value !== null && fields.every((other) => allows(other, simpler));
           if (renames && (yield* this.attempt(() => rename(fields, value, simpler)))) break;
-          if (yield* this.attempt(() => setCell(field, row, simpler))) break;
+          const change = (): void => {
+            for (let row = from; row < from + count; row++) setCell(field, row, simpler);
+          };
+          if (yield* this.attempt(change)) break;
         }
       }
     }
@@ -177,7 +220,7 @@ export class Shrinker {
   /** Whether changing this field in some row makes the difference vanish. */
   *matters(field: Field): Shrinking<boolean> {
     const { workspace, draws, constraints } = this.explorer;
-    let matters = new Set(columnOf(field)).size > 1;
+    let matters = this.best.rowCount > VERY_MANY_ROWS || new Set(columnOf(field)).size > 1;
     for (
       let probe = 0;
       probe < 4 * this.effort.trials + 8 && !matters && field.data.rows.count > 0;
@@ -190,10 +233,6 @@ export class Shrinker {
     }
     return matters;
   }
-}
-
-function columnOf(field: Field): Value[] {
-  return Array.from({ length: field.data.rows.count }, (_, row) => cellOf(field, row));
 }
 
 /** A wide number without its fraction or its sign, with less of its whole part, or with fewer digits that are not 0. */

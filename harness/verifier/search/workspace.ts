@@ -118,8 +118,8 @@ export interface Snapshot {
   readonly rowCount: number;
 }
 
-/** A filler must stay distinct in the largest table that the search builds. */
-const MOST_FILLED_ROWS = 5000;
+/** A key is left to fillers if they stay distinct in this many rows. */
+export const MOST_FILLED_ROWS = 5000;
 
 export class Workspace {
   /** Parents come before their children, unless foreign keys form a cycle. */

@@ -66,18 +66,6 @@ function allAlike(
   return true;
 }
 
-/** A hash covers a number's first digits only, and rows that share one are taken to be interchangeable. */
-function rejectCollision(
-  rows: Rows,
-  columns: number,
-  members: readonly Member[],
-  hash: number,
-  row: number,
-): void {
-  const twin = members.find((member) => member.hash === hash) as Member;
-  if (!allAlike(rows, columns, [twin.row, row], 0, 2)) throw TOO_CLOSE;
-}
-
 /** Orders the tied rows `order[start]` to `order[end - 1]`. */
 export function breakTie(
   run: Run,
@@ -91,14 +79,16 @@ export function breakTie(
 ): void {
   if (allAlike(rows, point.columns, order, start, end)) return;
   run.chose = true;
-  const occurrences = new Map<number, number>();
+  const latest = new Map<number, Member>();
   const members: Member[] = [];
   for (let i = start; i < end; i++) {
     const hash = hashRow(rows, order[i], point.columns, worker);
-    const occurrence = (occurrences.get(hash) ?? 0) + 1;
-    occurrences.set(hash, occurrence);
-    if (occurrence > 1) rejectCollision(rows, point.columns, members, hash, order[i]);
-    members.push({ row: order[i], hash, occurrence, rank: 0 });
+    const twin = latest.get(hash);
+    // A hash covers a number's first digits only, and rows that share one are taken to be interchangeable.
+    if (twin && !allAlike(rows, point.columns, [twin.row, order[i]], 0, 2)) throw TOO_CLOSE;
+    const member = { row: order[i], hash, occurrence: (twin?.occurrence ?? 0) + 1, rank: 0 };
+    latest.set(hash, member);
+    members.push(member);
   }
   rankMembers(run, point.salt, members, kept);
   members.sort((a, b) => a.rank - b.rank).forEach((member, i) => (order[start + i] = member.row));
@@ -138,7 +128,10 @@ function rankMembers({ trial, chooser }: Run, salt: number, members: Member[], k
 /** Reaches each arrangement that differs in effect exactly once, since duplicates are interchangeable. */
 function arrange(chooser: Chooser, members: readonly Member[], kept?: Kept): Member[] {
   const byHash = new Map<number, Member[]>();
-  for (const member of members) byHash.set(member.hash, [...(byHash.get(member.hash) ?? []), member]);
+  for (const member of members) {
+    if (!byHash.has(member.hash)) byHash.set(member.hash, []);
+    byHash.get(member.hash)?.push(member);
+  }
   const piles = [...byHash.values()];
   const chosen: Member[] = [];
   if (!kept) {
@@ -154,7 +147,8 @@ function arrange(chooser: Chooser, members: readonly Member[], kept?: Kept): Mem
     later -= pile.length;
     const missing = kept.to - kept.from - chosen.length;
     const least = Math.max(0, missing - later);
-    chosen.push(...pile.splice(0, least + chooser.pick(Math.min(missing, pile.length) - least + 1)));
+    for (const member of pile.splice(0, least + chooser.pick(Math.min(missing, pile.length) - least + 1)))
+      chosen.push(member);
   }
   const others = piles.flat();
   return [...others.slice(0, kept.from), ...chosen, ...others.slice(kept.from)];
