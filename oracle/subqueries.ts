@@ -70,12 +70,17 @@ export function subquery({ form, plan, operands, comparison = "eq" }: Subquery, 
       return `(SELECT ${values[0]} FROM ${step}${where(links)})`;
     case "some": {
       const inner = new Site(printer, rows);
-      const tests = operands.map((operand, i) => {
+      const pairs = operands.map((operand, i) => {
         const [a, b] = compared([operand, ref(outputOf(plan)[i])], printer.program.dialect);
         const value = inner.bindings.bind(inner.express(b));
-        return `${site.bindings.bind(site.express(a))} ${COMPARISON_OPERATORS[comparison]} ${value}`;
+        return [site.bindings.bind(site.express(a)), value];
       });
-      return anyRow(conjunction(tests), printer.chain.materialize(inner.source()) + where(links));
+      const from = printer.chain.materialize(inner.source());
+      // SQLite indexes the rows of a plain IN once.
+      if (comparison === "eq" && pairs.length === 1 && links.length === 0)
+        return `(${pairs[0][0]} IN (SELECT ${pairs[0][1]} FROM ${from}))`;
+      const tests = pairs.map(([a, b]) => `${a} ${COMPARISON_OPERATORS[comparison]} ${b}`);
+      return anyRow(conjunction(tests), from + where(links));
     }
     case "unique": {
       const complete = where([...links, ...values.map((value) => `${value} IS NOT NULL`)]);

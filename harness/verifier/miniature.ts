@@ -2,7 +2,7 @@
  * Reaches thresholds that take many rows. It searches the pair with its thresholds scaled down, learns at a
  * middle scale which rows to repeat, and only then runs the pair itself on a large database.
  */
-import type { Plan } from "../../spec/model/plan.js";
+import type { Plan, WindowCall } from "../../spec/model/plan.js";
 import type { Query } from "../../spec/model/query.js";
 import { nodesOf } from "../../spec/model/traverse.js";
 import { Contest } from "./contest.js";
@@ -19,7 +19,8 @@ import type { Tally } from "./tally.js";
 const LARGEST_THRESHOLD = 120_000;
 /** Where a window takes time in the square of its partition's rows. */
 const LARGEST_WITH_FRAMES = 2500;
-const LINEAR_WINDOWS = ["row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile", "count"];
+const FRAMELESS = ["row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile", "lag", "lead"];
+const WIDEST_QUICK_FRAME = 50;
 
 /** The search of the scaled-down pair. */
 const BUDGET = { databases: 10_000, work: 1_200_000, differences: 5 };
@@ -41,21 +42,17 @@ const PASSES_OPEN_LIMIT = -2;
 /** Whether the run that a contest has just judged is one to keep. */
 type Goal = (contest: Contest, judgement: Judgement) => boolean;
 
-function hasSlowWindow(plan: Plan): boolean {
-  const isWhole = (node: Plan & { kind: "window" }): boolean =>
-    node.frame.start === -Infinity && [0, Infinity].includes(node.frame.end) && !node.frame.exclude;
-  return nodesOf(plan).some(
-    (node) =>
-      node.kind === "window" &&
-      !(
-        isWhole(node) &&
-        node.calls.every(
-          ({ fn, args, distinct }) =>
-            !distinct &&
-            (LINEAR_WINDOWS.includes(fn) ||
-              (["min", "max", "sum"].includes(fn) && args[0].type.kind === "integer")),
-        )
-      ),
+function isSlowWindow(node: Plan): boolean {
+  if (node.kind !== "window") return false;
+  const { unit, start, end, exclude } = node.frame;
+  const grows = start === -Infinity && [0, Infinity].includes(end);
+  const isQuick = !exclude && (grows || (unit === "rows" && end - start <= WIDEST_QUICK_FRAME));
+  const isNear = ({ args: [, offset], ignoreNulls }: WindowCall): boolean =>
+    !ignoreNulls && !(offset?.kind === "literal" && Math.abs(Number(offset.value)) > WIDEST_QUICK_FRAME);
+  const keepsOneValue = ({ fn, args, distinct }: WindowCall): boolean =>
+    !distinct && (["count", "min", "max"].includes(fn) || (fn === "sum" && args[0].type.kind === "integer"));
+  return !node.calls.every((call) =>
+    FRAMELESS.includes(call.fn) ? isNear(call) : isQuick && keepsOneValue(call),
   );
 }
 
@@ -249,7 +246,10 @@ export function searchMiniature(tally: Tally, sample: () => void): boolean {
   const { pair, workspace } = contest;
   const plans = [pair.left, pair.right ?? pair.left].map(({ plan }) => plan);
   const sides = plans.map(thresholdsOf);
-  const scale = new Scale(sides.flat(), plans.some(hasSlowWindow) ? LARGEST_WITH_FRAMES : LARGEST_THRESHOLD);
+  const scale = new Scale(
+    sides.flat(),
+    plans.some((plan) => nodesOf(plan).some(isSlowWindow)) ? LARGEST_WITH_FRAMES : LARGEST_THRESHOLD,
+  );
   if (scale.losses.length === 0 || workspace.tables.length === 0 || !needsMiniature(contest, sides))
     return false;
   const before = workspace.snapshot();

@@ -18,6 +18,7 @@ import {
   type Place,
 } from "./context.js";
 import { produceJoin } from "./joins.js";
+import { forEachCandidate, placeBelow } from "./lookups.js";
 import { produceSort, produceWindow } from "./ordering.js";
 import { Rows } from "../../spec/program/rows.js";
 import { produceSetOp } from "./set-operations.js";
@@ -30,7 +31,7 @@ export function produceOperator(context: Context, plan: Plan, place: Place, cons
     case "values":
       return produceStored(context, plan, place, consume);
     case "filter":
-      return context.produce(plan.input, place, (env) =>
+      return context.produce(plan.input, placeBelow(plan, place, context.dialect), (env) =>
         code.block(`if ${expressionsOf(context, plan, env).isTrue(plan.predicate)}`, () => consume(env)),
       );
     case "project":
@@ -71,10 +72,22 @@ function produceStored(context: Context, plan: Scan | Values, place: Place, cons
     plan.kind === "scan" ? context.tableRows(plan.table) : Rows.of(Math.max(columns.length, 1), plan.rows);
   const stored = new Buffer(code, rows);
   const live = liveOutput(context, plan);
-  spend(context, `${stored.name}.count`);
+  const { wanted } = place;
+  const forEachRow = (body: (at: string) => void): void => {
+    if (wanted)
+      return forEachCandidate(
+        context,
+        stored,
+        columns.findIndex(({ id }) => id === wanted.column),
+        wanted.key,
+        body,
+      );
+    spend(context, `${stored.name}.count`);
+    stored.forEach(body);
+  };
   const workerAt = (at: string): string =>
     plan.kind === "scan" ? stored.cell(at, columns.length) : homeOf(context, plan);
-  stored.forEach((at) =>
+  forEachRow((at) =>
     code.block(place.worker ? `if (${workerAt(at)} === ${place.worker})` : "", () => {
       const values = live.map((column) => {
         const cell = code.local(stored.cell(at, columns.indexOf(column)));

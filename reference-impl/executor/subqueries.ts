@@ -5,6 +5,7 @@ import { outputOf, type Plan } from "../../spec/model/plan.js";
 import { freeColumnsOf } from "../../spec/model/traverse.js";
 import { bind, Buffer, KeyedBuffer, spend, variableOf, type Context, type Env } from "./context.js";
 import { compareCode, convertedCode, ExprCompiler } from "./expressions.js";
+import { forEachCandidate, isPlainIn } from "./lookups.js";
 import { SEVERAL_ROWS } from "../../spec/program/aborts.js";
 
 /** Compiles the expressions of `node` over the row in `env`. */
@@ -33,12 +34,20 @@ function defineSubquery(context: Context, expr: Subquery): string {
       context,
       expr,
       operands,
-      free.length > 0 ? streamed : oncePerRun(context, columns.length, streamed),
+      free.length > 0
+        ? streamed
+        : oncePerRun(
+            context,
+            columns.length,
+            streamed,
+            isPlainIn(expr, context.dialect) ? operands[0] : undefined,
+          ),
     ),
   );
 }
 
-function oncePerRun(context: Context, width: number, eachRow: EachRow): EachRow {
+/** With a `key`, it may leave out rows that cannot change whether that is among them. */
+function oncePerRun(context: Context, width: number, eachRow: EachRow, key?: string): EachRow {
   const { code } = context;
   const [buffer, filled] = [Buffer.create(code, width), code.shared("filled")];
   code.block(`if (${filled} !== ${context.run}.serial)`, () => {
@@ -46,6 +55,8 @@ function oncePerRun(context: Context, width: number, eachRow: EachRow): EachRow 
     eachRow((values) => buffer.append(values));
     code.line(`${filled} = ${context.run}.serial;`);
   });
+  if (key)
+    return (handle) => forEachCandidate(context, buffer, 0, key, (at) => handle(buffer.load(at, width)));
   spend(context, `${buffer.name}.count`);
   return (handle) => buffer.forEach((at) => handle(buffer.load(at, width)));
 }

@@ -1,7 +1,7 @@
 /** Buffers that a compiled plan keeps from run to run, so that it allocates nothing per row. */
 import type { Row, Value } from "../model/values.js";
 import { extendHash } from "./choices.js";
-import { clearOf } from "./tolerance.js";
+import { rejectNearTies } from "./tolerance.js";
 
 /** An array that may hold any value from the start, so that V8 never has to change its representation. */
 export function anyCells(): Value[] {
@@ -46,8 +46,7 @@ export class Rows {
 
   /** Aborts the run if rounding error could have split what should be one value of this column. */
   rejectNearTies(column: number): void {
-    const values = this.toList().flatMap((row) => (typeof row[column] === "number" ? [row[column]] : []));
-    values.sort((a, b) => a - b).forEach((value, index) => clearOf(values[index - 1] ?? value, value));
+    rejectNearTies(this.toList().map((row) => row[column]));
   }
 }
 

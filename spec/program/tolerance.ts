@@ -1,4 +1,5 @@
 /** How close two approximate numbers may be and still count as one. */
+import type { Value } from "../model/values.js";
 import { TOO_CLOSE } from "./aborts.js";
 
 export const TOLERANCE = 1e-9;
@@ -25,4 +26,10 @@ export function clearOf(boundary: number, value: number): number {
   if (value === boundary || (isSurelyWhole(value) && isSurelyWhole(boundary))) return value;
   if (Number.isFinite(value) && nearlyEqual(value, boundary)) throw TOO_CLOSE;
   return value;
+}
+
+/** Aborts the run if rounding error could have split what should be one of these values. */
+export function rejectNearTies(values: readonly Value[]): void {
+  const numbers = values.filter((value) => typeof value === "number").sort((a, b) => a - b);
+  for (let i = 1; i < numbers.length; i++) clearOf(numbers[i - 1], numbers[i]);
 }

@@ -1,6 +1,7 @@
 /** Builds databases backwards from what a path through a plan asks, for plans whose top drawn rows seldom reach. */
 import type { Plan } from "../../../spec/model/plan.js";
 import { tupleKey } from "../../../spec/program/rows.js";
+import type { Aim } from "./aims.js";
 import type { Draws } from "./draws.js";
 import { PathSolver } from "./path-solver.js";
 import { PathSystem, type PathRow, type Variable } from "./path-system.js";
@@ -9,12 +10,14 @@ import { setCell, type Workspace } from "./workspace.js";
 
 /** Each costs a compilation of its conditions. */
 const MOST_PATHS = 24;
+const MOST_AIMED_PATHS = 48;
 const MOST_TWINS = 6;
 /** In percent. */
 const REPEAT_CHANCE = 40;
 
 export class Builder {
   private readonly solvers = new Map<string, PathSolver>();
+  private readonly aimedSolvers = new Map<string, PathSolver>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -27,9 +30,9 @@ export class Builder {
    * of the path that differ in one value, since groups and windows need more than one row. The first twins may
    * be as many as one of `sizes`.
    */
-  *build(sizes: readonly number[]): Generator<void> {
+  *build(sizes: readonly number[], aim?: Aim): Generator<void> {
     const { random } = this.draws;
-    const solver = this.pickSolver();
+    const solver = this.pickSolver(aim);
     const { system } = solver;
     const { variables } = system;
     const written = new Set<string>();
@@ -56,11 +59,12 @@ export class Builder {
     }
   }
 
-  private pickSolver(): PathSolver {
-    const { solvers, workspace, draws } = this;
-    if (solvers.size >= MOST_PATHS) return draws.random.pick([...solvers.values()]);
-    const side = draws.random.below(this.plans.length);
-    const path = drawPath(this.plans[side], workspace, draws.random);
+  private pickSolver(aim?: Aim): PathSolver {
+    const { workspace, draws } = this;
+    const [solvers, most] = aim ? [this.aimedSolvers, MOST_AIMED_PATHS] : [this.solvers, MOST_PATHS];
+    if (solvers.size >= most) return draws.random.pick([...solvers.values()]);
+    const side = aim?.test.side ?? draws.random.below(this.plans.length);
+    const path = drawPath(this.plans[side], workspace, draws.random, aim);
     const key = `${side}:${path.turns}`;
     const solver = solvers.get(key) ?? new PathSolver(new PathSystem(path, workspace), draws);
     solvers.set(key, solver);

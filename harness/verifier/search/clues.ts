@@ -127,6 +127,14 @@ export class Clues {
     };
   }
 
+  /** The columns behind an expression of the plans. */
+  fieldsOf(expr: Expr): readonly Field[] {
+    if (expr.kind === "column") return this.column(expr.id).fields;
+    const outputs = expr.kind === "subquery" && expr.form !== "exists" ? outputIds(expr.plan) : [];
+    const inner = outputs.flatMap((id) => this.column(id).fields);
+    return [...new Set([...argsOf(expr).flatMap((arg) => this.fieldsOf(arg)), ...inner])];
+  }
+
   private leader(field: Field): Field {
     const next = this.leaders.get(field);
     return next ? this.leader(next) : field;

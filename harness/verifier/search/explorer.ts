@@ -2,6 +2,7 @@
 import { nodesOf } from "../../../spec/model/traverse.js";
 import type { Probes } from "../../../spec/program/probes.js";
 import type { Program } from "../../../spec/program/program.js";
+import { aimsAt, testsOf, type Aim, type PlanTest } from "./aims.js";
 import { Builder } from "./builder.js";
 import { Clues } from "./clues.js";
 import { Constraints } from "./constraints.js";
@@ -15,6 +16,7 @@ import { placer } from "./placement.js";
 import { Random } from "./random.js";
 import { Steering } from "./steering.js";
 import { storedZerosOf } from "./stored-zeros.js";
+import { Tuning } from "./tuning.js";
 import type { Snapshot, Workspace } from "./workspace.js";
 
 const MOST_ROWS_PER_TABLE = [1, 2, 2, 3, 3, 3, 4, 4, 6];
@@ -40,6 +42,12 @@ const BUILDING = {
   firstPause: 10,
   growth: { withoutRows: 0.15, withRows: 1.5 },
 };
+
+/**
+ * Aiming at single tests starts at this age. The pause between aims grows by `growth`, shared among the plan's scans,
+ * since drawn rows do well enough on a small plan.
+ */
+const AIMING = { afterRuns: 1000, firstPause: 30, growth: 0.12 };
 
 /** How many databases hold the edges of their types. */
 export type EdgeShare = "none" | "some" | "mostly";
@@ -102,6 +110,11 @@ export class Explorer {
   private wasProductive = false;
   private nextBuild = BUILDING.afterRuns;
   private buildPause = BUILDING.firstPause;
+  private nextAim = AIMING.afterRuns;
+  private aimPause = AIMING.firstPause;
+  /** Made when aiming starts, which a short search never pays for. */
+  private aiming?: { readonly tests: readonly PlanTest[]; readonly tuning: Tuning };
+  private readonly findTests: () => PlanTest[];
   /** The chance, in percent, that a fresh table gets one row. It rises where joins multiply rows. */
   private sparseness = 0;
 
@@ -123,6 +136,7 @@ export class Explorer {
     this.frontier = new Frontier(probes, this.coverage, workspace);
     const plans = programs.map(({ plan }) => plan);
     this.builder = new Builder(workspace, this.draws, plans);
+    this.findTests = () => testsOf(probes, plans, clues);
     this.scans = Math.max(...plans.map((plan) => nodesOf(plan).filter(({ kind }) => kind === "scan").length));
     this.sizes = sizesWorthTrying(clues.sizes);
     this.distributed = programs.some((program) => program.distributed);
@@ -149,6 +163,7 @@ export class Explorer {
     this.wasProductive ||= productive;
     const novel = this.coverage.record(productive);
     this.frontier.update();
+    if (productive) this.aiming?.tuning.consider();
     if (!novel) return false;
     const snapshot = this.workspace.snapshot();
     (costly ? this.costlyFinds : this.cheapFinds).push(snapshot);
@@ -163,6 +178,7 @@ export class Explorer {
       const affordable = this.costlyWork <= COSTLY_SHARE * this.totalWork;
       this.growing = false;
       if (this.age >= this.nextBuild) yield* this.build(affordable);
+      if (this.age >= this.nextAim) yield* this.aim();
       if (cheapFinds.length === 0 || workspace.tables.length === 0 || roll < FRESH_BELOW) {
         this.drawFresh();
         yield;
@@ -222,15 +238,37 @@ export class Explorer {
     }
     const before = coverage.progress;
     const sizes = affordable || !this.wasProductive ? this.sizes : [];
-    this.workspace.trial = this.drawTrial();
-    for (const steps = this.builder.build(sizes); !steps.next().done;) {
-      this.constraints.supplyParents(this.draws);
-      yield;
-    }
+    yield* this.buildPath(sizes);
     const growth = BUILDING.growth[this.wasProductive ? "withRows" : "withoutRows"];
     this.buildPause =
       coverage.progress > before ? BUILDING.firstPause : this.buildPause * (1 + growth / scans);
     this.nextBuild = this.age + this.buildPause;
+  }
+
+  private *buildPath(sizes: readonly number[], aim?: Aim): Generator<void> {
+    this.workspace.trial = this.drawTrial();
+    for (const steps = this.builder.build(sizes, aim); !steps.next().done;) {
+      this.constraints.supplyParents(this.draws);
+      yield;
+    }
+  }
+
+  /** Builds rows for a test that the rewrite changed, or for an outcome that a test has never had. */
+  private *aim(): Generator<void> {
+    const { workspace, draws, coverage, steering, random, scans } = this;
+    const tests = this.aiming?.tests ?? this.findTests();
+    this.aiming ??= { tests, tuning: new Tuning(tests, workspace, draws, coverage, steering) };
+    const aims = tests.filter(({ fields }) => fields.length > 0).flatMap(aimsAt);
+    const kinds = [
+      aims.filter(({ test }) => test.isChanged),
+      aims.filter(({ test, outcome }) => (coverage.ever[test.probe] & outcome) === 0),
+    ].filter((kind) => kind.length > 0);
+    this.nextAim = Infinity;
+    if (kinds.length === 0) return;
+    yield* this.buildPath([], random.pick(random.pick(kinds)));
+    yield* this.aiming.tuning.tune();
+    this.aimPause *= 1 + AIMING.growth / scans;
+    this.nextAim = this.age + this.aimPause;
   }
 
   private isDueForEdges(): boolean {

@@ -1,13 +1,14 @@
 /** Gives a path's variables values that pass its tests, or as many of them as it can. */
 import type { Value } from "../../../spec/model/values.js";
 import type { Draws } from "./draws.js";
-import { solveLinear } from "./equations.js";
+import { solveLinear, solveWhole } from "./equations.js";
 import { allows } from "./mutations.js";
 import type { PathSystem, PathTest, Variable } from "./path-system.js";
 
 const SWEEPS = 3;
 const MOVES_PER_TEST = 10;
-/** A solution is whole only for some values of the variables that the equations leave free. */
+const MOST_BOUNDARIES = 4;
+/** Equations that are not linear are solved only from some starting points. */
 const DRAWS_PER_SYSTEM = 12;
 /** Where a move's value comes from, in percent. Otherwise it is drawn as any cell is. */
 const CHANCE = { constant: 35, boundary: 60, neighbour: 25, absent: 10 };
@@ -27,6 +28,27 @@ export class PathSolver {
       if (!this.redraw(variable)) this.system.set(variable, variable.fields[0].space.simple(0));
     this.solveEquations(tests.filter(({ isEquation }) => isEquation));
     for (let sweep = 0; sweep < SWEEPS; sweep++) for (const test of tests) this.mend(test);
+    if (tests.some((test) => test.isMeasured && !test.holds())) this.solveAtBoundaries();
+  }
+
+  /** Bounds that leave little room act as equations. So each one that fails is in turn solved as one, with those before it. */
+  private solveAtBoundaries(): void {
+    const { system, draws } = this;
+    const { tests, variables } = system;
+    const failing = (): PathTest[] => tests.filter((test) => !test.holds());
+    const [before, failed] = [variables.map((variable) => system.get(variable)), failing().length];
+    const equations = tests.filter(({ isEquation }) => isEquation);
+    const bounds = tests.filter(({ isMeasured, isEquation }) => isMeasured && !isEquation);
+    for (let round = 0; round < MOST_BOUNDARIES; round++) {
+      const open = bounds.filter((test) => !test.holds());
+      if (open.length === 0) break;
+      const bound = draws.random.pick(open);
+      const margin = draws.random.pick([0, 0, -1, 1]) * bound.variables[0].fields[0].space.step;
+      const gap = (): number => bound.gap() - margin;
+      equations.unshift({ ...bound, gap, holds: () => gap() === 0 });
+      this.solveEquations(equations, 1);
+    }
+    if (failing().length >= failed) variables.forEach((variable, at) => system.set(variable, before[at]));
   }
 
   /** Another value, under which no more tests fail. A key that no test reads gets one that no row has yet, as does any if `isFresh`. */
@@ -91,16 +113,19 @@ export class PathSolver {
   }
 
   /** One step of Newton's method, which is exact for linear equations. */
-  private solveEquations(equations: readonly PathTest[]): void {
+  private solveEquations(equations: readonly PathTest[], starts = DRAWS_PER_SYSTEM): void {
     const { system, draws } = this;
     const unknowns = [...new Set(equations.flatMap(({ variables }) => variables))];
     if (equations.every(({ variables }) => variables.length === 1)) return;
-    for (let draw = 0; draw < DRAWS_PER_SYSTEM && !equations.every((test) => test.holds()); draw++) {
+    for (let draw = 0; draw < starts && !equations.every((test) => test.holds()); draw++) {
       if (draw > 0) unknowns.forEach((variable) => this.redraw(variable));
       unknowns.push(...unknowns.splice(0, draws.random.below(unknowns.length)));
       const slopes = unknowns.map((variable) => this.slopes(variable, equations));
       const rows = equations.map((test, at) => [...slopes.map((each) => each[at]), -test.gap() || 0]);
-      solveLinear(rows, unknowns.length).forEach((change, at) => {
+      const steps = [...unknowns.map(({ fields }) => fields[0].space.step), 1];
+      const inSteps = rows.map((row) => row.map((value, at) => value * steps[at]));
+      const whole = solveWhole(inSteps, unknowns.length)?.map((count, at) => count * steps[at]);
+      (whole ?? solveLinear(rows, unknowns.length)).forEach((change, at) => {
         const variable = unknowns[at];
         if (change !== 0)
           this.move(variable, variable.fields[0].space.snap(Number(system.get(variable)) + change));

@@ -20,6 +20,8 @@ export interface PathTest {
   readonly variables: readonly Variable[];
   readonly constants: readonly Value[];
   readonly isEquation: boolean;
+  /** It compares numbers or times. */
+  readonly isMeasured: boolean;
   holds(): boolean;
   /** The left operand less the right, for a comparison of numbers or times. Otherwise NaN. */
   gap(): number;
@@ -133,6 +135,7 @@ function testOf(condition: Expr, variables: Variable[], evaluator: (expr: Expr) 
       return expr.kind === "literal" ? [expr.value] : [];
     }),
     isEquation: isMeasured && condition.kind === "call" && condition.fn === "eq",
+    isMeasured,
     holds: () => outcome() === true,
     gap: () => (isMeasured ? Number(left() ?? NaN) - Number(right() ?? NaN) : NaN),
   };

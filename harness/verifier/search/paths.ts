@@ -9,6 +9,9 @@ import {
   type Subquery,
 } from "../../../spec/model/expr.js";
 import { outputOf, type ColumnId, type Plan, type Scan } from "../../../spec/model/plan.js";
+import { exprsOf, inputsOf } from "../../../spec/model/traverse.js";
+import { SAW_EQUAL, SAW_TRUE } from "../../../spec/program/probes.js";
+import type { Aim } from "./aims.js";
 import type { Random } from "./random.js";
 import type { Workspace } from "./workspace.js";
 
@@ -25,6 +28,24 @@ const OF_ONE_ROW = ["sum", "sum0", "min", "max", "avg", "any_value", "single_val
 /** Projections that each use a column twice would double an inlined expression at every level. */
 const LARGEST_EXPRESSION = 300;
 
+const LOGICAL = ["and", "or", "not"];
+
+const negated = (test: Expr): Expr =>
+  test.kind === "call" && test.fn === "ne" ? { ...test, fn: "eq" } : predicate("not", test);
+
+/** The operators and expressions that are, or lie above, one of these tests. */
+function waysTo(root: Plan, tests: readonly Expr[]): Set<Plan | Expr> {
+  const ways = new Set<Plan | Expr>(tests);
+  const mark = (above: Plan | Expr, below: readonly boolean[]): boolean =>
+    (below.includes(true) ? ways.add(above) : ways).has(above);
+  const inExpr = (expr: Expr): boolean =>
+    mark(expr, [...argsOf(expr).map(inExpr), expr.kind === "subquery" && inPlan(expr.plan)]);
+  const inPlan = (plan: Plan): boolean =>
+    mark(plan, [...inputsOf(plan).map(inPlan), ...exprsOf(plan).map(inExpr)]);
+  if (tests.length > 0) inPlan(root);
+  return ways;
+}
+
 class Walk {
   readonly scans: Scan[] = [];
   readonly conditions: Expr[] = [];
@@ -35,6 +56,9 @@ class Walk {
   constructor(
     private readonly workspace: Workspace,
     private readonly random: Random,
+    private readonly ways: ReadonlySet<Plan | Expr>,
+    private readonly aimed: readonly Expr[],
+    private readonly outcome?: Aim["outcome"],
   ) {}
 
   private turn<T>(options: readonly T[]): T {
@@ -44,7 +68,7 @@ class Walk {
   }
 
   through(plan: Plan): void {
-    const { definitions } = this;
+    const { definitions, ways } = this;
     switch (plan.kind) {
       case "scan": {
         const data = this.workspace.dataOf(plan.table);
@@ -62,21 +86,26 @@ class Walk {
       }
       case "join":
         this.through(plan.left);
-        if (plan.joinType === "anti") return;
-        if (plan.joinType === "left" && this.turn([false, false, true])) return;
+        if (!ways.has(plan.right) && !ways.has(plan.condition)) {
+          if (plan.joinType === "anti") return;
+          if (plan.joinType === "left" && this.turn([false, false, true])) return;
+        }
         this.through(plan.right);
         return this.demand(plan.condition, true);
       case "setOp": {
-        const taken = plan.op === "union" ? this.turn(plan.inputs) : plan.inputs[0];
+        const leading = plan.inputs.filter((input) => ways.has(input));
+        const taken =
+          plan.op === "union" ? this.turn(leading.length > 0 ? leading : plan.inputs) : plan.inputs[0];
         this.through(taken);
         outputOf(taken).forEach(({ id }, at) => definitions.set(plan.columns[at].id, definitions.get(id)));
-        for (const other of plan.op === "intersect" ? plan.inputs.slice(1) : [])
-          this.meet(plan.columns.map(ref), other);
+        for (const other of plan.op === "union" ? [] : plan.inputs.slice(1))
+          if (plan.op === "intersect" || ways.has(other)) this.meet(plan.columns.map(ref), other);
         return;
       }
     }
     this.through(plan.input);
     if (plan.kind === "filter") this.demand(plan.predicate, true);
+    else if (ways.has(plan)) for (const expr of exprsOf(plan)) this.expose(expr);
     if (plan.kind === "project")
       for (const { column, expr } of plan.items) definitions.set(column.id, this.inlined(expr));
     if (plan.kind === "aggregate" || plan.kind === "window")
@@ -90,7 +119,33 @@ class Walk {
     operands.forEach((operand, at) => this.demand(predicate(comparison, operand, ref(columns[at])), true));
   }
 
+  /** Has the aimed test within the expression take its outcome, and decide the expression's value. */
+  private expose(expr: Expr): void {
+    const { ways, outcome } = this;
+    if (!ways.has(expr)) return;
+    const args = argsOf(expr);
+    if (this.aimed.includes(expr))
+      return outcome === SAW_EQUAL
+        ? this.require(predicate("eq", ...args), true)
+        : this.require(expr, outcome === SAW_TRUE);
+    if (expr.kind === "subquery" && expr.form !== "scalar") return this.require(expr, true);
+    const fn = expr.kind === "call" && expr.fn;
+    const first = args.findIndex((arg) => ways.has(arg));
+    args.forEach((arg, at) => {
+      if (fn === "case" ? at === first : ways.has(arg)) this.expose(arg);
+      else if (fn === "and" || fn === "or") this.demand(arg, fn === "and");
+      else if (fn === "case" && at < first && at % 2 === 0) this.demand(arg, at === first - 1);
+    });
+  }
+
   private demand(expr: Expr, outcome: boolean): void {
+    const isLogical =
+      expr.kind === "subquery" ? expr.form !== "scalar" : expr.kind === "call" && LOGICAL.includes(expr.fn);
+    this.expose(expr);
+    if (!this.ways.has(expr) || !(isLogical || this.aimed.includes(expr))) this.require(expr, outcome);
+  }
+
+  private require(expr: Expr, outcome: boolean): void {
     if (expr.kind === "subquery" && expr.form !== "scalar") {
       // Rows that are not built match nothing.
       if (outcome) this.meet(expr.operands, expr.plan, expr.comparison);
@@ -101,7 +156,7 @@ class Walk {
       for (const arg of needsAll ? expr.args : [this.turn(expr.args)]) this.demand(arg, outcome);
     } else {
       const condition = this.inlined(expr);
-      if (condition) this.conditions.push(outcome ? condition : predicate("not", condition));
+      if (condition) this.conditions.push(outcome ? condition : negated(condition));
     }
   }
 
@@ -124,8 +179,11 @@ class Walk {
   }
 }
 
-export function drawPath(plan: Plan, workspace: Workspace, random: Random): Path {
-  const walk = new Walk(workspace, random);
+export function drawPath(plan: Plan, workspace: Workspace, random: Random, aim?: Aim): Path {
+  const withLikes = aim !== undefined && aim.test.likes.length > 1 && random.percent(50);
+  const aimed = aim ? (withLikes ? aim.test.likes : [aim.test.expr]) : [];
+  const walk = new Walk(workspace, random, waysTo(plan, aimed), aimed, aim?.outcome);
+  if (aim) walk.turns = `${aim.test.probe} ${aim.outcome} ${withLikes}:`;
   walk.through(plan);
   return walk;
 }

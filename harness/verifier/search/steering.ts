@@ -7,7 +7,7 @@ import type { Draws } from "./draws.js";
 import { allows, rename } from "./mutations.js";
 import { cellOf, setCell, type Field } from "./workspace.js";
 
-interface Target {
+export interface Target {
   readonly probe: number;
   readonly fields: readonly Field[];
 }
@@ -130,7 +130,7 @@ export class Steering {
   }
 
   /** The secant method, on the gap between the operands as a function of one cell. */
-  private *solve(target: Target, field: Field, row: number, mends: boolean): Generator<void> {
+  *solve(target: Target, field: Field, row: number, mends: boolean): Generator<void> {
     let from = cellOf(field, row);
     let gapFrom = this.coverage.gap(target.probe);
     if (typeof from !== "number" || !gapFrom) return;

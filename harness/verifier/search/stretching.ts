@@ -159,3 +159,12 @@ export function stretch(
   }
   return true;
 }
+
+/** Copies a row with another value of this field, and with the rows that its keys then need. */
+export function addTwin(workspace: Workspace, draws: Draws, field: Field, row: number): void {
+  const step = new Stretch(workspace, draws, draws.random);
+  step.choose(field.data, row, []);
+  const added = field.data.rows.count;
+  step.repeat(1);
+  if (added < field.data.rows.count) setCell(field, added, field.space.after(cellOf(field, row), 1));
+}

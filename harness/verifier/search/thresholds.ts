@@ -10,6 +10,8 @@ import { COUNTING } from "./clues.js";
 const WIDEST_KEPT_GAP = 10;
 const NARROWED_GAP = 3;
 
+const COMPARING = ["least", "greatest", "nullif", "is_distinct", "is_not_distinct"];
+
 const FOLDS: Readonly<Record<string, (a: number, b: number) => number>> = {
   add: (a, b) => a + b,
   subtract: (a, b) => a - b,
@@ -43,7 +45,11 @@ export function mapThresholds(plan: Plan, change: (threshold: number) => number)
     typeof bound?.value === "number" ? { ...bound, value: changed(bound.value) } : bound;
   const changeTests = (original: Expr): Expr => {
     const expr = mapArgs(original, changeTests);
-    if (expr.kind === "call" && isComparison(expr.fn) && expr.args.some(isCounted))
+    if (
+      expr.kind === "call" &&
+      (isComparison(expr.fn) || COMPARING.includes(expr.fn)) &&
+      expr.args.some(isCounted)
+    )
       return mapArgs(expr, changeOperand);
     if (expr.kind !== "search" || !isCounted(expr.operand)) return expr;
     return {
@@ -63,6 +69,15 @@ export function mapThresholds(plan: Plan, change: (threshold: number) => number)
         if (node.inputs.some((input) => counted.has(outputIds(input)[at]))) counted.add(id);
     if (node.kind === "aggregate" && node.trim && !node.trim.order)
       return { ...node, trim: { limit: changed(node.trim.limit) } };
+    if (node.kind === "window") {
+      const { frame } = node;
+      const edge = (at: number): number =>
+        frame.unit === "range" ? at : Math.sign(at) * changed(Math.abs(at));
+      const calls = node.calls.map((call) =>
+        call.fn === "ntile" ? { ...call, args: call.args.map(changeOperand) } : call,
+      );
+      return { ...node, calls, frame: { ...frame, start: edge(frame.start), end: edge(frame.end) } };
+    }
     if (node.kind !== "sort") return node;
     const offset = node.offset && changed(node.offset);
     return { ...node, offset, fetch: node.fetch && changed((node.offset ?? 0) + node.fetch) - (offset ?? 0) };

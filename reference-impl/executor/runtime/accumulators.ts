@@ -6,7 +6,7 @@ import { buildSketch, mergeSketches, type SketchKind } from "../../../spec/progr
 import { compareValues, wideOrderOf } from "../../../spec/model/order.js";
 import { exactInteger, type Value } from "../../../spec/model/values.js";
 import { BAD_ARGUMENT, SEVERAL_ROWS } from "../../../spec/program/aborts.js";
-import { clearOf } from "../../../spec/program/tolerance.js";
+import { rejectNearTies } from "../../../spec/program/tolerance.js";
 import { sumFloats } from "./floats.js";
 import { collected } from "./nested.js";
 import { arithmeticOf, type Numeric } from "./numbers.js";
@@ -138,16 +138,28 @@ function fold(accumulator: Accumulator, values: Iterable<Value>): Value {
   return accumulator.finish(state);
 }
 
+/** From this length on, a list of distinct values has a set beside it. */
+const LONG_LIST = 64;
+const membersOf = new WeakMap<Value[], Set<Value>>();
+
+function appendIfNew(state: State, value: Value): State {
+  const list = state as Value[] | null;
+  if (list === null || list.length < LONG_LIST) return list?.includes(value) ? list : append(list, value);
+  const members = membersOf.get(list) ?? new Set(list);
+  membersOf.set(list, members);
+  return members.size < members.add(value).size ? append(list, value) : list;
+}
+
 export function accumulatorOf(call: Call, dialect: Dialect): Accumulator {
   const plain = ACCUMULATORS[call.fn as Accumulated](call, dialect);
   if (!call.distinct) return plain;
   const approximate = call.args[0]?.type.kind === "double";
-  const step = (state: State, value: Value): State => {
-    const seen = (state ?? undefined) as Value[] | undefined;
-    if (approximate && typeof value === "number") seen?.forEach((other) => clearOf(Number(other), value));
-    return seen?.includes(value) ? state : append(state, value);
+  const finish = (state: State): Value => {
+    const values = (state ?? []) as Value[];
+    if (approximate) rejectNearTies(values);
+    return fold(plain, values);
   };
-  return { initial: null, step, finish: (state) => fold(plain, (state ?? []) as Value[]) };
+  return { initial: null, step: appendIfNew, finish };
 }
 
 /** Finishes WITHIN DISTINCT, whose state lists each row's key and then its value. */

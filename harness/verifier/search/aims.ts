@@ -1,0 +1,63 @@
+/** The tests of a pair that deserve rows built for them. */
+import { argsOf, type Expr } from "../../../spec/model/expr.js";
+import type { Plan } from "../../../spec/model/plan.js";
+import { isComparison } from "../../../spec/model/scalar-functions.js";
+import { nodesOf } from "../../../spec/model/traverse.js";
+import { SAW_EQUAL, SAW_FALSE, SAW_TRUE, type Probes } from "../../../spec/program/probes.js";
+import type { Clues } from "./clues.js";
+import type { Field } from "./workspace.js";
+
+export interface PlanTest {
+  readonly probe: number;
+  readonly side: number;
+  readonly expr: Expr;
+  /** The columns behind it. */
+  readonly fields: readonly Field[];
+  /** Its side's tests that read as it does, such as those of a view that is used twice. It is one of them. */
+  readonly likes: readonly Expr[];
+  /** The other side has fewer like it, so the rewrite changed or added it. */
+  readonly isChanged: boolean;
+}
+
+/** A row is to reach the test and give it this outcome, and nothing else is to stop that row. */
+export interface Aim {
+  readonly test: PlanTest;
+  readonly outcome: typeof SAW_TRUE | typeof SAW_FALSE | typeof SAW_EQUAL;
+}
+
+export const isOrdering = (expr: Expr): boolean =>
+  expr.kind === "call" && isComparison(expr.fn) && expr.fn !== "eq" && expr.fn !== "ne";
+
+export function testsOf(probes: Probes, plans: readonly Plan[], clues: Clues): PlanTest[] {
+  const numbers = new Map([...clues.usage.keys()].map((field, at) => [field, at]));
+  const shapeOf = (expr: Expr): string => {
+    if (expr.kind === "literal") return String(expr.value);
+    if (expr.kind === "column" || expr.kind === "subquery")
+      return `${expr.kind} ${clues
+        .fieldsOf(expr)
+        .map((field) => numbers.get(field))
+        .sort()
+        .join()}`;
+    return `${expr.kind === "call" ? expr.fn : expr.kind}(${argsOf(expr).map(shapeOf).join()})`;
+  };
+  const leftNodes = new Set(nodesOf(plans[0]));
+  const byShape = plans.map(() => new Map<string, Expr[]>());
+  const found = probes.list.flatMap((probe, index) => {
+    if (probe.kind !== "predicate") return [];
+    const [side, shape] = [leftNodes.has(probe.node) ? 0 : plans.length - 1, shapeOf(probe.expr)];
+    const likes = byShape[side].get(shape) ?? [];
+    byShape[side].set(shape, likes);
+    likes.push(probe.expr);
+    return [{ probe: index, side, expr: probe.expr, fields: clues.fieldsOf(probe.expr), likes, shape }];
+  });
+  return found.map((test) => ({
+    ...test,
+    isChanged: byShape.some((shapes) => (shapes.get(test.shape)?.length ?? 0) < test.likes.length),
+  }));
+}
+
+export function aimsAt(test: PlanTest): Aim[] {
+  const outcomes: Aim["outcome"][] = [SAW_TRUE, SAW_FALSE];
+  if (isOrdering(test.expr)) outcomes.push(SAW_EQUAL);
+  return outcomes.map((outcome) => ({ test, outcome }));
+}
