@@ -13,7 +13,9 @@ import type { Field } from "./search/workspace.js";
 const LARGE_WITNESS = 50;
 /** In row steps. Once they are spent, the witness stays as small as it has become. */
 const MOST_SHRINK_WORK = 2_000_000_000;
-const EFFORT = { leaps: 1500, valueAttempts: 20_000 };
+const VALUE_ATTEMPTS = 20_000;
+/** A difference that was quick to find is common, and so is a smaller one, if there is any. So leaps grow with the search. */
+const LEAPS = { fewest: 60, most: 1500 };
 /** Draws of the arbitrary choices for each candidate, where a plan makes any. */
 const TRIALS = 12;
 
@@ -37,9 +39,14 @@ export function readFields({ workspace }: Contest): Set<Field> {
 }
 
 /** Leaves the smallest database that `fails` in the workspace, and returns the fields that play a part. */
-function shrink(contest: Contest, fails: (judgement: Judgement) => boolean): Set<Field> {
+function shrink({ contest, tally }: Check, fails: (judgement: Judgement) => boolean): Set<Field> {
   const arbitrary = contest.explorer.distributed || contest.programs.some(({ choices }) => choices.size > 0);
-  const steps = shrinkAndSift(contest, { ...EFFORT, trials: arbitrary ? TRIALS : 1 });
+  const leaps = Math.min(LEAPS.fewest + tally.attempts, LEAPS.most);
+  const steps = shrinkAndSift(contest, {
+    leaps,
+    valueAttempts: VALUE_ATTEMPTS,
+    trials: arbitrary ? TRIALS : 1,
+  });
   let step = steps.next(true);
   for (let work = 0; !step.done; work += contest.work)
     step = steps.next(work < MOST_SHRINK_WORK && fails(contest.run()));
@@ -53,7 +60,7 @@ export function shrunkDifference(check: Check, options: CheckOptions): Counterex
   const mayRunOut = options.timeoutSeconds !== undefined && contest.workspace.rowCount > LARGE_WITNESS;
   if (options.shrink === false || mayRunOut) check.found = counterexampleOf(check, readFields(contest));
   if (check.found && options.shrink === false) return check.found;
-  const relevant = shrink(contest, (judgement) => judgement === DIFFERENT);
+  const relevant = shrink(check, (judgement) => judgement === DIFFERENT);
   contest.run();
   return counterexampleOf(check, relevant);
 }
@@ -68,7 +75,7 @@ export function errorWitnesses(check: Check, options: Pick<CheckOptions, "shrink
     // With fewer rows, the left side may lose the errors that excused the right one's.
     const accepted = first === "movedError" ? [first, "lostGuard"] : [first];
     const fails = (judgement: Judgement): boolean => accepted.includes(rightErrors.causeOf(judgement) ?? "");
-    const relevant = options.shrink === false ? readFields(contest) : shrink(contest, fails);
+    const relevant = options.shrink === false ? readFields(contest) : shrink(check, fails);
     const judgement = contest.run();
     witnesses[rightErrors.causeOf(judgement) ?? first] ??= counterexampleOf(
       check,
@@ -84,7 +91,7 @@ export function suspectWitness(check: Check): Counterexample | undefined {
   const { contest, tally } = check;
   if (!tally.suspect) return undefined;
   contest.workspace.restore(tally.suspect);
-  const relevant = shrink(contest, (judgement) => contest.isSuspect(judgement));
+  const relevant = shrink(check, (judgement) => contest.isSuspect(judgement));
   contest.run();
   return counterexampleOf(check, relevant);
 }

@@ -136,7 +136,7 @@ export class Shrinker {
   private *leap(): Shrinking {
     const { workspace, draws, constraints } = this.explorer;
     const leaps = Math.ceil(this.effort.leaps / Math.max(1, this.best.rowCount / 8));
-    for (let leap = 0; leap < leaps && this.best.rowCount > 0; leap++) {
+    for (let leap = 0; leap < leaps && this.best.rowCount > 1; leap++) {
       if (leap % 3 === 0) this.explorer.drawFresh(2);
       else {
         workspace.restore(this.best);
