@@ -55,12 +55,12 @@ export const sorted = <T extends readonly unknown[]>(rows: readonly T[]): T[] =>
   rows.toSorted((a, b) => (a.map(String).join() < b.map(String).join() ? -1 : 1));
 
 /** The program's whole answer, and a script that should repeat it. */
-export async function ask(program: Program, trial = TRIAL) {
+export async function ask(program: Program, trial = TRIAL, database = DATABASE) {
   const session = (await openOracle()).session([program]);
   try {
-    session.load(DATABASE);
+    session.load(database);
     const rows = session.run(0, trial);
-    return { rows, script: session.script(DATABASE, [{ title: "the query", program: 0, trial }]) };
+    return { rows, script: session.script(database, [{ title: "the query", program: 0, trial }]) };
   } finally {
     session.close();
   }

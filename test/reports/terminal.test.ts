@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import assert from "node:assert/strict";
 import { stripVTControlCharacters } from "node:util";
-import { renderCase, renderPretty, renderSummary } from "../../reports/index.js";
+import { renderCase, renderHtml, renderPretty, renderSummary } from "../../reports/index.js";
 import { lineDiff } from "../../reports/parts/line-diff.js";
 import type { CaseResult, Witness } from "../../spec/model/verdict.js";
 import {
@@ -79,10 +79,18 @@ describe("the terminal report", () => {
   });
 
   it("keeps the differing row of a long result in sight", () => {
-    const rows = Array.from({ length: 100 }, (_, index) => [index]);
+    const rows = Array.from({ length: 100 }, (_, index) => [index === 99 ? 99 : index ** 2]);
     const text = withWitness({ left: rows, right: rows.slice(0, -1), severalAnswers: true });
-    assert.match(text, /⋮ 80 rows.*\n +│ 99 │ ← missing/);
+    assert.match(text, /⋮ 80 rows.*\n +│ +99 │ ← missing/);
     assert.match(text, /one of several right answers/);
+  });
+
+  it("shows like rows once with their count, as the page does", () => {
+    const rows = Array.from({ length: 5000 }, (_, index) => [index, index < 4999 ? "x" : null]);
+    const tables = [{ name: "t", columns: ["id", "tag"], rows, relevant: [0, 1] }];
+    assert.match(withWitness({ tables }), /│ 0 … 4998 │ 'x' +│ × 4,999 │\n +│ +4999 │ NULL │ × 1 +│/);
+    const page = renderHtml(reportOf([{ ...REFUTED, witness: { ...WITNESS, tables } }]));
+    assert.match(page, /0 … 4998<\/td>.*× 4,999</);
   });
 
   it("says so when the witness is the empty database", () => {

@@ -1,3 +1,7 @@
+const LINKS = Array.from({ length: 70 }, (_, at) => `CREATE TABLE t${at} (id INT, next INT, n INT)`);
+const JOINS = LINKS.slice(1).map((_, at) => `JOIN t${at + 1} ON t${at}.next = t${at + 1}.id`);
+const CHAIN = `SELECT t0.id FROM t0 ${JOINS.join(" ")} WHERE t69.n`;
+
 /** Wrong rewrites that plain random data misses: a name, a schema, the two sides, and the rows of a shrunk witness, if all have as many. */
 export const HARD_PAIRS = [
   [
@@ -303,4 +307,26 @@ export const HARD_PAIRS = [
     `SELECT x FROM t WHERE x IN (${Array.from({ length: 300 }, (_, i) => (i === 211 ? 0 : i * 13))})`,
     1,
   ],
+  [
+    "equations that few whole numbers solve",
+    "CREATE TABLE t (a INT, b INT, c INT)",
+    "SELECT a FROM t WHERE 19 * a + 37 * b = 70001 AND 11 * b - 23 * c = 4",
+    "SELECT a FROM t WHERE FALSE",
+    1,
+  ],
+  [
+    "equations within a CASE",
+    "CREATE TABLE t (a INT, b INT, c INT)",
+    "SELECT CASE WHEN a + b + c <> 900 OR a - b <> 61 OR 3 * c + b <> 1102 THEN 0 ELSE a END FROM t",
+    "SELECT CASE WHEN a + b + c IS NULL AND NOT COALESCE(a - b <> 61 OR 3 * c + b <> 1102, FALSE) THEN a ELSE 0 END FROM t",
+    1,
+  ],
+  [
+    "a ratio of two sums on its boundary",
+    "CREATE TABLE t (year INT, item INT, n INT)",
+    "WITH s AS (SELECT year, item, SUM(n) AS n FROM t GROUP BY year, item) SELECT a.item FROM s a, s b WHERE a.item = b.item AND a.year = 2020 AND b.year = 2019 AND CAST(a.n AS DECIMAL(12, 2)) / b.n < 0.85",
+    "WITH s AS (SELECT year, item, SUM(n) AS n FROM t GROUP BY year, item) SELECT a.item FROM s a, s b WHERE a.item = b.item AND a.year = 2020 AND b.year = 2019 AND CAST(a.n AS DECIMAL(12, 2)) / b.n <= 0.85",
+    2,
+  ],
+  ["a row that passes a join of 70 tables", LINKS.join("; "), `${CHAIN} > 41`, `${CHAIN} >= 41`, 70],
 ];

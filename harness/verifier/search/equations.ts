@@ -5,7 +5,9 @@ type Equations = readonly (readonly number[])[];
 const NEGLIGIBLE = 1e-9;
 /** Coefficients have at most this many fraction digits. */
 const MOST_DIGITS = 6;
-const SHORTENING_SWEEPS = 4;
+const SHORTENING_SWEEPS = 3;
+/** The work grows with the cube of their number. */
+const MOST_WHOLE_UNKNOWNS = 12;
 
 const minus = (row: readonly number[], times: number, other: readonly number[]): number[] =>
   row.map((value, at) => value - times * other[at]);
@@ -37,8 +39,20 @@ function inWholeNumbers(row: readonly number[]): number[] | undefined {
   return undefined;
 }
 
+/** Takes whole multiples of the others away, which keeps numbers small enough to stay exact. */
+function shortened(vector: number[], others: Equations): number[] {
+  for (let sweep = 0; sweep < SHORTENING_SWEEPS; sweep++) {
+    for (const other of others) {
+      const times = Math.round(dot(vector, other) / dot(other, other));
+      if (times !== 0) vector = minus(vector, times, other);
+    }
+  }
+  return vector;
+}
+
 /** A short solution in whole numbers, if there is one. */
 export function solveWhole(equations: Equations, unknowns: number): number[] | undefined {
+  if (unknowns > MOST_WHOLE_UNKNOWNS) return undefined;
   let solution = new Array<number>(unknowns).fill(0);
   // Whole multiples of these can be added without breaking the equations so far.
   let free = solution.map((_, own) => solution.map((_zero, at) => Number(at === own)));
@@ -55,13 +69,11 @@ export function solveWhole(equations: Equations, unknowns: number): number[] | u
       }
       return other ? [other] : [];
     });
+    free.forEach((direction, at) => (free[at] = shortened(direction, free.toSpliced(at, 1))));
     const missing = row[unknowns] - effect(solution);
     if (missing === 0) continue;
     if (!pivot || missing % effect(pivot) !== 0) return undefined;
-    solution = minus(solution, -missing / effect(pivot), pivot);
+    solution = shortened(minus(solution, -missing / effect(pivot), shortened(pivot, free)), free);
   }
-  for (let sweep = 0; sweep < SHORTENING_SWEEPS; sweep++)
-    for (const direction of free)
-      solution = minus(solution, Math.round(dot(solution, direction) / dot(direction, direction)), direction);
   return solution;
 }

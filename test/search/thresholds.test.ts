@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import initSqlJs from "sql.js";
+import { replayPair } from "../../harness/backends/index.js";
+import { check, pairOf } from "../verifier/pairs.js";
+
+const SCHEMA = `CREATE TABLE shop (id INT PRIMARY KEY, town INT);
+  CREATE TABLE sale (id INT PRIMARY KEY, shop INT NOT NULL REFERENCES shop (id), units INT)`;
+const JOINED = "FROM shop JOIN sale ON sale.shop = shop.id";
+const search = (left: string, right: string) => check(SCHEMA, left, right, { databases: undefined });
+
+const limited = (query: string, limit: number): [string, string] => [`${query} LIMIT ${limit}`, query];
+const loosened = (query: string): [string, string] => [query, query.replace(" > ", " >= ")];
+
+/** The two sides, and the fewest rows that tell them apart. */
+const WRONG: Record<string, [string, string, number]> = {
+  "a threshold of 100,000": [
+    ...loosened("SELECT town FROM shop GROUP BY town HAVING COUNT(*) > 100000"),
+    100_000,
+  ],
+  "a filter moved below a limit": [
+    "SELECT id FROM (SELECT * FROM shop ORDER BY id LIMIT 3000) s WHERE town = 7",
+    "SELECT id FROM shop WHERE town = 7 ORDER BY id LIMIT 3000",
+    3001,
+  ],
+  "a count of distinct parents in a join": [
+    ...loosened(`SELECT town ${JOINED} GROUP BY town HAVING COUNT(DISTINCT shop.id) > 2500`),
+    5000,
+  ],
+  "a limit above a correlated subquery": [
+    ...limited(
+      "SELECT id FROM shop WHERE EXISTS (SELECT 1 FROM sale WHERE sale.shop = shop.id) ORDER BY id",
+      2500,
+    ),
+    5002,
+  ],
+  "a limit above IN": [
+    ...limited("SELECT id FROM shop WHERE id IN (SELECT shop FROM sale) ORDER BY id", 2500),
+    5002,
+  ],
+  "a capped count": ["SELECT LEAST(COUNT(*), 4000) FROM shop", "SELECT COUNT(*) FROM shop", 4001],
+  "more rows than buckets": [
+    "SELECT id, NTILE(2000) OVER (ORDER BY id) FROM shop",
+    "SELECT id, ROW_NUMBER() OVER (ORDER BY id) FROM shop",
+    2001,
+  ],
+};
+
+describe("large thresholds", () => {
+  for (const [name, [left, right, fewestRows]] of Object.entries(WRONG)) {
+    it(`are reached for ${name}`, async () => {
+      const outcome = await search(left, right);
+      assert.equal(outcome.verdict, "refuted", outcome.reason);
+      assert.equal(outcome.witness.rowCount, fewestRows);
+    });
+  }
+
+  it("refute nothing that differs only once they are scaled down", async () => {
+    const outcome = await search(
+      "SELECT town FROM shop GROUP BY town HAVING 2 * COUNT(*) > 6000",
+      "SELECT town FROM shop GROUP BY town HAVING COUNT(*) > 3000",
+    );
+    assert.equal(outcome.verdict, "passed", outcome.reason);
+  });
+
+  it("give a witness of counted rows, which replays and shows on the original SQL", async () => {
+    const [left, right] = loosened(`SELECT shop.id ${JOINED} GROUP BY shop.id HAVING COUNT(units) > 3000`);
+    const { witness } = await search(left, right);
+    const sale = witness.tables.find(({ name }) => name === "sale");
+    assert.deepEqual(sale.runs, [{ count: 3000, first: [0, 0, 0], last: [2999, 0, 0] }]);
+    assert.equal(sale.rows.length, 3000);
+    assert.equal((await replayPair(await pairOf(SCHEMA, left, right), witness)).verdict, "refuted");
+    const database = new (await initSqlJs({ useOldExtensionFunctions: false })).Database();
+    database.exec(`PRAGMA foreign_keys = ON; ${SCHEMA}; ${witness.inserts}`);
+    assert.deepEqual([database.exec(left), database.exec(right)[0].values], [[], [[0]]]);
+  });
+});
