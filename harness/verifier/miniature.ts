@@ -2,6 +2,8 @@
  * Reaches thresholds that take many rows. It searches the pair with its thresholds scaled down, learns at a
  * middle scale which rows to repeat, and only then runs the pair itself on a large database.
  */
+import { argsOf } from "../../spec/model/expr.js";
+import { SAW_FALSE, SAW_TRUE } from "../../spec/program/probes.js";
 import type { Plan, WindowCall } from "../../spec/model/plan.js";
 import type { Query } from "../../spec/model/query.js";
 import { nodesOf } from "../../spec/model/traverse.js";
@@ -11,7 +13,7 @@ import { BOTH_OUTCOMES } from "./search/coverage.js";
 import { LARGEST_SIZE } from "./search/growth.js";
 import { Shrinker } from "./search/shrink.js";
 import { stretch, type Recipe } from "./search/stretching.js";
-import { Scale, thresholdsOf } from "./search/thresholds.js";
+import { NARROWED_GAP, Scale, thresholdsOf } from "./search/thresholds.js";
 import type { Snapshot } from "./search/workspace.js";
 import type { Tally } from "./tally.js";
 
@@ -21,6 +23,9 @@ const LARGEST_THRESHOLD = 120_000;
 const LARGEST_WITH_FRAMES = 2500;
 const FRAMELESS = ["row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile", "lag", "lead"];
 const WIDEST_QUICK_FRAME = 50;
+
+/** Growth as a rule bridges a gap of this many rows between thresholds. */
+const MODEST_GAP = 10;
 
 /** The search of the scaled-down pair. */
 const BUDGET = { databases: 10_000, work: 1_200_000, differences: 5 };
@@ -232,6 +237,16 @@ function load(
   return stretch(workspace, explorer.draws, recipe, gains) && explorer.constraints.violation() === undefined;
 }
 
+/** Whether a comparison with one of the thresholds has so far gone only one way. */
+function isStuckAt({ probes, explorer }: Contest, thresholds: readonly number[]): boolean {
+  return probes.list.some(
+    (probe, at) =>
+      probe.kind === "predicate" &&
+      [SAW_TRUE, SAW_FALSE].includes(explorer.coverage.ever[at] & BOTH_OUTCOMES) &&
+      argsOf(probe.expr).some((arg) => arg.kind === "literal" && thresholds.includes(Number(arg.value))),
+  );
+}
+
 /** An outermost limit that both sides share hides nothing from small databases, and growth reaches a modest one. */
 function needsMiniature({ left }: Contest, sides: readonly (readonly number[])[]): boolean {
   const { offset = Infinity, fetch = 0 } = left.slice ?? {};
@@ -248,6 +263,7 @@ export function searchMiniature(tally: Tally, sample: () => void): boolean {
   const sides = plans.map(thresholdsOf);
   const scale = new Scale(
     sides.flat(),
+    isStuckAt(contest, sides.flat()) ? NARROWED_GAP : MODEST_GAP,
     plans.some((plan) => nodesOf(plan).some(isSlowWindow)) ? LARGEST_WITH_FRAMES : LARGEST_THRESHOLD,
   );
   if (scale.losses.length === 0 || workspace.tables.length === 0 || !needsMiniature(contest, sides))

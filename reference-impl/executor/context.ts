@@ -23,8 +23,8 @@ export interface Place {
   readonly outer: Env;
   /** The variable that holds the current worker. Absent where a scan sees its whole table. */
   readonly worker?: string;
-  /** For a scan: only rows in which this column equals this variable are of use. */
-  readonly wanted?: { readonly column: ColumnId; readonly key: string };
+  /** For a scan or an inner join: a filter above keeps only rows in which these columns are equal. */
+  readonly equalities?: readonly (readonly [ColumnId, ColumnId])[];
 }
 
 export interface ExprContext {

@@ -13,10 +13,11 @@ import {
   type Place,
 } from "./context.js";
 import { Buffer } from "./context.js";
+import { placeOf } from "./lookups.js";
 import { expressionsOf } from "./subqueries.js";
 
 /** A pair of columns that must be equal in any match, by which a large right input is hashed. */
-function hashKeyOf(join: Join): { left: ColumnId; right: ColumnId } | undefined {
+function hashKeyOf(join: Join, { equalities = [] }: Place): { left: ColumnId; right: ColumnId } | undefined {
   // A mark join must also see the rows whose condition is NULL.
   if (join.joinType === "mark") return undefined;
   const sideOf = (args: readonly Expr[], ids: readonly ColumnId[]): ColumnId | undefined =>
@@ -29,12 +30,14 @@ function hashKeyOf(join: Join): { left: ColumnId; right: ColumnId } | undefined 
     const [left, right] = [sideOf(test.args, outputIds(join.left)), sideOf(test.args, outputIds(join.right))];
     if (left !== undefined && right !== undefined) return { left, right };
   }
-  return undefined;
+  const [leftIds, rightIds] = [join.left, join.right].map(outputIds);
+  const equated = equalities.find(([left, right]) => leftIds.includes(left) && rightIds.includes(right));
+  return equated && { left: equated[0], right: equated[1] };
 }
 
 export function produceJoin(context: Context, join: Join, place: Place, consume: Consumer): void {
   const { code } = context;
-  const key = hashKeyOf(join);
+  const key = hashKeyOf(join, place);
   const rightIds = [...new Set([...(key ? [key.right] : []), ...liveIds(context, join.right)])];
   const keepsRight = join.joinType === "right" || join.joinType === "full";
   const build = new KeyedBuffer(code, rightIds.length + (keepsRight ? 1 : 0));
@@ -45,7 +48,7 @@ export function produceJoin(context: Context, join: Join, place: Place, consume:
     );
   };
   const probeAll = (emit: Consumer): void =>
-    context.produce(join.left, place, (env) => {
+    context.produce(join.left, placeOf(join.left, place, place.equalities), (env) => {
       if (join.lateral) fill({ outer: env });
       probe(
         context,
@@ -56,7 +59,7 @@ export function produceJoin(context: Context, join: Join, place: Place, consume:
       );
     });
 
-  if (!join.lateral) fill(place);
+  if (!join.lateral) fill(placeOf(join.right, place, place.equalities));
   if (!keepsRight) return probeAll(consume);
 
   // Unmatched right rows are a second source, and the consumer's code is written only once.

@@ -1,10 +1,10 @@
-/** The code that lets a subquery find its rows by value. */
+/** The code that lets a subquery, or a product under a filter, find its rows by value. */
 import type { Dialect } from "../../spec/model/dialect.js";
 import { conjuncts, ref, subexpressions, type Expr, type Subquery } from "../../spec/model/expr.js";
 import { compared } from "../../spec/model/operands.js";
-import { outputIds, outputOf, type Filter } from "../../spec/model/plan.js";
+import { outputOf, type ColumnId, type Filter, type Plan } from "../../spec/model/plan.js";
 import { isComparison } from "../../spec/model/scalar-functions.js";
-import { spend, variableOf, type Buffer, type Context, type Place } from "./context.js";
+import { spend, type Buffer, type Context, type Place } from "./context.js";
 import { Lookup } from "./runtime/lookups.js";
 
 const PLAIN_KINDS = ["integer", "text", "date"];
@@ -34,20 +34,24 @@ export function isPlainIn({ form, operands, plan, comparison = "eq" }: Subquery,
   return compareAsStored([operands[0], ref(outputOf(plan)[0])], dialect);
 }
 
-/** A correlated filter tells its scan which rows can pass. */
-export function placeBelow({ input, predicate }: Filter, place: Place, dialect: Dialect): Place {
-  for (const test of input.kind === "scan" && place.outer.size > 0 ? conjuncts(predicate) : []) {
+/** The place of an input whose rows are of use only where these columns are equal. */
+export function placeOf(input: Plan, place: Place, equalities: Place["equalities"]): Place {
+  const isPlainJoin =
+    input.kind === "join" && input.joinType === "inner" && !input.lateral && isHarmless(input.condition);
+  return { ...place, equalities: input.kind === "scan" || isPlainJoin ? equalities : undefined };
+}
+
+/** The columns that a filter equates before it tests anything that could fail. */
+export function equalitiesOf({ predicate }: Filter, dialect: Dialect): Place["equalities"] {
+  const equalities: [ColumnId, ColumnId][] = [];
+  for (const test of conjuncts(predicate)) {
     if (!isHarmless(test)) break;
-    if (test.kind !== "call" || test.fn !== "eq" || !compareAsStored(test.args, dialect)) continue;
-    const ids = test.args.flatMap((arg) => (arg.kind === "column" ? [arg.id] : []));
-    const [outer, column] = [
-      ids.find((id) => place.outer.has(id)),
-      ids.find((id) => outputIds(input).includes(id)),
-    ];
-    if (outer !== undefined && column !== undefined)
-      return { ...place, wanted: { column, key: variableOf(place.outer, outer) } };
+    if (test.kind !== "call" || test.fn !== "eq") continue;
+    const [a, b] = test.args;
+    if (a.kind === "column" && b.kind === "column" && compareAsStored(test.args, dialect))
+      equalities.push([a.id, b.id], [b.id, a.id]);
   }
-  return place;
+  return equalities;
 }
 
 /** Visits the rows whose cell at `position` may equal `key`. The buffer must not change again within a run. */

@@ -13,12 +13,13 @@ import {
   homeOf,
   liveOutput,
   spend,
+  variableOf,
   type Consumer,
   type Context,
   type Place,
 } from "./context.js";
 import { produceJoin } from "./joins.js";
-import { forEachCandidate, placeBelow } from "./lookups.js";
+import { equalitiesOf, forEachCandidate, placeOf } from "./lookups.js";
 import { produceSort, produceWindow } from "./ordering.js";
 import { Rows } from "../../spec/program/rows.js";
 import { produceSetOp } from "./set-operations.js";
@@ -31,8 +32,11 @@ export function produceOperator(context: Context, plan: Plan, place: Place, cons
     case "values":
       return produceStored(context, plan, place, consume);
     case "filter":
-      return context.produce(plan.input, placeBelow(plan, place, context.dialect), (env) =>
-        code.block(`if ${expressionsOf(context, plan, env).isTrue(plan.predicate)}`, () => consume(env)),
+      return context.produce(
+        plan.input,
+        placeOf(plan.input, place, equalitiesOf(plan, context.dialect)),
+        (env) =>
+          code.block(`if ${expressionsOf(context, plan, env).isTrue(plan.predicate)}`, () => consume(env)),
       );
     case "project":
       return context.produce(plan.input, place, (env) => {
@@ -72,16 +76,11 @@ function produceStored(context: Context, plan: Scan | Values, place: Place, cons
     plan.kind === "scan" ? context.tableRows(plan.table) : Rows.of(Math.max(columns.length, 1), plan.rows);
   const stored = new Buffer(code, rows);
   const live = liveOutput(context, plan);
-  const { wanted } = place;
+  const ids = columns.map(({ id }) => id);
+  const link = place.equalities?.find(([own, outer]) => ids.includes(own) && place.outer.has(outer));
   const forEachRow = (body: (at: string) => void): void => {
-    if (wanted)
-      return forEachCandidate(
-        context,
-        stored,
-        columns.findIndex(({ id }) => id === wanted.column),
-        wanted.key,
-        body,
-      );
+    if (link)
+      return forEachCandidate(context, stored, ids.indexOf(link[0]), variableOf(place.outer, link[1]), body);
     spend(context, `${stored.name}.count`);
     stored.forEach(body);
   };

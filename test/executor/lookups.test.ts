@@ -18,6 +18,7 @@ describe("the executor, on tables large enough to be hashed", () => {
     "SELECT id, id IN (SELECT dept FROM emp) FROM dept",
     "SELECT id, (SELECT COUNT(*) FROM emp WHERE emp.name <> 'n1' AND emp.dept = dept.id) FROM dept",
     "SELECT id FROM dept WHERE NOT EXISTS (SELECT 1 FROM emp WHERE dept.id = emp.dept)",
+    "SELECT e.id, d.name FROM dept c, emp e, dept d WHERE e.name <> 'n1' AND c.id = e.id AND e.dept = d.id",
     "SELECT name, dept, COUNT(*) FROM emp GROUP BY name, dept",
     "SELECT COUNT(DISTINCT dept), SUM(DISTINCT dept) FROM emp",
   ]) {

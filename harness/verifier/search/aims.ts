@@ -5,6 +5,8 @@ import { isComparison } from "../../../spec/model/scalar-functions.js";
 import { nodesOf } from "../../../spec/model/traverse.js";
 import { SAW_EQUAL, SAW_FALSE, SAW_TRUE, type Probes } from "../../../spec/program/probes.js";
 import type { Clues } from "./clues.js";
+import type { Coverage } from "./coverage.js";
+import type { Random } from "./random.js";
 import type { Field } from "./workspace.js";
 
 export interface PlanTest {
@@ -56,8 +58,34 @@ export function testsOf(probes: Probes, plans: readonly Plan[], clues: Clues): P
   }));
 }
 
-export function aimsAt(test: PlanTest): Aim[] {
-  const outcomes: Aim["outcome"][] = [SAW_TRUE, SAW_FALSE];
-  if (isOrdering(test.expr)) outcomes.push(SAW_EQUAL);
-  return outcomes.map((outcome) => ({ test, outcome }));
+export class Aims {
+  private readonly triesLeft = new Map<Aim, number>();
+
+  constructor(
+    tests: readonly PlanTest[],
+    private readonly coverage: Coverage,
+    tries: number,
+  ) {
+    for (const test of tests.filter(({ fields }) => fields.length > 0)) {
+      const outcomes: Aim["outcome"][] = [SAW_TRUE, SAW_FALSE];
+      if (isOrdering(test.expr)) outcomes.push(SAW_EQUAL);
+      for (const outcome of outcomes) this.triesLeft.set({ test, outcome }, tries);
+    }
+  }
+
+  /** As often at a changed test as at an outcome that some test has never had. */
+  pick(random: Random): Aim | undefined {
+    const { triesLeft, coverage } = this;
+    const aims = [...triesLeft.keys()];
+    const kinds = [
+      aims.filter(({ test }) => test.isChanged),
+      aims.filter(({ test, outcome }) => (coverage.ever[test.probe] & outcome) === 0),
+    ].filter((kind) => kind.length > 0);
+    if (kinds.length === 0) return undefined;
+    const aim = random.pick(random.pick(kinds));
+    const left = (triesLeft.get(aim) as number) - 1;
+    if (left > 0) triesLeft.set(aim, left);
+    else triesLeft.delete(aim);
+    return aim;
+  }
 }

@@ -10,14 +10,13 @@ import { setCell, type Workspace } from "./workspace.js";
 
 /** Each costs a compilation of its conditions. */
 const MOST_PATHS = 24;
-const MOST_AIMED_PATHS = 48;
 const MOST_TWINS = 6;
 /** In percent. */
 const REPEAT_CHANCE = 40;
 
 export class Builder {
-  private readonly solvers = new Map<string, PathSolver>();
-  private readonly aimedSolvers = new Map<string, PathSolver>();
+  /** By whether their aim, if any, is a changed test, so that no kind of path crowds out another. */
+  private readonly solvers = new Map<boolean | undefined, Map<string, PathSolver>>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -61,8 +60,10 @@ export class Builder {
 
   private pickSolver(aim?: Aim): PathSolver {
     const { workspace, draws } = this;
-    const [solvers, most] = aim ? [this.aimedSolvers, MOST_AIMED_PATHS] : [this.solvers, MOST_PATHS];
-    if (solvers.size >= most) return draws.random.pick([...solvers.values()]);
+    const purpose = aim?.test.isChanged;
+    const solvers = this.solvers.get(purpose) ?? new Map<string, PathSolver>();
+    this.solvers.set(purpose, solvers);
+    if (solvers.size >= MOST_PATHS) return draws.random.pick([...solvers.values()]);
     const side = aim?.test.side ?? draws.random.below(this.plans.length);
     const path = drawPath(this.plans[side], workspace, draws.random, aim);
     const key = `${side}:${path.turns}`;

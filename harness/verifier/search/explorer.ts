@@ -2,7 +2,7 @@
 import { nodesOf } from "../../../spec/model/traverse.js";
 import type { Probes } from "../../../spec/program/probes.js";
 import type { Program } from "../../../spec/program/program.js";
-import { aimsAt, testsOf, type Aim, type PlanTest } from "./aims.js";
+import { Aims, testsOf, type Aim, type PlanTest } from "./aims.js";
 import { Builder } from "./builder.js";
 import { Clues } from "./clues.js";
 import { Constraints } from "./constraints.js";
@@ -24,6 +24,7 @@ const WORKER_COUNTS = [1, 2, 2, 2, 3, 3, 3, 4, 4];
 
 /** A run that takes more steps than this is costly. */
 const COSTLY_WORK = 300;
+const RUNAWAY_WORK = 20_000;
 /** Costly databases get at most this share of all the work, so that small ones keep coming. */
 const COSTLY_SHARE = 0.4;
 
@@ -44,10 +45,10 @@ const BUILDING = {
 };
 
 /**
- * Aiming at single tests starts at this age. The pause between aims grows by `growth`, shared among the plan's scans,
- * since drawn rows do well enough on a small plan.
+ * Aiming at single tests starts at this age. The pause between aims grows by `growth`, shared among the plan's scans.
+ * Drawn rows do well on a small plan, so there each aim gets only a few tries.
  */
-const AIMING = { afterRuns: 1000, firstPause: 30, growth: 0.12 };
+const AIMING = { afterRuns: 1000, firstPause: 30, growth: 0.12, manyScans: 4, triesWithFewScans: 2 };
 
 /** How many databases hold the edges of their types. */
 export type EdgeShare = "none" | "some" | "mostly";
@@ -67,6 +68,7 @@ const FRONTIER_FROM = 80;
 
 /** The other odds, in percent. */
 const CHANCE = {
+  tune: 5,
   resumeCostly: 30,
   growProductive: 70,
   growAgain: 30,
@@ -105,6 +107,7 @@ export class Explorer {
   private runs = 0;
   private totalWork = 0;
   private costlyWork = 0;
+  private runawayWork = 0;
   private lastWork = 0;
   private growing = false;
   private wasProductive = false;
@@ -113,7 +116,7 @@ export class Explorer {
   private nextAim = AIMING.afterRuns;
   private aimPause = AIMING.firstPause;
   /** Made when aiming starts, which a short search never pays for. */
-  private aiming?: { readonly tests: readonly PlanTest[]; readonly tuning: Tuning };
+  private aiming?: { readonly aims: Aims; readonly tuning: Tuning };
   private readonly findTests: () => PlanTest[];
   /** The chance, in percent, that a fresh table gets one row. It rises where joins multiply rows. */
   private sparseness = 0;
@@ -159,6 +162,7 @@ export class Explorer {
     this.totalWork += work;
     const costly = this.growing || work > COSTLY_WORK;
     if (costly) this.costlyWork += work;
+    if (work > RUNAWAY_WORK) this.runawayWork += work;
     if (!compared) return false;
     this.wasProductive ||= productive;
     const novel = this.coverage.record(productive);
@@ -179,6 +183,8 @@ export class Explorer {
       this.growing = false;
       if (this.age >= this.nextBuild) yield* this.build(affordable);
       if (this.age >= this.nextAim) yield* this.aim();
+      if (this.aiming && this.scans >= AIMING.manyScans && random.percent(CHANCE.tune))
+        yield* this.aiming.tuning.tune();
       if (cheapFinds.length === 0 || workspace.tables.length === 0 || roll < FRESH_BELOW) {
         this.drawFresh();
         yield;
@@ -237,7 +243,10 @@ export class Explorer {
       return;
     }
     const before = coverage.progress;
-    const sizes = affordable || !this.wasProductive ? this.sizes : [];
+    // In a large plan every run is costly, and its first row may still need a threshold to be met.
+    const mayRepeat =
+      affordable || (!this.wasProductive && this.runawayWork <= COSTLY_SHARE * this.totalWork);
+    const sizes = mayRepeat ? this.sizes : [];
     yield* this.buildPath(sizes);
     const growth = BUILDING.growth[this.wasProductive ? "withRows" : "withoutRows"];
     this.buildPause =
@@ -256,16 +265,13 @@ export class Explorer {
   /** Builds rows for a test that the rewrite changed, or for an outcome that a test has never had. */
   private *aim(): Generator<void> {
     const { workspace, draws, coverage, steering, random, scans } = this;
-    const tests = this.aiming?.tests ?? this.findTests();
-    this.aiming ??= { tests, tuning: new Tuning(tests, workspace, draws, coverage, steering) };
-    const aims = tests.filter(({ fields }) => fields.length > 0).flatMap(aimsAt);
-    const kinds = [
-      aims.filter(({ test }) => test.isChanged),
-      aims.filter(({ test, outcome }) => (coverage.ever[test.probe] & outcome) === 0),
-    ].filter((kind) => kind.length > 0);
-    this.nextAim = Infinity;
-    if (kinds.length === 0) return;
-    yield* this.buildPath([], random.pick(random.pick(kinds)));
+    if (!this.aiming) {
+      const tests = this.findTests();
+      const aims = new Aims(tests, coverage, scans < AIMING.manyScans ? AIMING.triesWithFewScans : Infinity);
+      this.aiming = { aims, tuning: new Tuning(tests, workspace, draws, coverage, steering) };
+    }
+    const aim = this.aiming.aims.pick(random);
+    if (aim) yield* this.buildPath([], aim);
     yield* this.aiming.tuning.tune();
     this.aimPause *= 1 + AIMING.growth / scans;
     this.nextAim = this.age + this.aimPause;

@@ -7,7 +7,14 @@ const MOST_ROWS = 350_000;
 /** The chance, in percent, that a column of the repeated row takes a new value in each copy. */
 const VARYING_CHANCES = [0, 0, 25, 50, 100];
 /** The other odds, in percent. */
-const CHANCE = { fromLowestGap: 70, descending: 25, makeRoom: 65, withPartners: 50, scatter: 30 };
+const CHANCE = {
+  fromLowestGap: 70,
+  descending: 25,
+  makeRoom: 65,
+  withPartners: 50,
+  scatter: 30,
+  varyTwin: 50,
+};
 
 /** One way to repeat rows. It picks the same rows and columns whatever the gaps' widths. */
 export interface Recipe {
@@ -160,10 +167,11 @@ export function stretch(
   return true;
 }
 
-/** Copies a row with another value of this field, and with the rows that its keys then need. */
+/** Copies a row with another value of this field, perhaps of one more, and with the rows that its keys then need. */
 export function addTwin(workspace: Workspace, draws: Draws, field: Field, row: number): void {
   const step = new Stretch(workspace, draws, draws.random);
-  step.choose(field.data, row, []);
+  const varies = draws.random.percent(CHANCE.varyTwin);
+  step.choose(field.data, row, varies ? [draws.random.pick(field.data.fields)] : []);
   const added = field.data.rows.count;
   step.repeat(1);
   if (added < field.data.rows.count) setCell(field, added, field.space.after(cellOf(field, row), 1));

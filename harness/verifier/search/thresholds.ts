@@ -6,9 +6,7 @@ import { mapExprs, transformUp } from "../../../spec/model/traverse.js";
 import { isNumeric } from "../../../spec/model/types.js";
 import { COUNTING } from "./clues.js";
 
-/** Thresholds at most this far apart keep their distance. A wider gap shrinks to `NARROWED_GAP`. */
-const WIDEST_KEPT_GAP = 10;
-const NARROWED_GAP = 3;
+export const NARROWED_GAP = 3;
 
 const COMPARING = ["least", "greatest", "nullif", "is_distinct", "is_not_distinct"];
 
@@ -97,15 +95,16 @@ export class Scale {
   /** The threshold above each wide gap. */
   private readonly tops: readonly number[];
 
-  /** A threshold beyond `largest` is left as it is. */
+  /** A gap wider than `widestKept` shrinks to `NARROWED_GAP`. A threshold beyond `largest` is left as it is. */
   constructor(
     thresholds: readonly number[],
+    widestKept: number,
     private readonly largest: number,
   ) {
     const sorted = [...new Set(thresholds)].filter((each) => each <= largest).sort((a, b) => a - b);
     const wide = sorted
       .map((top, at) => ({ top, gap: top - (sorted[at - 1] ?? 0) }))
-      .filter(({ gap }) => gap > WIDEST_KEPT_GAP);
+      .filter(({ gap }) => gap > widestKept);
     this.tops = wide.map(({ top }) => top);
     this.losses = wide.map(({ gap }) => gap - NARROWED_GAP);
   }

@@ -1,4 +1,4 @@
-/** `FROM a, b, c, … WHERE` is a product that grows too large to run. Each equality of two columns moves to its join. */
+/** `FROM a, b, c, … WHERE` is a product that grows too large to run. Each plain equality moves to its join. */
 import { allOf, conjuncts, type Expr } from "../../model/expr.js";
 import { outputIds, type Join, type Plan } from "../../model/plan.js";
 import { columnsOf } from "../../model/traverse.js";
@@ -13,29 +13,26 @@ const inputCount = (plan: Plan): number =>
   isInnerJoin(plan) ? inputCount(plan.left) + inputCount(plan.right) : 1;
 
 /** It converts nothing, so it raises no error wherever it is tested. */
-function equatesColumns(expr: Expr): boolean {
+function isPlainEquality(expr: Expr): boolean {
   if (expr.kind !== "call" || expr.fn !== "eq") return false;
   const [a, b] = expr.args;
-  return a.kind === "column" && b.kind === "column" && a.type.kind === b.type.kind;
+  return a.kind === "column" && ["column", "literal"].includes(b.kind) && a.type.kind === b.type.kind;
 }
 
-/** Undefined unless its columns come from the two sides of one of the joins. */
+/** The lowest join that has its columns takes it. Undefined if it reads a column from outside. */
 function joinedOn(plan: Plan, equality: Expr): Plan | undefined {
-  if (!isInnerJoin(plan)) return undefined;
-  const [onLeft, onRight] = [plan.left, plan.right].map((input) =>
-    columnsOf(equality).some((id) => outputIds(input).includes(id)),
-  );
-  if (onLeft && onRight) return { ...plan, condition: allOf([plan.condition, equality]) };
-  const side = onLeft ? "left" : "right";
+  const supplies = (input: Plan): boolean => columnsOf(equality).every((id) => outputIds(input).includes(id));
+  if (!isInnerJoin(plan) || !supplies(plan)) return undefined;
+  const side = supplies(plan.left) ? "left" : "right";
   const input = joinedOn(plan[side], equality);
-  return input && { ...plan, [side]: input };
+  return input ? { ...plan, [side]: input } : { ...plan, condition: allOf([plan.condition, equality]) };
 }
 
 export function withJoinConditions(node: Plan): Plan {
   if (node.kind !== "filter" || inputCount(node.input) < FEWEST_INPUTS) return node;
   let { input } = node;
   const kept = conjuncts(node.predicate).filter((conjunct) => {
-    const joined = equatesColumns(conjunct) && joinedOn(input, conjunct);
+    const joined = isPlainEquality(conjunct) && joinedOn(input, conjunct);
     if (joined) input = joined;
     return !joined;
   });
