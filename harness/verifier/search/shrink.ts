@@ -43,6 +43,12 @@ export class Shrinker {
 
   /** Leaves the smallest failing database in the workspace. */
   *shrink(): Shrinking {
+    // Levelled columns can make joins explode, so halves that are not needed go first.
+    for (const data of this.explorer.workspace.tables)
+      while (
+        data.rows.count > MANY_ROWS &&
+        (yield* this.removeRange(data, data.rows.count >> 1, data.rows.count))
+      );
     yield* this.formRuns();
     yield* this.removeRows();
     if (this.best.rowCount <= VERY_MANY_ROWS) yield* this.leap();
