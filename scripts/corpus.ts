@@ -16,7 +16,7 @@ interface Options {
 }
 
 async function run(corpus: string, { only = Object.keys(CHECKS), record }: Options): Promise<boolean> {
-  const missing = ["calcite", "pinot", "pairs"].find((folder) => !existsSync(join(corpus, folder)));
+  const missing = ["calcite", "pinot", "pairs", "tpc"].find((folder) => !existsSync(join(corpus, folder)));
   if (missing) throw new Error(`${corpus} has no folder ${missing}. Name the folder that holds the corpus`);
   const recorded = JSON.parse(readFileSync(FLOORS_FILE, "utf8")) as Floors;
   const floors: Record<string, Floor> = { ...recorded.floors };
@@ -46,7 +46,7 @@ async function run(corpus: string, { only = Object.keys(CHECKS), record }: Optio
 }
 
 const program = new Command("npm run corpus --")
-  .argument("<corpus>", "the folder that holds calcite/, pinot/ and pairs/")
+  .argument("<corpus>", "the folder that holds calcite/, pinot/, pairs/ and tpc/")
   .addOption(new Option("--only <checks...>", "run only these").choices(Object.keys(CHECKS)))
   .option("--record", "raise the floors to this run's counts, and accept its findings as examined")
   .parse();

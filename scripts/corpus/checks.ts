@@ -99,6 +99,20 @@ const update: Check = (folders) => {
   ];
 };
 
+/** A few of the mutants are equivalent, so only the number that are refuted is held. */
+const tpcMutants: Check = (folders) =>
+  ["tpc-h", "tpc-ds"].map((name) => {
+    const file = join(folders.corpus, "tpc", name);
+    const args = ["equiv", "--pairs", `${file}.jsonl`, "--schema", `${file}.sql`, "--grep", ":(flip|drop)"];
+    const { results } = relcheck(args, folders);
+    return {
+      name: `mutants of ${name}`,
+      count: having(results, "refuted").length,
+      summary: `of ${results.length} refuted (${tally(results)})`,
+      problems: results.filter(({ verdict }) => verdict !== "refuted" && verdict !== "passed").map(described),
+    };
+  });
+
 const ELISION_TESTS = ["colocation", "rows-shuffled"].map((name) => `test/distribution/${name}.test.ts`);
 
 /** Shuffle counts and rows shuffled need no upstream file, so tests hold them. */
@@ -128,6 +142,8 @@ export const CHECKS: Readonly<Record<string, Check>> = {
   elision,
   reports: pairs("pairs/reports.jsonl", MAX_MEDIAN_WITNESS_ROWS),
   hard: pairs("pairs/hard.jsonl"),
+  deep: pairs("pairs/deep.jsonl"),
+  tpc: tpcMutants,
   values: hardPairs("pairs/values.jsonl"),
   engines: hardPairs("pairs/engines.jsonl"),
   strict: strictPairs("pairs/strict.jsonl"),
