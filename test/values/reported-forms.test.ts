@@ -103,6 +103,10 @@ describe("parameters, windows and separators", () => {
   expectPairs(schema, "inconclusive", [["corr(a, id) OVER ()", "corr(a, id) OVER (PARTITION BY s)"]]);
 });
 
+describe("a number in a document", () => {
+  expectPairs("CREATE TABLE t (j JSONB)", "refuted", [["(j->>'n')::INT = 1", "j->>'n' = '1'"]]);
+});
+
 describe("NOCASE", () => {
   const schema = "CREATE TABLE t (a INT CHECK (a > 0), s TEXT COLLATE NOCASE)";
   expectPairs(schema, "refuted", [

@@ -92,6 +92,10 @@ function partsFor(value: Present, type: SqlType): Json[] {
   return isNumeric(type) ? [...read, ...read, text] : [text, ...read];
 }
 
+/** Strings that a cast reads as this number and the next, though they are not their texts. */
+const respelled = ({ value }: Literal): Json[] =>
+  /^\d{1,9}$/.test(String(value)) ? [`0${value}`, `0${Number(value) + 1}`] : [];
+
 export function jsonCandidates(
   space: ValueSpace,
   usage: Usage,
@@ -116,7 +120,7 @@ export function jsonCandidates(
       return {
         steps: stepsOf(path),
         exact,
-        near: nearParts(constants),
+        near: [...nearParts(constants), ...(usage.parsedAs.size > 0 ? constants.flatMap(respelled) : [])],
         isWay: leadsOn && exact.length === 0,
       };
     })
