@@ -21,7 +21,6 @@ import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Window;
 import org.apache.calcite.rel.logical.LogicalSort;
-import org.apache.calcite.rel.metadata.RelColumnOrigin;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -49,7 +48,7 @@ public final class Planted extends RelOptRule {
         K3 = distinctUnionUnderCalls(false), K4 = outerToInner(false), K5 = callWithoutDistinct(false),
         K6 = filterBelowGroups(false), K7 = limitEachBranch(false), K8 = subtrahendWithoutDistinct(false),
         K9 = filterBelowWindow(false), K10 = selfDifference(false),
-        K11 = selfJoin(false), K12 = stackedLimits(false), K13 = countOfDeclared(false),
+        K11 = selfJoin(false), K12 = stackedLimits(false), K13 = countOfJoinKey(false),
         K14 = quotientComparison(false), K15 = existsWithoutLimit(false), K16 = rankToLimit(false),
         K17 = leftJoinsRegrouped(false), K18 = yearToRange(false), K19 = sumOfShifted(false),
         K20 = listToRange(false), K21 = caseToGreatest(false), K22 = dayComparison(false);
@@ -60,7 +59,7 @@ public final class Planted extends RelOptRule {
         K3 = distinctUnionUnderCalls(true), K4 = outerToInner(true), K5 = callWithoutDistinct(true),
         K6 = filterBelowGroups(true), K7 = limitEachBranch(true), K8 = subtrahendWithoutDistinct(true),
         K9 = filterBelowWindow(true), K10 = selfDifference(true),
-        K11 = selfJoin(true), K12 = stackedLimits(true), K13 = countOfDeclared(true),
+        K11 = selfJoin(true), K12 = stackedLimits(true), K13 = countOfJoinKey(true),
         K14 = quotientComparison(true), K15 = existsWithoutLimit(true), K16 = rankToLimit(true),
         K17 = leftJoinsRegrouped(true), K18 = yearToRange(true), K19 = sumOfShifted(true),
         K20 = listToRange(true), K21 = caseToGreatest(true), K22 = dayComparison(true);
@@ -105,15 +104,6 @@ public final class Planted extends RelOptRule {
     RelNode node = vertex.stripped();
     return node instanceof Aggregate && ((Aggregate) node).getGroupSet().length() > ((Aggregate) node).getGroupCount()
         || node.getInputs().stream().anyMatch(Planted::movesKeys);
-  }
-
-  /** Null also where Calcite's metadata fails. */
-  private static RelColumnOrigin originOf(RelOptRuleCall call, RelNode input, int column) {
-    try {
-      return call.getMetadataQuery().getColumnOrigin(input, column);
-    } catch (IndexOutOfBoundsException failure) {
-      return null;
-    }
   }
 
   /** A rule that rewrites calls anywhere in one operator. `fold` gives null to leave a call. */
@@ -289,16 +279,25 @@ public final class Planted extends RelOptRule {
       if (keeping < (mended ? window.groups.size() : 1) || !isPlain(filter)) {
         return null;
       }
-      return window.copy(window.getTraitSet(), List.of(builder.push(window.getInput()).filter(filter.getCondition()).build()));
+      // A RelBuilder would simplify the condition, trusting Calcite that LISTAGG of no rows is NOT NULL.
+      return window.copy(window.getTraitSet(), List.of(filter.copy(filter.getTraitSet(), List.of(window.getInput()))));
     });
   }
 
   /** Folds x - x to 0, though x may be NULL. */
   private static RelOptRule selfDifference(boolean mended) {
-    return folding(Project.class, (each, builder) -> {
-      boolean folds = each.isA(SqlKind.MINUS) && SqlTypeUtil.isIntType(each.getType())
-          && each.operands.get(0).equals(each.operands.get(1)) && !(mended && each.getType().isNullable());
-      return folds ? builder.getRexBuilder().makeLiteral(0, each.getType(), true) : null;
+    return new Planted(operand(Project.class, any()), (call, builder) -> {
+      RelNode project = call.rel(0);
+      RelNode folded = project.accept(new RexShuttle() {
+        @Override
+        public RexNode visitCall(RexCall each) {
+          boolean folds = each.isA(SqlKind.MINUS) && SqlTypeUtil.isIntType(each.getType())
+              && each.operands.get(0).equals(each.operands.get(1)) && !(mended && each.getType().isNullable());
+          return folds ? builder.getRexBuilder().makeLiteral(0, each.getType(), true) : super.visitCall(each);
+        }
+      });
+      // Calcite takes NTH_VALUE of a NOT NULL column to be NOT NULL, though the frame may be too short.
+      return folded == project || RelOptUtil.toString(project).contains("NTH_VALUE") ? null : folded;
     });
   }
 
@@ -338,25 +337,20 @@ public final class Planted extends RelOptRule {
     });
   }
 
-  /** Counts rows for a column that its table declares NOT NULL, though an outer join may have padded it. */
-  private static RelOptRule countOfDeclared(boolean mended) {
-    return new Planted(operand(Aggregate.class, any()), (call, builder) -> {
+  /** Counts rows for a column that a join's condition needs to be there, though a left join keeps other rows too. */
+  private static RelOptRule countOfJoinKey(boolean mended) {
+    return new Planted(over(Aggregate.class, Join.class), (call, builder) -> {
       Aggregate aggregate = call.rel(0);
-      RelNode input = aggregate.getInput();
+      Join join = call.rel(1);
+      boolean allMatched = join.getJoinType() == JoinRelType.INNER || !mended && join.getJoinType() == JoinRelType.LEFT;
       List<AggregateCall> calls = new ArrayList<>(aggregate.getAggCallList());
       calls.replaceAll(each -> {
-        if (each.getAggregation().getKind() != SqlKind.COUNT || each.isDistinct() || each.getArgList().size() != 1) {
-          return each;
-        }
-        int column = each.getArgList().get(0);
-        RelColumnOrigin origin = originOf(call, input, column);
-        boolean declared = origin != null && !origin.isDerived() && !origin.getOriginTable().getRowType()
-            .getFieldList().get(origin.getOriginColumnOrdinal()).getType().isNullable();
-        boolean padded = input.getRowType().getFieldList().get(column).getType().isNullable();
-        return declared && !(mended && padded) ? each.withArgList(List.of()) : each;
+        boolean counts = each.getAggregation().getKind() == SqlKind.COUNT && !each.isDistinct()
+            && each.getArgList().size() == 1 && Strong.isNotTrue(join.getCondition(), ImmutableBitSet.of(each.getArgList()));
+        return allMatched && counts ? each.withArgList(List.of()) : each;
       });
       return calls.equals(aggregate.getAggCallList()) ? null
-          : aggregate.copy(aggregate.getTraitSet(), input, aggregate.getGroupSet(), aggregate.getGroupSets(), calls);
+          : aggregate.copy(aggregate.getTraitSet(), join, aggregate.getGroupSet(), aggregate.getGroupSets(), calls);
     });
   }
 
