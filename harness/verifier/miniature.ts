@@ -2,7 +2,7 @@
  * Reaches thresholds that take many rows. It searches the pair with its thresholds scaled down, learns at a
  * middle scale which rows to repeat, and only then runs the pair itself on a large database.
  */
-import { argsOf } from "../../spec/model/expr.js";
+import { argsOf, type Expr } from "../../spec/model/expr.js";
 import { SAW_FALSE, SAW_TRUE } from "../../spec/program/probes.js";
 import type { Plan, WindowCall } from "../../spec/model/plan.js";
 import type { Query } from "../../spec/model/query.js";
@@ -79,12 +79,12 @@ class Miniature {
   private readonly small: Contest;
   private readonly middleGains: readonly number[];
   private middle?: Contest;
-  private largeRuns = 0;
 
   constructor(
     private readonly tally: Tally,
     private readonly scale: Scale,
     private readonly sample: () => void,
+    public largeRuns: number,
   ) {
     this.real = tally.contest;
     this.small = this.scaled([]);
@@ -103,7 +103,7 @@ class Miniature {
   }
 
   /** Returns whether it left a database on which the real pair differs in that pair's workspace. */
-  search(): boolean {
+  search(forCoverage: number): boolean {
     const { small } = this;
     const { explorer, workspace } = small;
     const finds: { readonly database: Snapshot; readonly reached: readonly number[] }[] = [];
@@ -124,7 +124,7 @@ class Miniature {
       differences++;
       if (this.enlarge((_, outcome) => outcome === DIFFERENT, LARGE_RUNS.perDifference)) return true;
     }
-    for (let round = 0; round < LARGE_RUNS.forCoverage && finds.length > 0; round++) {
+    for (let round = 0; round < forCoverage && finds.length > 0; round++) {
       const open = finds.map(({ reached }) => reached.filter((each) => this.isOpen(each)));
       const best = open.reduce((most, each, at) => (each.length > open[most].length ? at : most), 0);
       if (open[best].length === 0) break;
@@ -237,13 +237,16 @@ function load(
   return stretch(workspace, explorer.draws, recipe, gains) && explorer.constraints.violation() === undefined;
 }
 
+const comparesWith = (test: Expr, threshold: number): boolean =>
+  argsOf(test).some((arg) => arg.kind === "literal" && Number(arg.value) === threshold);
+
 /** Whether a comparison with one of the thresholds has so far gone only one way. */
 function isStuckAt({ probes, explorer }: Contest, thresholds: readonly number[]): boolean {
   return probes.list.some(
     (probe, at) =>
       probe.kind === "predicate" &&
       [SAW_TRUE, SAW_FALSE].includes(explorer.coverage.ever[at] & BOTH_OUTCOMES) &&
-      argsOf(probe.expr).some((arg) => arg.kind === "literal" && thresholds.includes(Number(arg.value))),
+      thresholds.some((each) => comparesWith(probe.expr, each)),
   );
 }
 
@@ -261,15 +264,27 @@ export function searchMiniature(tally: Tally, sample: () => void): boolean {
   const { pair, workspace } = contest;
   const plans = [pair.left, pair.right ?? pair.left].map(({ plan }) => plan);
   const sides = plans.map(thresholdsOf);
-  const scale = new Scale(
-    sides.flat(),
-    isStuckAt(contest, sides.flat()) ? NARROWED_GAP : MODEST_GAP,
-    plans.some((plan) => nodesOf(plan).some(isSlowWindow)) ? LARGEST_WITH_FRAMES : LARGEST_THRESHOLD,
-  );
+  const thresholds = sides.flat();
+  const widestKept = isStuckAt(contest, thresholds) ? NARROWED_GAP : MODEST_GAP;
+  const largest = plans.some((plan) => nodesOf(plan).some(isSlowWindow))
+    ? LARGEST_WITH_FRAMES
+    : LARGEST_THRESHOLD;
+  const scale = new Scale(thresholds, widestKept, largest);
   if (scale.losses.length === 0 || workspace.tables.length === 0 || !needsMiniature(contest, sides))
     return false;
   const before = workspace.snapshot();
-  if (new Miniature(tally, scale, sample).search()) return true;
+  // Among many thresholds, one that the rewrite changed takes the fewest rows when it is scaled on its own.
+  const changed = contest.explorer.findTests().filter(({ isChanged }) => isChanged);
+  const focus = new Scale(
+    thresholds.filter((each) => changed.some(({ expr }) => comparesWith(expr, each))),
+    widestKept,
+    largest,
+  );
+  const isNarrower = focus.losses.length > 0 && focus.losses.length < scale.losses.length;
+  const first = isNarrower ? new Miniature(tally, focus, sample, 0) : undefined;
+  if (first?.search(0)) return true;
+  const spent = Math.min(first?.largeRuns ?? 0, LARGE_RUNS.most);
+  if (new Miniature(tally, scale, sample, spent).search(LARGE_RUNS.forCoverage)) return true;
   workspace.restore(before);
   return false;
 }

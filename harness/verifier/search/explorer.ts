@@ -93,6 +93,7 @@ export class Explorer {
   readonly coverage: Coverage;
   readonly distributed: boolean;
   readonly place: () => void;
+  readonly findTests: () => PlanTest[];
   private readonly random: Random;
   private readonly steering: Steering;
   private readonly frontier: Frontier;
@@ -117,7 +118,6 @@ export class Explorer {
   private aimPause = AIMING.firstPause;
   /** Made when aiming starts, which a short search never pays for. */
   private aiming?: { readonly aims: Aims; readonly tuning: Tuning };
-  private readonly findTests: () => PlanTest[];
   /** The chance, in percent, that a fresh table gets one row. It rises where joins multiply rows. */
   private sparseness = 0;
 
