@@ -97,7 +97,11 @@ public final class Planted extends RelOptRule {
 
   /** Calcite's answer, except over an aggregate whose keys are not its input's first columns, which it gets wrong. */
   private static boolean isUnique(RelOptRuleCall call, RelNode input, ImmutableBitSet columns) {
-    return !movesKeys(input) && Boolean.TRUE.equals(call.getMetadataQuery().areColumnsUnique(input, columns));
+    try {
+      return !movesKeys(input) && Boolean.TRUE.equals(call.getMetadataQuery().areColumnsUnique(input, columns));
+    } catch (IllegalStateException overMarkCorrelate) {
+      return false;
+    }
   }
 
   private static boolean movesKeys(RelNode vertex) {
