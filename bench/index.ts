@@ -1,6 +1,6 @@
 /** `npm run bench -- CORPUS [PART…]`. Every ratio is of two things measured in this run. */
 import { availableParallelism, cpus } from "node:os";
-import { fuzzing, limit, timeToWitness } from "./release.js";
+import { fuzzing, fuzzingDuckdb, limit, timeToWitness } from "./release.js";
 import { jobs, scaling, startUp } from "./scaling.js";
 import { throughput } from "./throughput.js";
 
@@ -8,6 +8,7 @@ const PARTS: Readonly<Record<string, (corpus: string) => void | Promise<void>>> 
   throughput,
   witness: timeToWitness,
   fuzz: fuzzing,
+  duckdb: fuzzingDuckdb,
   limit,
   jobs,
   "start-up": startUp,

@@ -1,5 +1,6 @@
 /** Timing and printing. */
 import { spawnSync } from "node:child_process";
+import { cpus } from "node:os";
 
 /** Of the whole process, so V8's compiler and collector threads count too. */
 export function cpuSecondsNow(): number {
@@ -27,7 +28,7 @@ export function report(label: string, ratio: number, detail: string): void {
 
 export interface Measured {
   readonly seconds: number;
-  /** With those of the processes that it started. */
+  /** Of the whole machine, since an adapter that is killed reports its time to no one. */
   readonly cpuSeconds: number;
   readonly peakMegabytes: number;
   readonly stdout: string;
@@ -35,12 +36,14 @@ export interface Measured {
 
 const REPORT_PEAK = `data:text/javascript,import{isMainThread}from"node:worker_threads";if(isMainThread)process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))`;
 
+function busySecondsNow(): number {
+  return cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys, 0) / 1000;
+}
+
 /** Runs Node in a process of its own, from start to exit. */
 export function measureNode(args: readonly string[], env: Readonly<Record<string, string>> = {}): Measured {
-  const start = performance.now();
-  // The shell's `times` counts every descendant that was waited for, such as an adapter.
-  const script = `"$@"; status=$?; times >&2; exit $status`;
-  const child = spawnSync("sh", ["-c", script, "sh", process.execPath, "--import", REPORT_PEAK, ...args], {
+  const [start, busy] = [performance.now(), busySecondsNow()];
+  const child = spawnSync(process.execPath, ["--import", REPORT_PEAK, ...args], {
     env: { ...process.env, ...env },
     encoding: "utf8",
     maxBuffer: 2 ** 30,
@@ -48,10 +51,9 @@ export function measureNode(args: readonly string[], env: Readonly<Record<string
   const seconds = (performance.now() - start) / 1000;
   if (child.status === null || child.status === 2 || child.status > 3)
     throw new Error(`node ${args.join(" ")} failed: ${child.stderr}`);
-  const times = [...child.stderr.matchAll(/(\d+)m([\d.]+)s/g)].slice(-2);
   return {
     seconds,
-    cpuSeconds: times.reduce((sum, [, minutes, rest]) => sum + 60 * Number(minutes) + Number(rest), 0),
+    cpuSeconds: busySecondsNow() - busy,
     peakMegabytes: Number(/peak (\d+)/.exec(child.stderr)?.[1]) / 1024,
     stdout: child.stdout,
   };

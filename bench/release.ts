@@ -78,6 +78,9 @@ export function timeToWitness(corpus: string): void {
 
 export function fuzzing(): void {
   reportCpu("fuzz, 1,000 queries", "fuzz", "--queries", "1000");
+}
+
+export function fuzzingDuckdb(): void {
   reportCpu("fuzz --adapter duckdb, 400 queries", "fuzz", "--adapter", "duckdb", "--queries", "400");
 }
 
