@@ -11,7 +11,7 @@ import { rollUpOf } from "../../model/reaggregation.js";
 import { BIGINT, INTEGER, TEXT } from "../../model/types.js";
 import { call } from "../../model/typing.js";
 import { sketchOf } from "../../program/sketches/index.js";
-import type { AggregateUse } from "../sql/bind/calls.js";
+import type { AggregateUse } from "../sql/bind/aggregate-calls.js";
 import { groupOf, isParenthesised, type Item } from "../sql/text/tokens.js";
 import { named, toSql, word } from "./expressions.js";
 import { slotIdOf } from "./lexer.js";

@@ -3,7 +3,7 @@ import { InputError, UnsupportedError } from "../../model/errors.js";
 import { literal, predicate, ref } from "../../model/expr.js";
 import { DEFAULT_FRAME, newColumn, type Frame, type Plan, type WindowCall } from "../../model/plan.js";
 import { BIGINT } from "../../model/types.js";
-import type { WindowUse } from "../sql/bind/calls.js";
+import type { WindowUse } from "../sql/bind/window-calls.js";
 import { groupOf, is, isParenthesised, spelling, splitAt, type Item } from "../sql/text/tokens.js";
 import { named, toSql, word } from "./expressions.js";
 import {

@@ -14,7 +14,8 @@ import {
 import { freeColumnsOf, mapExprs, mapInputs, columnsOf } from "../../../model/traverse.js";
 import { nameOfCall } from "../../../model/unknown-functions.js";
 import { underFilter } from "./alternatives.js";
-import { firstParameter, type AggregateUse } from "./calls.js";
+import type { AggregateUse } from "./aggregate-calls.js";
+import { firstParameter } from "./call-arguments.js";
 import type { GroupBy } from "./group-by.js";
 import { Projection } from "./projection.js";
 import { errorAt, type Scope } from "./scope.js";

@@ -9,7 +9,8 @@ import type { Expr } from "../../../model/expr.js";
 import { outputIds, type ColumnId, type Plan } from "../../../model/plan.js";
 import type { Name, Source } from "../text/parser.js";
 import type { Token } from "../text/tokens.js";
-import type { AggregateUse, WindowUse } from "./calls.js";
+import type { AggregateUse } from "./aggregate-calls.js";
+import type { WindowUse } from "./window-calls.js";
 import type { Unnesting } from "./unnest.js";
 
 /** What the whole statement shares, and what binding it finds out. */

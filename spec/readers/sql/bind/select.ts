@@ -19,7 +19,7 @@ import { call } from "../../../model/typing.js";
 import { QUALIFY_MARKER } from "../text/clause-syntax.js";
 import { selectHints } from "../text/hints.js";
 import { aggregate } from "./aggregation.js";
-import { collectWindow, type WindowUse } from "./calls.js";
+import { collectWindow, type WindowUse } from "./window-calls.js";
 import { bindCondition, locationOf } from "./expression.js";
 import { bindFrom } from "./from.js";
 import { bindGroupBy } from "./group-by.js";

@@ -3,7 +3,7 @@ import type { Dialect } from "../../../model/dialect.js";
 import { ref, type Expr } from "../../../model/expr.js";
 import { outputOf, type Plan, type SortKey, type Window, type WindowCall } from "../../../model/plan.js";
 import { underFilter } from "./alternatives.js";
-import type { WindowUse } from "./calls.js";
+import type { WindowUse } from "./window-calls.js";
 import { Projection } from "./projection.js";
 import type { OrderItem } from "./window-spec.js";
 
