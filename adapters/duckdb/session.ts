@@ -7,7 +7,7 @@ import type {
 } from "@duckdb/node-api";
 import type { Request } from "../../harness/optimizers/protocol.js";
 import { tableKey } from "../../spec/model/catalog.js";
-import { DIALECTS } from "../../spec/model/dialect.js";
+import { DIALECTS, type Dialect } from "../../spec/model/dialect.js";
 import { LocatedError, UnsupportedError } from "../../spec/model/errors.js";
 import { nodesOf } from "../../spec/model/traverse.js";
 import { quoteText } from "../../spec/model/values.js";
@@ -17,7 +17,8 @@ import { describePlan, enabledRules } from "../shared/rules.js";
 import type { Answer } from "../shared/serve.js";
 import { quoteName } from "../shared/tables.js";
 import { comparesRows, planDifference } from "./differences.js";
-import { DATABASE, loadTableSql, protocolValue } from "./tables.js";
+import { execute } from "./execute.js";
+import { DATABASE, protocolValue, Table } from "./tables.js";
 
 export type DuckDb = typeof import("@duckdb/node-api");
 
@@ -34,6 +35,10 @@ const SETTINGS = {
   autoinstall_known_extensions: "false",
   autoload_known_extensions: "false",
 };
+const QUERY_FIELDS = ["sql", "schema", "dialect"] as const;
+const MOST_REMEMBERED = 1000;
+/** In characters of a database and rows of its result. */
+const LARGEST_REMEMBERED = 2000;
 const STATISTICS = "statistics_propagation";
 
 function planText({ name, children, extra_info: details = {} }: PlanNode, indent = ""): string {
@@ -64,15 +69,18 @@ function failure(error: unknown): Answer {
 
 /** The query last seen. It is run many times in a row. */
 interface Prepared {
-  readonly key: string;
-  /** The tables that it reads, by position, each with the SQL that made it as it is. */
-  readonly tables: Map<number, string | undefined>;
+  readonly request: Pick<Request, (typeof QUERY_FIELDS)[number]>;
+  /** The tables that it reads, by position. */
+  readonly tables: ReadonlyMap<number, Table>;
+  /** Its rows, by those tables' rows. Databases often differ only elsewhere. */
+  readonly results: Map<string, JsonRow[]>;
   /** It saves parsing. DuckDB still plans it for each run, with the statistics of the tables as they are. */
   statement?: DuckDBPreparedStatement;
 }
 
 export class Session {
   private prepared?: Prepared;
+  private dialect?: Dialect;
   private disabled = "";
 
   private constructor(
@@ -100,7 +108,7 @@ export class Session {
   }
 
   close(): void {
-    this.forgetStatement();
+    this.forgetQuery();
     this.connection.closeSync();
     this.loader.closeSync();
     this.instance.closeSync();
@@ -111,25 +119,31 @@ export class Session {
     try {
       const enabled = enabledRules(request, this.optimizers);
       const prepared = await this.prepare(request);
-      await this.load(prepared, request);
-      if (request.steps) described = await this.describe(request, enabled);
+      if (request.steps) {
+        await this.load(prepared, request);
+        described = await this.describe(request, enabled);
+      }
       await this.enable(enabled);
-      const result = await (prepared.statement ??= await this.connection.prepare(request.sql)).run();
-      return { ...described, rows: resultRows(result, this.duckdb) };
+      return { ...described, rows: await this.rowsOf(prepared, request) };
     } catch (error) {
       return { ...described, ...failure(error) };
     }
   }
 
-  /** A table whose rows are those of the last database is kept. */
-  private async load({ tables: made }: Prepared, { tables, data = [] }: Request): Promise<void> {
-    const changed = [...made.keys()]
-      .map((index) => ({ index, sql: loadTableSql(tables[index], data[index] ?? []) }))
-      .filter(({ index, sql }) => made.get(index) !== sql);
-    if (changed.length === 0) return;
-    for (const { index } of changed) made.set(index, undefined);
-    await this.loader.run(changed.map(({ sql }) => sql).join(""));
-    for (const { index, sql } of changed) made.set(index, sql);
+  private async load({ tables }: Prepared, { data = [] }: Request): Promise<void> {
+    for (const [index, table] of tables) await table.load(data[index] ?? []);
+  }
+
+  private async rowsOf(prepared: Prepared, request: Request): Promise<JsonRow[]> {
+    const key = JSON.stringify([...prepared.tables.keys()].map((index) => request.data?.[index] ?? []));
+    const known = prepared.results.get(key);
+    if (known) return known;
+    await this.load(prepared, request);
+    const result = await execute((prepared.statement ??= await this.connection.prepare(request.sql)));
+    const rows = resultRows(result, this.duckdb);
+    if (key.length + rows.length <= LARGEST_REMEMBERED && prepared.results.size < MOST_REMEMBERED)
+      prepared.results.set(key, rows);
+    return rows;
   }
 
   private async enable(enabled: readonly string[]): Promise<void> {
@@ -143,6 +157,13 @@ export class Session {
   private forgetStatement(): void {
     this.prepared?.statement?.destroySync();
     delete this.prepared?.statement;
+    this.prepared?.results.clear();
+  }
+
+  private forgetQuery(): void {
+    this.forgetStatement();
+    for (const table of this.prepared?.tables.values() ?? []) table.close();
+    this.prepared = undefined;
   }
 
   private async firstValue(sql: string): Promise<string> {
@@ -151,10 +172,9 @@ export class Session {
 
   /** Declines what DuckDB would rightly answer differently, and sets it to the request's dialect where it can be. */
   private async prepare(request: Request): Promise<Prepared> {
-    const key = JSON.stringify([request.schema, request.dialect, request.sql]);
-    if (this.prepared?.key === key) return this.prepared;
-    this.forgetStatement();
-    this.prepared = undefined;
+    const last = this.prepared;
+    if (last && QUERY_FIELDS.every((field) => last.request[field] === request[field])) return last;
+    this.forgetQuery();
 
     const dialect = DIALECTS[request.dialect];
     const { plan } = parseStatement(request.sql, parseCatalog(request.schema, dialect), dialect);
@@ -170,6 +190,13 @@ export class Session {
     );
     const tables = request.tables.flatMap((table, index) => (scanned.has(tableKey(table)) ? [index] : []));
     await this.clear([...new Set(tables.flatMap((index) => request.tables[index].schema ?? []))]);
+    await this.follow(dialect);
+    const made = new Map(tables.map((index) => [index, new Table(this.loader, request.tables[index])]));
+    return (this.prepared = { request, tables: made, results: new Map() });
+  }
+
+  private async follow(dialect: Dialect): Promise<void> {
+    if (dialect === this.dialect) return;
     const nulls = dialect.nullsSortHigh
       ? "nulls_last_on_asc_first_on_desc"
       : "nulls_first_on_asc_last_on_desc";
@@ -182,7 +209,7 @@ export class Session {
     await this.connection
       .run(`SET error_on_division_by_zero = ${dialect.divisionByZero === "error"}`)
       .catch(() => {});
-    return (this.prepared = { key, tables: new Map(tables.map((index) => [index, undefined])) });
+    this.dialect = dialect;
   }
 
   /** Drops the last query's tables, which could hide this one's, and makes the schemas that this one needs. */

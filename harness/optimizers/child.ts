@@ -8,6 +8,8 @@ export interface Command {
   readonly label: string;
   /** The program and its arguments, or a line for the shell. */
   readonly run: readonly string[] | string;
+  /** Variables to give it, unless the user has set them. */
+  readonly env?: Readonly<Record<string, string>>;
   /** What to do if the program is not found. */
   readonly remedy?: string;
   /** It has something to remove from a server, so it gets SIGTERM and some time before it is killed. */
@@ -33,13 +35,21 @@ function watchdog(cleansUp: boolean): string {
 }
 
 /** Starts a process that ends, with all that it has started, when this thread does. */
-export function spawnGuarded(run: Command["run"], cwd?: string, cleansUp = false): ChildProcess {
+export function spawnGuarded(
+  run: Command["run"],
+  cwd?: string,
+  { cleansUp = false, env: defaults }: Pick<Command, "cleansUp" | "env"> = {},
+): ChildProcess {
+  const env = { ...defaults, ...process.env };
   if (WINDOWS) {
-    return typeof run === "string" ? spawn(run, { shell: true, cwd }) : spawn(run[0], run.slice(1), { cwd });
+    return typeof run === "string"
+      ? spawn(run, { shell: true, cwd, env })
+      : spawn(run[0], run.slice(1), { cwd, env });
   }
   const argv = typeof run === "string" ? ["/bin/sh", "-c", run] : run;
   return spawn("/bin/sh", ["-c", watchdog(cleansUp), "sh", ...argv], {
     cwd,
+    env,
     detached: true,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
   });
@@ -74,7 +84,7 @@ export class AdapterProcess {
   private wake?: () => void;
 
   constructor(private readonly command: Command) {
-    const child = (this.child = spawnGuarded(command.run, undefined, command.cleansUp));
+    const child = (this.child = spawnGuarded(command.run, undefined, command));
     running.add(this);
     child.stdout?.setEncoding("utf8").on("data", (chunk: string) => this.receive(chunk));
     child.stderr?.setEncoding("utf8").on("data", (chunk: string) => {

@@ -10,6 +10,19 @@ import { packageFile } from "../io/package-root.js";
 
 type Launch = Omit<Command, "label">;
 
+/** DuckDB's planner spends a fifth of its time in malloc. This has glibc keep what is freed at hand. */
+const QUICK_MALLOC = {
+  GLIBC_TUNABLES: [
+    "tcache_count=4000",
+    "mxfast=0",
+    "top_pad=16777216",
+    "trim_threshold=268435456",
+    "hugetlb=1",
+  ]
+    .map((setting) => `glibc.malloc.${setting}`)
+    .join(":"),
+};
+
 async function calcite(flags: readonly string[]): Promise<Launch> {
   return { run: [...(await calciteCommand()), ...flags] };
 }
@@ -43,7 +56,7 @@ const BUILT_IN: Readonly<Record<string, () => Launch | Promise<Launch>>> = {
   "calcite-engine": () => calcite(["--execute"]),
   datafusion: () => pythonAdapter("datafusion", "3.10"),
   doris: () => ({ ...nodeAdapter("doris"), cleansUp: true }),
-  duckdb: () => nodeAdapter("duckdb"),
+  duckdb: () => ({ ...nodeAdapter("duckdb"), env: QUICK_MALLOC }),
   mysql: () => ({ ...nodeAdapter("mysql"), cleansUp: true }),
   pinot: () => pinot([]),
   "pinot-engine": () => pinot(["--execute"]),

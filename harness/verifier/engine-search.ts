@@ -71,23 +71,34 @@ function auditionBatch({ contest, tally }: Check, count: number): Chosen[] {
   return chosen;
 }
 
+function crossCheckEach({ contest, tally, session }: Check, snapshots: readonly Snapshot[]): void {
+  const last = contest.workspace.snapshot();
+  for (const snapshot of snapshots) {
+    contest.workspace.restore(snapshot);
+    crossCheck(contest, session);
+    tally.oracleDatabases++;
+  }
+  contest.workspace.restore(last);
+}
+
 /** Whether the engine differs on one of these databases. The first such is left in the workspace. */
 async function differsOnAny(check: Check, engine: Engine, batch: readonly Chosen[]): Promise<boolean> {
-  const { contest, tally, session, deadline } = check;
+  const { contest, tally } = check;
+  const sampled: Snapshot[] = [];
   const answers = engine.batch?.(batch.map(({ database }) => database));
   for (const [position, { snapshot, database }] of batch.entries()) {
     const answer = await (answers?.[position] ?? engine(database));
     contest.workspace.restore(snapshot);
     const judgement = judgeAnswer(contest, answer);
     tally.count(judgement);
-    if (judgement === DIFFERENT || tally.hopeless) return judgement === DIFFERENT;
+    if (judgement === DIFFERENT) return true;
+    if (tally.hopeless) break;
     const isSampled =
-      tally.oracleDatabases < ORACLE_SAMPLES || (contest.productive && tally.productive <= ORACLE_SAMPLES);
-    if (judgement === SAME && isSampled) {
-      deadline.run(() => crossCheck(contest, session));
-      tally.oracleDatabases++;
-    }
+      tally.oracleDatabases + sampled.length < ORACLE_SAMPLES ||
+      (contest.productive && tally.productive <= ORACLE_SAMPLES);
+    if (judgement === SAME && isSampled) sampled.push(snapshot);
   }
+  if (sampled.length > 0) check.deadline.run(() => crossCheckEach(check, sampled));
   return false;
 }
 

@@ -43,8 +43,50 @@ describe("the duckdb adapter", () => {
 
   it("carries values exactly", async () => {
     const raw = await rawAdapter("duckdb", "standard");
-    await raw.returnsUnchanged([...WIDE_VALUES, ["DOUBLE PRECISION", "NaN"], ["REAL", 0.5]]);
+    await raw.returnsUnchanged([
+      ...WIDE_VALUES,
+      ["DOUBLE PRECISION", "NaN"],
+      ["REAL", 0.5],
+      ["INTERVAL", -90_000_001],
+      ["INTERVAL YEAR", "opaque"],
+      ["BOOLEAN", true],
+      ["TIME", "23:59:59"],
+    ]);
     await raw.close();
+  });
+
+  describe("over several databases", () => {
+    const table = "CREATE TABLE t (a INT UNIQUE, s VARCHAR(5)); CREATE TABLE u (b INT)";
+    let raw: Awaited<ReturnType<typeof rawAdapter>>;
+    before(async () => (raw = await rawAdapter("duckdb", "standard")));
+    after(() => raw.close());
+    const ask = (sql: string, values: unknown[], more = {}) =>
+      raw.ask(table, sql, [values.map((a) => [a, "x"]), []], more);
+
+    it("plans with the statistics of each, as rows come and go", async () => {
+      const sql = "SELECT count(*), max(stats(a)::VARCHAR) FROM t WHERE a > 0";
+      for (const values of [[1], [1, 7], [1, 7, 90], [1, 7], [3], [1, 7]]) {
+        const [[count, statistics]] = (await ask(sql, values)).rows!;
+        assert.equal(count, values.length);
+        assert.match(String(statistics), new RegExp(`max\\W+${values.at(-1)}\\b`, "i"));
+      }
+    });
+
+    it("goes on after rows that do not load and a query that fails on them", async () => {
+      const sql = "SELECT 6 / a FROM t";
+      assert.deepEqual((await ask(sql, [1])).rows, [[6]]);
+      assert.match((await ask(sql, [1, 2, "two"])).dataError!, /two/);
+      assert.deepEqual((await ask(sql, [1, 2])).rows, [[6], [3]]);
+      assert.match((await ask(sql, [1, 2, 0])).dataError!, /^[A-Za-z ]+ Error: .*zero/i);
+      assert.match((await ask(sql, [1, 1])).error!, /constraint/i);
+      assert.deepEqual((await ask(sql, [3])).rows, [[2]]);
+    });
+
+    it("runs a database again when other optimizers are on", async () => {
+      const sql = "SELECT stats(a)::VARCHAR FROM t";
+      const { rows } = await ask(sql, [5]);
+      assert.notDeepEqual((await ask(sql, [5], { skipRules: ["statistics_propagation"] })).rows, rows);
+    });
   });
 
   it("follows a case's dialect in division and NULL order", async () => {
