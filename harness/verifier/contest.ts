@@ -174,7 +174,8 @@ export class Contest {
     const { trial } = this.workspace;
     this.productive = false;
     this.work = this.workspace.rowCount + 1;
-    leftRun.workLimit = Math.max(SEARCH_WORK_LIMIT, WORK_PER_ROW * this.work);
+    const byRows = WORK_PER_ROW * this.work;
+    leftRun.workLimit = byRows > SEARCH_WORK_LIMIT ? byRows : SEARCH_WORK_LIMIT;
     if (rightRun) rightRun.workLimit = leftRun.workLimit;
     const leftRows = leftRun.attempt(trial);
     if (!(leftRows instanceof Rows)) return this.aborted(leftRun, leftRows);

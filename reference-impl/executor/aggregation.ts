@@ -8,9 +8,9 @@ import {
   type WindowCall,
 } from "../../spec/model/plan.js";
 import { tupleKey } from "../../spec/program/rows.js";
+import { KeyedBuffer } from "./buffers.js";
 import {
   bind,
-  KeyedBuffer,
   variableOf,
   homeOf,
   workerOf,
@@ -20,7 +20,7 @@ import {
   type Place,
 } from "./context.js";
 import type { ExprCompiler } from "./expressions.js";
-import { accumulatorOf, append, finishWithinDistinct } from "./runtime/accumulators.js";
+import { accumulatorOf, append, finishWithinDistinct, unchanged } from "./runtime/accumulators.js";
 import { pickValue } from "./runtime/ties.js";
 import { expressionsOf } from "./subqueries.js";
 
@@ -58,38 +58,38 @@ export function produceAggregate(context: Context, node: Aggregate, place: Place
   const tagged = (keys: readonly string[], set: string): readonly string[] =>
     sets.length > 1 ? [...keys, set] : keys;
   const firstState = node.keys.length + (sets.length > 1 ? 1 : 0);
-  const groups = new KeyedBuffer(code, firstState + calls.length);
-
-  groups.clear();
+  const groups = new KeyedBuffer(code, firstState + calls.length, firstState);
   const runsHere =
     place.worker && context.program.singleWorker.has(node)
       ? `${place.worker} === ${homeOf(context, node)}`
-      : "true";
-  sets.forEach((set, index) => {
-    const keys = tagged(
-      node.keys.map(() => "null"),
-      String(index),
-    );
-    if (set.length === 0) code.block(`if (${runsHere})`, () => groups.append([...keys, ...initials]));
-  });
+      : undefined;
+  const addToGroup = (env: Env, set: string): void => {
+    const keys = node.keys.map((id) => {
+      const always = sets.every((members) => members.includes(id));
+      return always
+        ? variableOf(env, id)
+        : code.local(`${isMember(context, node, id, set)} ? ${variableOf(env, id)} : null`);
+    });
+    const at = groups.findOrAdd(tagged(keys, set), initials);
+    const expressions = expressionsOf(context, node, env);
+    compiled.forEach((call, index) => {
+      const { filter } = calls[index];
+      code.when(filter && expressions.isTrue(filter), () =>
+        call.step(groups.cell(at, firstState + index), expressions),
+      );
+    });
+  };
 
-  context.produce(node.input, place, (env) => {
-    const set = code.name("s");
-    code.block(`for (let ${set} = 0; ${set} < ${sets.length}; ${set}++)`, () => {
-      const keys = node.keys.map((id) => {
-        const always = sets.every((members) => members.includes(id));
-        return always
-          ? variableOf(env, id)
-          : code.local(`${isMember(context, node, id, set)} ? ${variableOf(env, id)} : null`);
-      });
-      const at = groups.findOrAdd(tagged(keys, set), initials);
-      const expressions = expressionsOf(context, node, env);
-      compiled.forEach((call, index) => {
-        const { filter } = calls[index];
-        code.block(filter ? `if ${expressions.isTrue(filter)}` : "", () =>
-          call.step(groups.cell(at, firstState + index), expressions),
-        );
-      });
+  groups.fill(() => {
+    const noKeys = node.keys.map(() => "null");
+    sets.forEach((set, index) => {
+      if (set.length === 0)
+        code.when(runsHere, () => groups.append([...tagged(noKeys, String(index)), ...initials]));
+    });
+    context.produce(node.input, place, (env) => {
+      if (sets.length === 1) return addToGroup(env, "0");
+      const set = code.name("s");
+      code.block(`for (let ${set} = 0; ${set} < ${sets.length}; ${set}++)`, () => addToGroup(env, set));
     });
   });
   groups.rejectNearTies(outputOf(node).slice(0, node.keys.length));
@@ -150,7 +150,8 @@ function compileCall(context: Context, node: Aggregate, call: AggregateCall, pla
   return {
     initial: code.constant(accumulator.initial),
     step: stepWith(code.constant(accumulator.step)),
-    finish: (state) => `${code.constant(accumulator.finish)}(${state})`,
+    finish: (state) =>
+      accumulator.finish === unchanged ? state : `${code.constant(accumulator.finish)}(${state})`,
   };
 }
 

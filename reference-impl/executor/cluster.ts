@@ -3,16 +3,8 @@ import { bucketWorker, shuffleWorker } from "../../spec/program/choices.js";
 import { bucketingOf } from "../../spec/program/layouts.js";
 import type { Exchange, Plan } from "../../spec/model/plan.js";
 import { clusterInputsOf } from "../../spec/program/prepare/workers.js";
-import {
-  bind,
-  Buffer,
-  homeOf,
-  variableOf,
-  type Consumer,
-  type Context,
-  type Env,
-  type Place,
-} from "./context.js";
+import { Buffer } from "./buffers.js";
+import { bind, homeOf, variableOf, type Consumer, type Context, type Env, type Place } from "./context.js";
 import { bufferLayout } from "./ordering.js";
 import { anyCells } from "../../spec/program/rows.js";
 import { scatter } from "./runtime/ties.js";
@@ -43,8 +35,7 @@ function send(context: Context, exchange: Exchange): void {
   const { ids, choice } = bufferLayout(context, exchange, exchange.input);
   const mailbox = Buffer.create(code, ids.length + 2);
   context.mailboxes.set(exchange, mailbox);
-  mailbox.clear();
-  produceStage(context, exchange.input, (env, sender) => {
+  const post = (env: Env, sender: string): void => {
     let receiver = homeOf(context, exchange);
     if (exchange.strategy === "hash") {
       const keys = code.constant(exchange.keys.flatMap(anyCells));
@@ -54,7 +45,8 @@ function send(context: Context, exchange: Exchange): void {
         : `${code.constant(shuffleWorker)}(${run}.trial, ${keys}, ${dialect.sharedHash})`;
     }
     mailbox.append([...ids.map((id) => variableOf(env, id)), sender, receiver]);
-  });
+  };
+  mailbox.fill(() => produceStage(context, exchange.input, post));
   if (choice) code.line(`${code.constant(scatter)}(${run}, ${code.constant(choice)}, ${mailbox.name});`);
 }
 
@@ -68,7 +60,7 @@ export function produceExchange(context: Context, exchange: Exchange, place: Pla
     !program.singleWorker.has(exchange);
   const toClient = exchange === program.plan && exchange.strategy === "gather";
   mailbox.forEach((at) =>
-    code.block(toAll ? "" : `if (${mailbox.cell(at, ids.length + 1)} === ${place.worker})`, () => {
+    code.when(toAll ? undefined : `${mailbox.cell(at, ids.length + 1)} === ${place.worker}`, () => {
       if (exchange.strategy !== "lookup" && !toClient) {
         code.line(`if (${mailbox.cell(at, ids.length)} !== ${place.worker}) ${run}.rowsShuffled++;`);
       }

@@ -48,6 +48,12 @@ export class Code {
     this.line("}");
   }
 
+  /** The body runs if the condition holds, or if there is none. */
+  when(condition: string | undefined, body: () => void): void {
+    if (condition === undefined) body();
+    else this.block(`if (${condition})`, body);
+  }
+
   /** Defines a function, and returns its name. */
   define(parameters: readonly string[], body: () => void): string {
     const outer = [this.lines, this.temporaries];
@@ -55,8 +61,9 @@ export class Code {
     body();
     const name = this.name("f");
     const temporaries = this.temporaries.length > 0 ? `let ${this.temporaries.join(", ")};\n` : "";
+    // V8 compiles a function in parentheses at once, where it would otherwise parse it twice.
     this.declarations.push(
-      `function ${name}(${parameters.join(", ")}) {\n${temporaries}${this.lines.join("\n")}\n}`,
+      `const ${name} = (function (${parameters.join(", ")}) {\n${temporaries}${this.lines.join("\n")}\n});`,
     );
     [this.lines, this.temporaries] = outer;
     return name;

@@ -42,6 +42,8 @@ const TESTS = {
   is_not_false: "!== false",
 } as const;
 
+const typesOf = (args: readonly Expr[]): SqlType[] => args.map(({ type }) => type);
+
 function compareFloats(a: Numeric, b: Numeric): number {
   if (typeof a === "string" || typeof b === "string") return compareValues(a, b, DOUBLE);
   return clearOf(Number(b), Number(a)) < b ? -1 : a > b ? 1 : 0;
@@ -96,6 +98,15 @@ export class ExprCompiler {
   isTrue(expr: Expr): string {
     if (expr.kind === "call" && (expr.fn === "and" || expr.fn === "or")) {
       return `(${expr.args.map((arg) => this.isTrue(arg)).join(expr.fn === "and" ? " && " : " || ")})`;
+    }
+    if (
+      expr.kind === "call" &&
+      isComparison(expr.fn) &&
+      !expr.cautions?.length &&
+      !this.evaluated.has(expr)
+    ) {
+      const sighting = this.sighting(expr, expr.fn, operandsOf(expr, this.context.dialect));
+      if (sighting) return `(${sighting.code}, ${sighting.variable} & ${SAW_TRUE})`;
     }
     return `(${expr.kind === "column" ? this.probed(expr, this.value(expr)) : this.value(expr)} === true)`;
   }
@@ -206,23 +217,17 @@ export class ExprCompiler {
     return `(${[...steps, use(values)].join(", ")})`;
   }
 
-  private strict(args: readonly Expr[], use: (values: readonly string[]) => string): string {
+  private strict(args: readonly Expr[], use: (values: readonly string[]) => string, ifNull = "null"): string {
     return this.named(args, (values) => {
       const doubtful = values.filter((_, i) => args[i].kind !== "literal" || args[i].value === null);
       return doubtful.length === 0
         ? use(values)
-        : `${doubtful.map((value) => `${value} === null`).join(" || ")} ? null : ${use(values)}`;
+        : `${doubtful.map((value) => `${value} === null`).join(" || ")} ? ${ifNull} : ${use(values)}`;
     });
   }
 
   private same(a: string, b: string, args: readonly Expr[]): string {
-    const equal = compareCode(
-      this.context,
-      "eq",
-      a,
-      b,
-      args.map((arg) => arg.type),
-    );
+    const equal = compareCode(this.context, "eq", a, b, typesOf(args));
     return `(${a} === null || ${b} === null ? ${a} === ${b} : ${equal})`;
   }
 
@@ -243,29 +248,46 @@ export class ExprCompiler {
   }
 
   private comparison(expr: Call, fn: ComparisonFunction, args: readonly Expr[]): string {
+    const sighting = this.sighting(expr, fn, args);
+    if (!sighting) return this.strict(args, ([a, b]) => compareCode(this.context, fn, a, b, typesOf(args)));
+    const { code, variable } = sighting;
+    return `(${code}, ${variable} === ${SAW_NULL} ? null : (${variable} & ${SAW_TRUE}) !== 0)`;
+  }
+
+  /** Where there are probes: code that compares, notes the operands and the SAW_ bits, and leaves those in a variable. */
+  private sighting(
+    expr: Call,
+    fn: ComparisonFunction,
+    args: readonly Expr[],
+  ): { code: string; variable: string } | undefined {
     const { code, probes } = this.context;
-    const compare = (a: string, b: string): string =>
-      compareCode(
-        this.context,
-        fn,
-        a,
-        b,
-        args.map((arg) => arg.type),
-      );
-    if (!probes || !this.owner) return this.strict(args, ([a, b]) => compare(a, b));
+    if (!probes || !this.owner) return undefined;
     const probe = probes.add({ kind: "predicate", node: this.owner.node, expr });
-    const [reading, operands] = [
-      `${code.constant(probes.readings)}[${probe}]`,
-      code.constant(probes.operands),
-    ];
-    const result = code.temporary();
-    return this.named(
+    const bits = this.strict(
       args,
-      ([a, b]) =>
-        `${a} === null || ${b} === null ? (${reading} |= ${SAW_NULL}, null) : (${operands}[${2 * probe}] = ${a}, ` +
-        `${operands}[${2 * probe + 1}] = ${b}, ${result} = ${compare(a, b)}, ` +
-        `${reading} |= (${result} ? ${SAW_TRUE} : ${SAW_FALSE}) | (${a} === ${b} ? ${SAW_EQUAL} : 0), ${result})`,
+      (values) => {
+        const notes = values.flatMap((value, side) => {
+          const arg = args[side];
+          if (arg.kind !== "literal")
+            return `${code.constant(probes.operands)}[${2 * probe + side}] = ${value}`;
+          probes.operands[2 * probe + side] = arg.value;
+          return [];
+        });
+        const [a, b] = values;
+        const holds = compareCode(this.context, fn, a, b, typesOf(args));
+        const outcome =
+          holds === `${a} === ${b}`
+            ? `${holds} ? ${SAW_TRUE | SAW_EQUAL} : ${SAW_FALSE}`
+            : `(${holds} ? ${SAW_TRUE} : ${SAW_FALSE}) | (${a} === ${b} ? ${SAW_EQUAL} : 0)`;
+        return `(${[...notes, outcome].join(", ")})`;
+      },
+      String(SAW_NULL),
     );
+    const variable = code.temporary();
+    return {
+      code: `${variable} = ${bits}, ${code.constant(probes.readings)}[${probe}] |= ${variable}`,
+      variable,
+    };
   }
 
   private search({ operand, ranges, nullAs }: Search): string {

@@ -20,7 +20,8 @@ import type { Program } from "../../spec/program/program.js";
 import { columnsOf, nodesOf } from "../../spec/model/traverse.js";
 import { produceStage } from "./cluster.js";
 import { Code } from "./code.js";
-import { bind, Buffer, variableOf, workerOf, type Context, type Env } from "./context.js";
+import { Buffer } from "./buffers.js";
+import { bind, variableOf, workerOf, type Context, type Env } from "./context.js";
 import { ExprCompiler } from "./expressions.js";
 import { produceOperator } from "./operators.js";
 import { cellKeys } from "./ordering.js";
@@ -125,11 +126,12 @@ function compile(
   const ids = answerIds(program);
   const answer = Buffer.create(code, ids.length + (program.distributed ? 1 : 0));
   const collect = (env: Env, ...worker: string[]): void =>
-    void answer.append([...ids.map((id) => variableOf(env, id)), ...worker]);
+    answer.append([...ids.map((id) => variableOf(env, id)), ...worker]);
   const entry = code.define([], () => {
-    answer.clear();
-    if (program.distributed) produceStage(context, program.plan, collect);
-    else context.produce(program.plan, { outer: new Map() }, collect);
+    answer.fill(() => {
+      if (program.distributed) produceStage(context, program.plan, collect);
+      else context.produce(program.plan, { outer: new Map() }, collect);
+    });
     if (program.order.length === 0) return code.line(`return ${answer.name};`);
     const keys = [
       ...(program.distributed ? [ascending(ids.length)] : []),

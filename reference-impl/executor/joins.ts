@@ -1,9 +1,9 @@
 /** Joins: the right input is buffered, and each left row probes it. */
 import { conjuncts, type Expr } from "../../spec/model/expr.js";
 import { outputIds, type ColumnId, type Join } from "../../spec/model/plan.js";
+import { Buffer, KeyedBuffer } from "./buffers.js";
 import {
   bind,
-  KeyedBuffer,
   liveIds,
   spend,
   variableOf,
@@ -12,7 +12,6 @@ import {
   type Env,
   type Place,
 } from "./context.js";
-import { Buffer } from "./context.js";
 import { placeOf } from "./lookups.js";
 import { expressionsOf } from "./subqueries.js";
 
@@ -40,13 +39,13 @@ export function produceJoin(context: Context, join: Join, place: Place, consume:
   const key = hashKeyOf(join, place);
   const rightIds = [...new Set([...(key ? [key.right] : []), ...liveIds(context, join.right)])];
   const keepsRight = join.joinType === "right" || join.joinType === "full";
-  const build = new KeyedBuffer(code, rightIds.length + (keepsRight ? 1 : 0));
-  const fill = (from: Place): void => {
-    build.clear();
-    context.produce(join.right, from, (env) =>
-      build.append([...rightIds.map((id) => variableOf(env, id)), ...(keepsRight ? ["false"] : [])]),
+  const build = new KeyedBuffer(code, rightIds.length + (keepsRight ? 1 : 0), key ? 1 : 0);
+  const fill = (from: Place): void =>
+    build.fill(() =>
+      context.produce(join.right, from, (env) =>
+        build.append([...rightIds.map((id) => variableOf(env, id)), ...(keepsRight ? ["false"] : [])]),
+      ),
     );
-  };
   const probeAll = (emit: Consumer): void =>
     context.produce(join.left, placeOf(join.left, place, place.equalities), (env) => {
       if (join.lateral) fill({ outer: env });
@@ -65,13 +64,16 @@ export function produceJoin(context: Context, join: Join, place: Place, consume:
   // Unmatched right rows are a second source, and the consumer's code is written only once.
   const ids = liveIds(context, join);
   const joined = Buffer.create(code, ids.length);
-  joined.clear();
-  probeAll((env) => joined.append(ids.map((id) => variableOf(env, id))));
-  build.forEach((at) =>
-    code.block(`if (!${build.cell(at, rightIds.length)})`, () =>
-      joined.append(ids.map((id) => (rightIds.includes(id) ? build.cell(at, rightIds.indexOf(id)) : "null"))),
-    ),
-  );
+  joined.fill(() => {
+    probeAll((env) => joined.append(ids.map((id) => variableOf(env, id))));
+    build.forEach((at) =>
+      code.block(`if (!${build.cell(at, rightIds.length)})`, () =>
+        joined.append(
+          ids.map((id) => (rightIds.includes(id) ? build.cell(at, rightIds.indexOf(id)) : "null")),
+        ),
+      ),
+    );
+  });
   joined.forEach((at) => consume(bind(place.outer, ids, joined.load(at, ids.length))));
 }
 
@@ -87,7 +89,7 @@ function probe(context: Context, join: Join, side: BuildSide, left: Env, consume
   const { code } = context;
   const { build, rightIds, leftKey } = side;
   const matched = code.local("false");
-  const row = code.local(leftKey ? `${build.index}.first(${leftKey})` : `${build.name}.count - 1`);
+  const row = code.local(build.first(leftKey ? [leftKey] : []));
   const right = rightIds.map(() => code.local("null"));
   const both = bind(left, rightIds, right);
   const expressions = expressionsOf(context, join, both);
@@ -96,11 +98,10 @@ function probe(context: Context, join: Join, side: BuildSide, left: Env, consume
   const seek = (onMatch: (at: string) => void): void =>
     code.block(`while (${row} >= 0)`, () => {
       spend(context, "1");
-      const at = build.startOf(row);
+      const at = code.local(row);
       right.forEach((variable, index) => code.line(`${variable} = ${build.cell(at, index)};`));
-      code.line(`${row} = ${leftKey ? `${build.index}.next(${row})` : `${row} - 1`};`);
-      if (join.joinType !== "mark")
-        return code.block(`if ${expressions.isTrue(join.condition)}`, () => onMatch(at));
+      code.line(`${row} = ${build.next(row)};`);
+      if (join.joinType !== "mark") return code.when(expressions.isTrue(join.condition), () => onMatch(at));
       const outcome = code.local(expressions.value(join.condition));
       code.line(`if (${outcome} === null) ${matched} = null;`);
       code.block(`if (${outcome} === true)`, () => onMatch(at));

@@ -4,7 +4,8 @@ import { conjuncts, ref, subexpressions, type Expr, type Subquery } from "../../
 import { compared } from "../../spec/model/operands.js";
 import { outputOf, type ColumnId, type Filter, type Plan } from "../../spec/model/plan.js";
 import { isComparison } from "../../spec/model/scalar-functions.js";
-import { spend, type Buffer, type Context, type Place } from "./context.js";
+import type { Buffer } from "./buffers.js";
+import { spend, type Context, type Place } from "./context.js";
 import { Lookup } from "./runtime/lookups.js";
 
 const PLAIN_KINDS = ["integer", "text", "date"];

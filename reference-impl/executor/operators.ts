@@ -7,9 +7,9 @@ import { dropsStoredZeros } from "../../spec/model/operands.js";
 import type { Plan, Scan, Values } from "../../spec/model/plan.js";
 import { produceAggregate } from "./aggregation.js";
 import { produceExchange } from "./cluster.js";
+import { Buffer } from "./buffers.js";
 import {
   bind,
-  Buffer,
   homeOf,
   liveOutput,
   spend,
@@ -35,8 +35,7 @@ export function produceOperator(context: Context, plan: Plan, place: Place, cons
       return context.produce(
         plan.input,
         placeOf(plan.input, place, equalitiesOf(plan, context.dialect)),
-        (env) =>
-          code.block(`if ${expressionsOf(context, plan, env).isTrue(plan.predicate)}`, () => consume(env)),
+        (env) => code.when(expressionsOf(context, plan, env).isTrue(plan.predicate), () => consume(env)),
       );
     case "project":
       return context.produce(plan.input, place, (env) => {
@@ -87,7 +86,7 @@ function produceStored(context: Context, plan: Scan | Values, place: Place, cons
   const workerAt = (at: string): string =>
     plan.kind === "scan" ? stored.cell(at, columns.length) : homeOf(context, plan);
   forEachRow((at) =>
-    code.block(place.worker ? `if (${workerAt(at)} === ${place.worker})` : "", () => {
+    code.when(place.worker && `${workerAt(at)} === ${place.worker}`, () => {
       const values = live.map((column) => {
         const cell = code.local(stored.cell(at, columns.indexOf(column)));
         return dropsStoredZeros(column.type) ? code.local(`${code.constant(withoutZeros)}(${cell})`) : cell;

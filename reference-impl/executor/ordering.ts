@@ -14,9 +14,9 @@ import {
 } from "../../spec/model/plan.js";
 import { DECIMAL, DOUBLE } from "../../spec/model/types.js";
 import { argumentCode } from "./aggregation.js";
+import { Buffer } from "./buffers.js";
 import {
   bind,
-  Buffer,
   liveIds,
   spend,
   variableOf,
@@ -66,8 +66,9 @@ export function produceSort(context: Context, node: Sort, place: Place, consume:
     choice,
   };
   const [buffer, order] = [Buffer.create(code, ids.length), code.constant([])];
-  buffer.clear();
-  context.produce(node.input, place, (env) => buffer.append(ids.map((id) => variableOf(env, id))));
+  buffer.fill(() =>
+    context.produce(node.input, place, (env) => buffer.append(ids.map((id) => variableOf(env, id)))),
+  );
   code.line(
     `${code.constant(applyLimit)}(${run}, ${code.constant(limit)}, ${workerOf(place)}, ${buffer.name}, ${order});`,
   );
@@ -124,8 +125,7 @@ export function produceWindow(context: Context, node: Window, place: Place, cons
   };
 
   const buffer = Buffer.create(code, ids.length + 3 * calls.length);
-  buffer.clear();
-  context.produce(node.input, place, (env) => {
+  const store: Consumer = (env) => {
     const expressions = expressionsOf(context, node, env);
     const cells = calls.flatMap((written) => {
       const call = withPickedType(written, dialect);
@@ -134,7 +134,8 @@ export function produceWindow(context: Context, node: Window, place: Place, cons
       return [call.filter ? `${expressions.isTrue(call.filter)} ? ${value} : null` : value, fallback, "null"];
     });
     buffer.append([...ids.map((id) => variableOf(env, id)), ...cells]);
-  });
+  };
+  buffer.fill(() => context.produce(node.input, place, store));
   spend(context, `${buffer.name}.count * ${2 * calls.length}`);
   code.line(`${code.constant(new WindowOperator(spec, buffer.rows))}.apply(${run}, ${workerOf(place)});`);
   buffer.forEach((at) => {

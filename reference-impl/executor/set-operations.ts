@@ -1,16 +1,8 @@
 import { ref } from "../../spec/model/expr.js";
 import { convertedTo } from "../../spec/model/operands.js";
 import { outputOf, type SetOp } from "../../spec/model/plan.js";
-import {
-  bind,
-  Buffer,
-  KeyedBuffer,
-  liveOutput,
-  variableOf,
-  type Consumer,
-  type Context,
-  type Place,
-} from "./context.js";
+import { Buffer, KeyedBuffer } from "./buffers.js";
+import { bind, liveOutput, variableOf, type Consumer, type Context, type Place } from "./context.js";
 import { convertedCode } from "./expressions.js";
 
 export function produceSetOp(context: Context, node: SetOp, place: Place, consume: Consumer): void {
@@ -32,19 +24,17 @@ export function produceSetOp(context: Context, node: SetOp, place: Place, consum
 
   if (node.op === "union" && node.all) {
     const all = Buffer.create(code, ids.length);
-    all.clear();
-    node.inputs.forEach((_, index) => eachRowOf(index, (values) => all.append(values)));
+    all.fill(() => node.inputs.forEach((_, index) => eachRowOf(index, (values) => all.append(values))));
     return all.forEach((at) => consume(bind(place.outer, ids, all.load(at, ids.length))));
   }
 
   // Each distinct row is followed by its count so far, and its count in the current input.
-  const counted = new KeyedBuffer(code, ids.length + 2);
-  counted.clear();
-  node.inputs.forEach((_, index) => {
+  const counted = new KeyedBuffer(code, ids.length + 2, ids.length);
+  const count = (index: number): void => {
     const adds = index === 0 || node.op === "union";
     eachRowOf(index, (values) => {
-      const count = counted.cell(counted.findOrAdd(values, ["0", "0"]), ids.length + (adds ? 0 : 1));
-      code.line(node.all ? `${count}++;` : `${count} = 1;`);
+      const cell = counted.cell(counted.findOrAdd(values, ["0", "0"]), ids.length + (adds ? 0 : 1));
+      code.line(node.all ? `${cell}++;` : `${cell} = 1;`);
     });
     if (adds) return;
     counted.forEach((at) => {
@@ -53,7 +43,8 @@ export function produceSetOp(context: Context, node: SetOp, place: Place, consum
         node.op === "intersect" ? `Math.min(${soFar}, ${current})` : `Math.max(${soFar} - ${current}, 0)`;
       code.line(`${soFar} = ${combined}; ${current} = 0;`);
     });
-  });
+  };
+  counted.fill(() => node.inputs.forEach((_, index) => count(index)));
   counted.rejectNearTies(columns);
   counted.forEach((at) => {
     const copies = code.name("n");

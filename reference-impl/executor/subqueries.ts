@@ -3,7 +3,8 @@ import { ref, type Subquery } from "../../spec/model/expr.js";
 import { compared } from "../../spec/model/operands.js";
 import { outputOf, type Plan } from "../../spec/model/plan.js";
 import { freeColumnsOf } from "../../spec/model/traverse.js";
-import { bind, Buffer, KeyedBuffer, spend, variableOf, type Context, type Env } from "./context.js";
+import { Buffer, KeyedBuffer } from "./buffers.js";
+import { bind, spend, variableOf, type Context, type Env } from "./context.js";
 import { compareCode, convertedCode, ExprCompiler } from "./expressions.js";
 import { forEachCandidate, isPlainIn } from "./lookups.js";
 import { SEVERAL_ROWS } from "../../spec/program/aborts.js";
@@ -51,8 +52,7 @@ function oncePerRun(context: Context, width: number, eachRow: EachRow, key?: str
   const { code } = context;
   const [buffer, filled] = [Buffer.create(code, width), code.shared("filled")];
   code.block(`if (${filled} !== ${context.run}.serial)`, () => {
-    buffer.clear();
-    eachRow((values) => buffer.append(values));
+    buffer.fill(() => eachRow((values) => buffer.append(values)));
     code.line(`${filled} = ${context.run}.serial;`);
   });
   if (key)
@@ -101,11 +101,12 @@ function answer(context: Context, expr: Subquery, operands: readonly string[], e
       return code.line(`return ${result};`);
     }
     case "unique": {
-      const seen = new KeyedBuffer(code, columns.length + 1);
-      seen.clear();
-      eachRow((values) =>
-        code.block(`if (${["true", ...values.map((value) => `${value} !== null`)].join(" && ")})`, () =>
-          code.line(`if (${seen.cell(seen.findOrAdd(values, ["0"]), values.length)}++ > 0) return false;`),
+      const seen = new KeyedBuffer(code, columns.length + 1, columns.length);
+      seen.fill(() =>
+        eachRow((values) =>
+          code.block(`if (${["true", ...values.map((value) => `${value} !== null`)].join(" && ")})`, () =>
+            code.line(`if (${seen.cell(seen.findOrAdd(values, ["0"]), values.length)}++ > 0) return false;`),
+          ),
         ),
       );
       return code.line("return true;");

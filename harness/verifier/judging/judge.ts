@@ -55,9 +55,10 @@ export class Judge {
 
   /** `leftRows` is the answer of the left side's latest run, which was under `trial`. Throws RunAborted. */
   judge(trial: Trial, leftRows: Rows, rightRows: Rows, rightDraws: Coincidence = "possible"): Judgement {
+    this.work = 0;
+    if (this.matcher.isCopy(leftRows, rightRows)) return SAME;
     const { chose } = this.left;
     const count = this.sequences.count(rightRows);
-    this.work = 0;
     let judgement = SAME;
     for (let index = 0; index < count && judgement !== DIFFERENT; index++) {
       const sequence = this.sequences.nth(rightRows, index, count);

@@ -123,7 +123,7 @@ function rematch(
 }
 
 export class BagMatcher {
-  private readonly exact: boolean;
+  readonly exact: boolean;
   private readonly byValue: readonly CellKey[];
   private readonly unmatched: number[] = [];
 
@@ -215,6 +215,8 @@ export class AnswerMatcher {
   private readonly leftTies: readonly CellKey[];
   private readonly from: number;
   private readonly to: number;
+  /** Neither order nor limit plays a part, and equal values are identical. */
+  private readonly isPlain: boolean;
 
   /** Without types, the right rows come from an engine. */
   constructor(left: Prepared, rightTypes: readonly SqlType[] | undefined, padding = false) {
@@ -230,6 +232,17 @@ export class AnswerMatcher {
     this.leftTies = tieKeys(left);
     this.from = left.slice?.offset ?? 0;
     this.to = this.from + (left.slice?.fetch ?? Infinity);
+    this.isPlain = this.bags.exact && left.order.length === 0 && !left.slice;
+  }
+
+  /** A quick way to know that `permits` holds. Two plans mostly give the same cells in the same order. */
+  isCopy(left: Rows, right: Rows): boolean {
+    const { cells, count, width } = left;
+    if (count !== right.count || !this.isPlain) return false;
+    if (width !== right.width) return count === 0;
+    const others = right.cells;
+    for (let at = count * width - 1; at >= 0; at--) if (cells[at] !== others[at]) return false;
+    return true;
   }
 
   /** Whether the right rows, in this order, are what the left rows give under some order of their ties, once sliced. */

@@ -74,7 +74,7 @@ export class Clues {
   private readonly columns = new Map<ColumnId, Source>();
 
   constructor(
-    private readonly workspace: Workspace,
+    readonly workspace: Workspace,
     programs: readonly Program[],
   ) {
     for (const field of workspace.fields) {

@@ -37,8 +37,11 @@ function hasNull(fields: readonly Field[], row: number): boolean {
 
 /** Whether one of the first `count` rows of `among` has the values that `fields` have in `row`. */
 function occurs(fields: readonly Field[], row: number, among: readonly Field[], count: number): boolean {
-  for (let other = 0; other < count; other++) {
-    let i = 0;
+  const first = cellOf(fields[0], row);
+  const { cells, width } = among[0].data.rows;
+  for (let other = 0, at = among[0].position; other < count; other++, at += width) {
+    if (cells[at] !== first) continue;
+    let i = 1;
     while (i < fields.length && cellOf(fields[i], row) === cellOf(among[i], other)) i++;
     if (i === fields.length) return true;
   }
@@ -217,6 +220,7 @@ export class Constraints {
     const { random } = draws;
     let keys = this.doubtfulKeys(data);
     const indexed = indexedRowsOf(data);
+    const hasRules = data.rules.length > 0;
     for (let row = 0, attempt = 0; row < data.rows.count;) {
       for (let i = 0; i < data.references.length; i++) {
         if (!isOrphan(data.references[i], row)) continue;
@@ -224,7 +228,9 @@ export class Constraints {
         keys = data.keys;
       }
       let key = this.repeatedKey(keys, row);
-      const allowed = !key && passes(data.passesChecks, data, row) && passes(data.fitsPartition, data, row);
+      const allowed =
+        !key &&
+        (!hasRules || (passes(data.passesChecks, data, row) && passes(data.fitsPartition, data, row)));
       if (allowed) key = indexed?.enter(row);
       if (allowed && key === undefined) {
         row++;

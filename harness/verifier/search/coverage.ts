@@ -5,19 +5,30 @@ import { SAW_EQUAL, SAW_FALSE, SAW_TRUE, type Probes } from "../../../spec/progr
 export const BOTH_OUTCOMES = SAW_TRUE | SAW_FALSE;
 const EVERY_SIDE = BOTH_OUTCOMES | SAW_EQUAL;
 
+/** Row counts are classed as 0, 1, 2, 3, and then by powers of two, up to this one. */
+const LARGEST_CLASS = 128;
+/** Each set of SAW_ bits is a class of its own. */
+const SAW_CLASSES = 16;
+/** The bit of each reading's class: first for the SAW_ bits, and then for row counts. */
+const CLASS_BITS = [
+  ...Array.from({ length: SAW_CLASSES }, (_, bits) => 1 << bits),
+  ...Array.from({ length: LARGEST_CLASS + 1 }, (_, rows) => 1 << (rows < 4 ? rows : 33 - Math.clz32(rows))),
+];
+
 export class Coverage {
-  /** By probe: its readings ORed together, over the databases that were compared. */
+  /** By probe: the SAW_ bits of the databases that were compared, or a number of rows that is 0 if none had any. */
   readonly ever: Int32Array;
   /** By probe, and by whether the plans returned rows: a bit for each class of reading that occurred. */
   private readonly seen: Int32Array;
-  private readonly countsRows: Uint8Array;
+  /** By probe: where its part of CLASS_BITS starts. */
+  private readonly classesOf: readonly number[];
   /** A quotient is often too long for a number, and still tells which way to steer. */
   private readonly comparesDecimals: readonly boolean[];
 
   constructor(private readonly probes: Probes) {
     this.ever = new Int32Array(probes.list.length);
     this.seen = new Int32Array(2 * probes.list.length);
-    this.countsRows = Uint8Array.from(probes.list, (probe) => Number(probe.kind === "rows"));
+    this.classesOf = probes.list.map(({ kind }) => (kind === "rows" ? SAW_CLASSES : 0));
     this.comparesDecimals = probes.list.map(
       (probe) =>
         probe.kind === "predicate" &&
@@ -35,7 +46,7 @@ export class Coverage {
   /** Grows whenever an operator first yields a row, or a test first has some outcome. */
   get progress(): number {
     return this.ever.reduce(
-      (sum, reading, i) => sum + (this.countsRows[i] ? Math.sign(reading) : reading),
+      (sum, reading, i) => sum + (this.classesOf[i] > 0 ? Math.sign(reading) : reading),
       0,
     );
   }
@@ -64,18 +75,19 @@ export class Coverage {
 
   /** Returns whether the latest run reached anything new. */
   record(productive: boolean): boolean {
-    const { seen, ever, countsRows } = this;
+    const { seen, ever, classesOf } = this;
     const { readings } = this.probes;
-    const base = productive ? readings.length : 0;
-    let fresh = 0;
-    for (let i = 0; i < readings.length; i++) {
+    const { length } = readings;
+    const base = productive ? length : 0;
+    let isNovel = false;
+    for (let i = 0; i < length; i++) {
       const reading = readings[i];
-      // Row counts are classed as 0, 1, 2, 3, and then by powers of two.
-      const bit = 1 << (countsRows[i] === 0 || reading < 4 ? reading : Math.min(33 - Math.clz32(reading), 9));
-      fresh |= bit & ~seen[base + i];
+      const bit = CLASS_BITS[classesOf[i] + (reading < LARGEST_CLASS ? reading : LARGEST_CLASS)];
+      if ((seen[base + i] & bit) !== 0) continue;
+      isNovel = true;
       seen[base + i] |= bit;
       ever[i] |= reading;
     }
-    return fresh !== 0;
+    return isNovel;
   }
 }

@@ -6,7 +6,7 @@ import { typeName, isReal } from "../../../spec/model/types.js";
 import type { Value } from "../../../spec/model/values.js";
 import { candidatesOf } from "./candidates.js";
 import type { Clues } from "./clues.js";
-import type { Random } from "./random.js";
+import { remainder, type Random } from "./random.js";
 import type { Present } from "./value-space.js";
 import { setCell, type Field, type TableData } from "./workspace.js";
 
@@ -19,9 +19,12 @@ export interface ValueClass {
 }
 
 interface Pool {
-  readonly field: Field;
+  readonly position: number;
+  /** All ones if the field may be NULL. */
+  readonly nullMask: number;
   readonly valueClass: ValueClass;
-  readonly values: readonly Present[];
+  /** NULL comes last, after `valueClass.size` others. */
+  readonly values: readonly Value[];
 }
 
 /** A multiple of every number of workers, so that its remainders are even. */
@@ -30,6 +33,12 @@ export const WORKER_DRAWS = 12;
 /** Out of 256. */
 const NULL_CHANCES = [0, 0, 25, 25, 80];
 const FAVOURITE_CHANCES = [0, 90, 150, 210, 245];
+/** From this chance on, the runner-up is not drawn. */
+const SOLE_FAVOURITE = 240;
+
+/** A mask: all ones, or none. */
+const isBelow = (a: number, b: number): number => (a - b) >> 31;
+const select = (mask: number, ifSet: number, ifClear: number): number => ifClear ^ (mask & (ifSet ^ ifClear));
 
 /** Repeats each list until the three have about these shares of the whole. */
 function weighted(exact: readonly Present[], near: readonly Present[], plain: readonly Present[]): Present[] {
@@ -43,8 +52,8 @@ function weighted(exact: readonly Present[], near: readonly Present[], plain: re
 
 export class Draws {
   readonly classes: ValueClass[] = [];
-  private readonly pools = new Map<Field, Pool>();
-  private readonly byTable = new Map<TableData, Pool[]>();
+  private readonly pools: Pool[];
+  private readonly byTable: Pool[][];
   private nullChance = 0;
   private favouriteChance = 0;
 
@@ -52,6 +61,8 @@ export class Draws {
     clues: Clues,
     readonly random: Random,
   ) {
+    this.pools = new Array<Pool>(clues.workspace.fields.length);
+    this.byTable = clues.workspace.tables.map(() => []);
     for (const fields of clues.classes()) {
       const usage = clues.usageOf(fields);
       const spaces = new Map(
@@ -74,22 +85,22 @@ export class Draws {
       for (const field of fields) {
         const { space, data } = field;
         const pool = {
-          field,
+          position: field.position,
+          nullMask: field.nullable ? -1 : 0,
           valueClass,
-          values: values.map((value, i) => (space.holds(value) ? value : space.after(null, i % 3))),
+          values: [
+            ...values.map((value, i) => (space.holds(value) ? value : space.after(null, i % 3))),
+            null,
+          ],
         };
-        this.pools.set(field, pool);
-        this.byTable.set(data, [...(this.byTable.get(data) ?? []), pool]);
+        this.pools[field.index] = pool;
+        this.byTable[data.index].push(pool);
       }
     }
   }
 
   classOf(field: Field): ValueClass {
-    return this.poolOf(field).valueClass;
-  }
-
-  private poolOf(field: Field): Pool {
-    return this.pools.get(field) as Pool;
+    return this.pools[field.index].valueClass;
   }
 
   /** Picks what the next rows favour. */
@@ -99,39 +110,45 @@ export class Draws {
     this.favouriteChance = random.pick(FAVOURITE_CHANCES);
     for (let i = 0; i < classes.length; i++) {
       const bits = random.bits();
-      classes[i].favourite = (bits & 0x7fff) % classes[i].size;
-      classes[i].runnerUp = (bits >> 15) % classes[i].size;
+      classes[i].favourite = remainder(bits & 0x7fff, classes[i].size);
+      classes[i].runnerUp = remainder(bits >> 15, classes[i].size);
     }
-  }
-
-  private draw({ field, valueClass, values }: Pool): Value {
-    const bits = this.random.bits();
-    if ((bits & 0xff) < this.nullChance && field.nullable) return null;
-    const choice = (bits >> 8) & 0xff;
-    if (choice >= this.favouriteChance) return values[(bits >> 16) % valueClass.size];
-    return values[
-      choice % 4 === 0 && this.favouriteChance < 240 ? valueClass.runnerUp : valueClass.favourite
-    ];
   }
 
   /** Any value of the field's pool, with no favourite. */
   anyValue(field: Field): Present {
-    return this.random.pick(this.poolOf(field).values);
+    const { values, valueClass } = this.pools[field.index];
+    return values[this.random.below(valueClass.size)] as Present;
   }
 
   /** Appends a row, and returns its position. */
   addRow(data: TableData): number {
-    const { rows } = data;
-    const pools = this.byTable.get(data) ?? NO_POOLS;
-    const at = rows.add();
-    for (let i = 0; i < pools.length; i++) rows.cells[at + pools[i].field.position] = this.draw(pools[i]);
-    rows.cells[at + rows.width - 1] = this.random.below(WORKER_DRAWS);
-    return rows.count - 1;
+    this.addRows(data, 1);
+    return data.rows.count - 1;
+  }
+
+  /** Chance decides by masks, not by branches: a wrong guess of the processor costs more than the whole draw. */
+  addRows({ rows, index }: TableData, count: number): void {
+    const { random, nullChance, favouriteChance } = this;
+    const { cells, width } = rows;
+    const pools = this.byTable[index];
+    const hasRunnerUp = favouriteChance < SOLE_FAVOURITE ? -1 : 0;
+    for (let row = 0; row < count; row++) {
+      const at = rows.add();
+      for (let i = 0; i < pools.length; i++) {
+        const { position, nullMask, valueClass, values } = pools[i];
+        const { size, favourite, runnerUp } = valueClass;
+        const bits = random.bits();
+        const choice = (bits >> 8) & 0xff;
+        const favoured = select(isBelow(choice & 3, 1) & hasRunnerUp, runnerUp, favourite);
+        const present = select(isBelow(choice, favouriteChance), favoured, remainder(bits >> 16, size));
+        cells[at + position] = values[select(isBelow(bits & 0xff, nullChance) & nullMask, size, present)];
+      }
+      cells[at + width - 1] = random.bits() % WORKER_DRAWS;
+    }
   }
 
   redraw(field: Field, row: number): void {
     setCell(field, row, field.nullable && this.random.percent(15) ? null : this.anyValue(field));
   }
 }
-
-const NO_POOLS: readonly Pool[] = [];

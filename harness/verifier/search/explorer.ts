@@ -80,8 +80,8 @@ const CHANCE = {
   emptyTable: 30,
 };
 
-/** How `sparseness` moves after a fresh database, and how far. */
-const SPARSENESS = { afterCostly: 5, afterCheap: -1, most: 90 };
+/** How `sparseness` rises after a costly fresh database, and how far. After a cheap one it falls by 1. */
+const SPARSENESS = { afterCostly: 5, most: 90 };
 const MOST_ROWS_TO_GROW_AGAIN = 100;
 /** A frontier database with fewer rows is tried even when costly ones have had their share. */
 const AFFORDABLE_ROWS = 50;
@@ -98,6 +98,7 @@ export class Explorer {
   private readonly steering: Steering;
   private readonly frontier: Frontier;
   private readonly edges: Edges;
+  private readonly edgeOdds: (typeof EDGE_ODDS)[EdgeShare];
   private readonly builder: Builder;
   private readonly scans: number;
   private readonly sizes: readonly number[];
@@ -127,8 +128,9 @@ export class Explorer {
     programs: readonly Program[],
     probes: Probes,
     seed: number,
-    private readonly edgeShare: EdgeShare = "some",
+    edgeShare: EdgeShare = "some",
   ) {
+    this.edgeOdds = EDGE_ODDS[edgeShare];
     const clues = new Clues(workspace, programs);
     this.random = new Random(seed);
     this.draws = new Draws(clues, this.random);
@@ -188,8 +190,9 @@ export class Explorer {
       if (cheapFinds.length === 0 || workspace.tables.length === 0 || roll < FRESH_BELOW) {
         this.drawFresh();
         yield;
-        const change = this.lastWork > COSTLY_WORK ? SPARSENESS.afterCostly : SPARSENESS.afterCheap;
-        this.sparseness = Math.max(0, Math.min(SPARSENESS.most, this.sparseness + change));
+        if (this.lastWork > COSTLY_WORK)
+          this.sparseness = Math.min(SPARSENESS.most, this.sparseness + SPARSENESS.afterCostly);
+        else if (this.sparseness > 0) this.sparseness--;
       } else if (
         affordable &&
         roll < (this.sizes.length > 0 ? GROW_BELOW.withThresholds : GROW_BELOW.without)
@@ -233,7 +236,8 @@ export class Explorer {
 
   /** Where runs are so costly that they are few, work is the better clock. */
   private get age(): number {
-    return Math.max(this.runs, (this.totalWork * BUILDING.afterRuns) / BUILDING.afterWork);
+    const byWork = (this.totalWork * BUILDING.afterRuns) / BUILDING.afterWork;
+    return byWork > this.runs ? byWork : this.runs;
   }
 
   private *build(affordable: boolean): Generator<void> {
@@ -278,12 +282,12 @@ export class Explorer {
   }
 
   private isDueForEdges(): boolean {
-    const { edges, runs, lastWork } = this;
+    const { edges, edgeOdds, runs, lastWork } = this;
     return (
       edges.exist &&
-      runs >= EDGE_ODDS[this.edgeShare].afterRuns &&
+      runs >= edgeOdds.afterRuns &&
       lastWork <= COSTLY_WORK &&
-      edges.random.percent(EDGE_ODDS[this.edgeShare].percent)
+      edges.random.percent(edgeOdds.percent)
     );
   }
 
@@ -303,7 +307,7 @@ export class Explorer {
       tables[i].rows.count = 0;
       const roll = random.below(100);
       const count = roll < emptyChance ? 0 : roll >= 100 - this.sparseness ? 1 : 1 + random.below(mostRows);
-      for (let row = 0; row < count; row++) draws.addRow(tables[i]);
+      draws.addRows(tables[i], count);
     }
     this.workspace.trial = this.drawTrial();
   }

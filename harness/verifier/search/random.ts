@@ -1,22 +1,26 @@
+/** `bits % limit`. For a limit that varies, V8's own remainder first takes a branch that the processor cannot foresee. */
+export function remainder(bits: number, limit: number): number {
+  return bits - Math.imul(bits / limit, limit);
+}
+
 /** A small, quick generator (mulberry32). Drawing rows from nested arbitraries costs more than running them. */
 export class Random {
-  // A typed cell, since a field that outgrows a small integer would be boxed on every draw.
-  private readonly state = new Int32Array(1);
+  private state: number;
 
   constructor(seed: number) {
-    this.state[0] = seed;
+    this.state = seed | 0;
   }
 
   /** 30 random bits. */
   bits(): number {
-    let t = (this.state[0] += 0x6d2b79f5) | 0;
+    let t = (this.state = (this.state + 0x6d2b79f5) | 0);
     t = Math.imul(t ^ (t >>> 15), t | 1);
     t ^= t + Math.imul(t ^ (t >>> 7), t | 61);
     return (t ^ (t >>> 14)) >>> 2;
   }
 
   below(limit: number): number {
-    return this.bits() % limit;
+    return remainder(this.bits(), limit);
   }
 
   percent(chance: number): boolean {
@@ -24,6 +28,6 @@ export class Random {
   }
 
   pick<T>(options: readonly T[]): T {
-    return options[this.bits() % options.length];
+    return options[remainder(this.bits(), options.length)];
   }
 }

@@ -14,6 +14,8 @@ import { ValueSpace } from "./value-space.js";
 
 /** A column whose values the search draws. */
 export interface Field {
+  /** Among the workspace's fields. */
+  readonly index: number;
   readonly data: TableData;
   readonly position: number;
   readonly space: ValueSpace;
@@ -57,6 +59,8 @@ export class TableData {
     executor: Executor,
     /** A plan reads it. Otherwise it only holds parents. */
     readonly scanned: boolean,
+    /** Among the workspace's tables. */
+    readonly index: number,
   ) {
     this.rows = new Rows(table.columns.length + 1);
     this.spaces = table.columns.map(({ type }) => new ValueSpace(type, dialect));
@@ -124,7 +128,7 @@ export const MOST_FILLED_ROWS = 5000;
 export class Workspace {
   /** Parents come before their children, unless foreign keys form a cycle. */
   readonly tables: TableData[] = [];
-  readonly fields: readonly Field[];
+  readonly fields: Field[] = [];
   trial: Trial = { seed: 0, workers: 1 };
 
   /** With `everyColumn`, rows from elsewhere can be loaded and checked against the schema whole. */
@@ -149,7 +153,6 @@ export class Workspace {
     );
     for (const table of drawn.keys()) this.add(table, drawn, read);
     for (const data of this.tables) this.linkReferences(data);
-    this.fields = this.tables.flatMap((data) => data.fields);
   }
 
   /** The catalog has the last word on a table's constraints and placement. */
@@ -228,16 +231,19 @@ export class Workspace {
     if (!positions || visiting.includes(table) || this.tables.some((data) => data.table === table)) return;
     for (const { parent } of table.foreignKeys)
       this.add(this.parentOf(parent), drawn, read, [...visiting, table]);
-    const data = new TableData(table, this.dialect, this.executor, read.has(table));
+    const data = new TableData(table, this.dialect, this.executor, read.has(table), this.tables.length);
     for (const position of [...positions].sort((a, b) => a - b)) {
       const nullable = !table.columns[position].notNull;
-      data.fields.push({
+      const field = {
+        index: this.fields.length,
         data,
         position,
         space: data.spaces[position],
         nullable,
         read: read.get(table)?.has(position) === true,
-      });
+      };
+      data.fields.push(field);
+      this.fields.push(field);
     }
     data.keys.push(...table.keys.flatMap((key) => fieldsAt(data, key)));
     this.tables.push(data);
@@ -275,8 +281,11 @@ export class Workspace {
     for (let t = 0; t < tables.length; t++) {
       const saved = tables[t];
       const { rows } = this.tables[t];
-      for (let i = 0; i < saved.length; i++) rows.cells[i] = saved[i];
-      rows.count = saved.length / rows.width;
+      const { cells } = rows;
+      const { length } = saved;
+      rows.count = length / rows.width;
+      rows.reserve();
+      for (let i = 0; i < length; i++) cells[i] = saved[i];
     }
     this.trial = trial;
   }

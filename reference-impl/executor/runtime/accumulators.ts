@@ -25,7 +25,7 @@ export interface Accumulator {
 type Call = AggregateCall | WindowCall;
 type Factory = (call: Call, dialect: Dialect) => Accumulator;
 
-const unchanged = (state: State): Value => state as Value;
+export const unchanged = (state: State): Value => state as Value;
 
 function running<T extends Value>(combine: (a: T, b: T) => Value, initial: Value = null): Accumulator {
   return {
