@@ -1,5 +1,6 @@
 /** A query as a flat chain of named steps, so that no plan is too deep for SQLite's parser. */
 import { namesIn } from "./sql-text.js";
+import { flatMap } from "../spec/model/lists.js";
 
 /** Gives every step and column a name of its own. The numeric suffix keeps it clear of keywords. */
 export class Names {
@@ -73,7 +74,7 @@ export class Chain {
     const roots = this.stepsIn(query);
     const needed = this.reachedFrom(roots, new Set());
     const mentioned = new Set<Step>();
-    for (const step of [...roots, ...needed.flatMap(({ reads }) => reads)]) {
+    for (const step of [...roots, ...flatMap(needed, ({ reads }) => reads)]) {
       step.materialized ||= mentioned.has(step);
       mentioned.add(step);
     }
@@ -112,7 +113,9 @@ export class Chain {
   }
 
   private stepsIn(sql: string): Step[] {
-    return namesIn(sql).flatMap((name) => this.steps.get(name) ?? []);
+    return namesIn(sql)
+      .map((name) => this.steps.get(name))
+      .filter((step) => step !== undefined);
   }
 
   /** Readers come after what they read. */

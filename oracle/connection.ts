@@ -4,14 +4,15 @@ import type { Sqlite, SqliteDatabase, SqliteStatement } from "./sqlite.js";
 
 export type Host = (fn: HostFunction, args: HostValue[]) => HostValue;
 
-const SETTINGS = "PRAGMA journal_mode = MEMORY; PRAGMA temp_store = MEMORY; PRAGMA case_sensitive_like = ON";
+const SETTINGS = `PRAGMA journal_mode = MEMORY; PRAGMA temp_store = MEMORY; PRAGMA locking_mode = EXCLUSIVE;
+  PRAGMA case_sensitive_like = ON`;
 
 const idle = new WeakMap<Sqlite, Connection>();
 
 export class Connection {
   private readonly database: SqliteDatabase;
   private readonly registered = new Set<HostFunction>();
-  private readonly statements: SqliteStatement[] = [];
+  private readonly statements = new Map<string, SqliteStatement>();
   private host?: Host;
 
   private constructor(private readonly sqlite: Sqlite) {
@@ -33,16 +34,18 @@ export class Connection {
     this.database.run(sql);
   }
 
+  /** Each text is prepared once. */
   prepare(sql: string): SqliteStatement {
-    const statement = this.database.prepare(sql);
-    this.statements.push(statement);
+    const statement = this.statements.get(sql) ?? this.database.prepare(sql);
+    this.statements.set(sql, statement);
     return statement;
   }
 
   /** Undoes all that was done since it was taken. */
   release(): void {
     if (this.sqlite.discarded) return;
-    for (const statement of this.statements.splice(0)) statement.free();
+    for (const statement of this.statements.values()) statement.free();
+    this.statements.clear();
     this.host = undefined;
     if (!idle.has(this.sqlite) && this.rollsBack()) idle.set(this.sqlite, this);
     else this.database.close();

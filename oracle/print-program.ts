@@ -1,5 +1,5 @@
 /** A whole program as SQLite SQL. */
-import { outputOf } from "../spec/model/plan.js";
+import { columnTypesOf } from "../spec/model/plan.js";
 import { nodesOf } from "../spec/model/traverse.js";
 import type { Program } from "../spec/program/program.js";
 import { INTEGER } from "../spec/model/types.js";
@@ -39,11 +39,7 @@ export function printProgram(
   callHost: CallHost,
 ): PrintedProgram {
   const ids = [...program.output.map((column) => column.id), ...program.order.map((key) => key.column)];
-  const types = new Map(
-    nodesOf(program.plan)
-      .flatMap(outputOf)
-      .map(({ id, type }) => [id, type]),
-  );
+  const types = columnTypesOf(nodesOf(program.plan));
   const printer: Printer = {
     types,
     program,

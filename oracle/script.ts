@@ -14,7 +14,7 @@ import {
   type HostValue,
 } from "./host-functions.js";
 import { exactDigits, literalSql, type Operand } from "./operands.js";
-import { printProgram } from "./print-program.js";
+import { printProgram, type PrintedProgram } from "./print-program.js";
 import { oneLine, quoteName, selectList, textLiteral, valueLiteral } from "./sql-text.js";
 import type { StoredTable, StoredTables } from "./tables.js";
 
@@ -28,6 +28,8 @@ export interface RecordedRun {
   readonly title: string;
   readonly program: Program;
   readonly calls: readonly RecordedCall[];
+  /** Given if it calls no function of the host, and so runs anywhere as it is. */
+  readonly printed?: PrintedProgram;
 }
 
 const HEADER = `-- relcheck witness script, format 1. Run it with: sqlite3 < FILE
@@ -106,7 +108,11 @@ function shown(operand: Operand): string {
   return kind === "decimal" ? exactDigits(operand, { bind: (atom) => atom }) : operand.sql;
 }
 
-function runText({ title, program, calls }: RecordedRun, tables: StoredTables, names: Names): string {
+function runText(
+  { title, program, calls, printed }: RecordedRun,
+  tables: StoredTables,
+  names: Names,
+): string {
   const lookups = new Map<string, HostSignature & { readonly name: string }>();
   const callHost: CallHost = (fn, ...args) => {
     const key = `${fn}/${args.length}`;
@@ -114,7 +120,7 @@ function runText({ title, program, calls }: RecordedRun, tables: StoredTables, n
     lookups.set(key, lookup);
     return recordedCall(lookup.name, args);
   };
-  const { chain, answer, from } = printProgram(program, tables, names, callHost);
+  const { chain, answer, from } = printed ?? printProgram(program, tables, names, callHost);
   const items = program.output.map(({ name }, i) => `${shown(answer[i])} AS ${quoteName(name)}`);
   const statements = chain.render(`SELECT ${items.join(", ") || selectList([])} ${from}`, true);
   return [

@@ -28,8 +28,9 @@ interface Loader {
   readonly positions: readonly number[];
   readonly types: readonly SqlType[];
   readonly placed: boolean;
-  readonly clear: SqliteStatement;
-  readonly insert: SqliteStatement;
+  readonly clear: string;
+  readonly insert: string;
+  isEmpty: boolean;
 }
 
 interface Prepared {
@@ -60,6 +61,7 @@ export class Session implements OracleSession {
   private readonly database: Connection;
   private readonly callsHost: boolean;
   private readonly loaders: readonly Loader[];
+  private readonly printed: readonly PrintedProgram[];
   private readonly prepared: readonly Prepared[];
   private trial: Trial = { seed: 0, workers: 1 };
   private recorded: RecordedCall[] | undefined;
@@ -76,12 +78,12 @@ export class Session implements OracleSession {
       called.add(fn);
       return directCall(fn, ...args);
     };
-    const printed = programs.map((program) => printProgram(program, this.tables, names, callHost));
+    this.printed = programs.map((program) => printProgram(program, this.tables, names, callHost));
     this.callsHost = called.size > 0;
     this.database = Connection.take(sqlite, called, (fn, args) => this.answer(fn, args));
     try {
       this.loaders = this.tables.all.map((table) => this.createTable(table));
-      this.prepared = printed.map((program) => this.prepare(program));
+      this.prepared = this.printed.map((program) => this.prepare(program));
     } catch (error) {
       this.close();
       if (!(error instanceof Error) || !SQLITE_LIMITS.test(error.message)) throw error;
@@ -91,12 +93,15 @@ export class Session implements OracleSession {
 
   load(database: Database): void {
     this.callbacks.clear();
-    for (const { key, positions, types, placed, clear, insert } of this.loaders) {
-      clear.run();
-      for (const { values, worker } of database.get(key) ?? []) {
+    for (const loader of this.loaders) {
+      const { key, positions, types, placed, clear, insert } = loader;
+      const rows = database.get(key) ?? [];
+      if (!loader.isEmpty) this.database.prepare(clear).run();
+      loader.isEmpty = rows.length === 0;
+      for (const { values, worker } of rows) {
         const bound = positions.map((position, i) => bindable(toSqlite(values[position], types[i])));
         if (placed) bound.push(worker);
-        insert.run(bound);
+        this.database.prepare(insert).run(bound);
       }
     }
   }
@@ -116,12 +121,17 @@ export class Session implements OracleSession {
   }
 
   script(database: Database, runs: readonly ScriptRun[]): string {
-    this.load(database);
+    if (this.callsHost) this.load(database);
     const recordedRuns = runs.map(({ title, program, trial }) => {
       const calls: RecordedCall[] = (this.recorded = []);
       if (this.callsHost) this.run(program, trial);
       this.recorded = undefined;
-      return { title, program: this.programs[program], calls };
+      return {
+        title,
+        program: this.programs[program],
+        calls,
+        printed: this.callsHost ? undefined : this.printed[program],
+      };
     });
     return scriptText(this.tables, database, recordedRuns);
   }
@@ -152,8 +162,9 @@ export class Session implements OracleSession {
       positions,
       types,
       placed,
-      clear: this.database.prepare(`DELETE FROM ${name}`),
-      insert: this.database.prepare(`INSERT INTO ${name} VALUES (${parameters})`),
+      clear: `DELETE FROM ${name}`,
+      insert: `INSERT INTO ${name} VALUES (${parameters})`,
+      isEmpty: true,
     };
   }
 

@@ -148,7 +148,10 @@ export async function runExperiment(optimizer: Optimizer, experiment: Experiment
   await loadSqlParser();
   const { generated, ...lineage } = queryOf(experiment);
   const attempt = { generated, rules: experiment.rules };
-  const checked = await checkAttempt(optimizer, attempt, experiment, { watch: experiment.watch });
+  const checked = await checkAttempt(optimizer, attempt, experiment, {
+    watch: experiment.watch,
+    listsUnexercised: false,
+  });
   const { reason, databases, rejection, rulesFired: fired = [] } = checked;
   // Refusing a generated query shows the limits of a parser, not a wrong rewrite.
   const verdict = rejection === undefined ? checked.verdict : "unsupported";

@@ -54,6 +54,7 @@ export interface Evidence {
   readonly tally: Tally;
   readonly ending: Ending;
   readonly strict?: boolean;
+  readonly listsUnexercised?: boolean;
   readonly reproduction?: Reproduction;
 }
 
@@ -130,7 +131,8 @@ function decision(evidence: Evidence): Decision {
   }
 
   const warnings = warningsOf(evidence);
-  const unexercised = ending.kind === "searched" ? unexercisedBy(tally.contest) : [];
+  const unexercised =
+    ending.kind === "searched" && evidence.listsUnexercised !== false ? unexercisedBy(tally.contest) : [];
   const extras = { ...(warnings.length > 0 && { warnings }), ...(unexercised.length > 0 && { unexercised }) };
   const shortfall =
     ending.kind === "searched"
@@ -146,7 +148,10 @@ function decision(evidence: Evidence): Decision {
       ...extras,
     };
   }
-  const tried = ending.kind === "searched" ? `${tally.databases} databases` : "the witness's database";
+  const tried =
+    ending.kind === "searched"
+      ? `${tally.databases} database${tally.databases === 1 ? "" : "s"}`
+      : "the witness's database";
   return { verdict: "passed", reason: `no difference on ${tried}`, ...extras, ...proofOf(ending) };
 }
 

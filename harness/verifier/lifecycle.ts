@@ -51,7 +51,8 @@ export async function withCheck(
         tally: new Tally(contest),
       };
     });
-    const evidence = { tally: check.tally, ending: await action(check), strict: options.strict };
+    const { strict, listsUnexercised } = options;
+    const evidence = { tally: check.tally, ending: await action(check), strict, listsUnexercised };
     const tried = pair.confirmer && witnessToTry(evidence);
     const reproduction = pair.confirmer && tried && (await reproduce(check.contest, tried, pair.confirmer));
     return decide({ ...evidence, reproduction });

@@ -11,6 +11,8 @@ export interface CheckOptions {
   readonly strict?: boolean;
   /** By default "some" for a rewrite. An engine gets "none", since its adapter may not carry such values. */
   readonly edges?: EdgeShare;
+  /** False leaves out the list of what no database reached, for a caller that does not show it. */
+  readonly listsUnexercised?: boolean;
   /** On unless false. */
   readonly shrink?: boolean;
 }

@@ -21,6 +21,8 @@ const MINIATURE_AFTER = 0.25;
 
 /** SQLite runs this many of the first databases that reach something new, and as many that also return rows. */
 const NOVEL_SAMPLES = 6;
+/** A search that is told to be this short is one of many, as in `fuzz`, and their samples add up. */
+const SHORT_SEARCH = { databases: 500, novelSamples: 2 };
 const LARGEST_SAMPLE_WORK = 3000;
 
 const shareSpent = ({ attempts, work }: Tally): number =>
@@ -45,6 +47,8 @@ export function search(
 ): boolean {
   const { explorer } = contest;
   const novelSamples = [0, 0];
+  const mostNovel =
+    (wanted ?? Infinity) <= SHORT_SEARCH.databases ? SHORT_SEARCH.novelSamples : NOVEL_SAMPLES;
   let nextSample = 1;
   let [progress, extension] = [0, 1];
   let awaitsMiniature = contest.right !== undefined;
@@ -69,7 +73,7 @@ export function search(
     const due = productive && tally.productive >= nextSample;
     const cheap =
       work <= LARGEST_SAMPLE_WORK || (productive && tally.productive === 1) || tally.databases === 1;
-    if (cheap && (due || (novel && novelSamples[Number(productive)]++ < NOVEL_SAMPLES))) {
+    if (cheap && (due || (novel && novelSamples[Number(productive)]++ < mostNovel))) {
       if (due) nextSample = 3 * tally.productive;
       sample();
     }

@@ -8,15 +8,17 @@ import { canHaveOutcome, isContradictory } from "./analysis/contradictions.js";
 import { labelsOf } from "./analysis/labels.js";
 import { mostRows } from "./analysis/row-bounds.js";
 import type { Contest } from "./contest.js";
+import { flatMap } from "../../spec/model/lists.js";
 
 const LONGEST_LABEL = 160;
 
 export function unexercisedBy(contest: Contest): string[] {
   const { pair, programs, probes, explorer, left } = contest;
-  const reached = (node: Plan): boolean => {
-    const index = probes.list.findIndex((probe) => probe.kind === "rows" && probe.node === node);
-    return index >= 0 ? explorer.coverage.ever[index] !== 0 : inputsOf(node).every(reached);
-  };
+  const yielded = new Map<Plan, boolean>();
+  probes.list.forEach(({ kind, node }, index) => {
+    if (kind === "rows" && !yielded.has(node)) yielded.set(node, explorer.coverage.ever[index] !== 0);
+  });
+  const reached = (node: Plan): boolean => yielded.get(node) ?? inputsOf(node).every(reached);
   const lines = programs.flatMap((program, side) => {
     const nodes = nodesOf(program.plan);
     const gaps = probes.list.flatMap((probe, index) => {
@@ -64,7 +66,7 @@ function gapOf(probe: Probe, reading: number, nodes: readonly Plan[]): string | 
     return reading & SAW_TRUE || !canDropRows(probe.node) ? undefined : "never dropped a row";
   if (reading & SAW_TRUE && reading & SAW_FALSE) return undefined;
   const name = (id: number): string =>
-    nodes.flatMap(outputOf).find((column) => column.id === id)?.name ?? "?";
+    flatMap(nodes, outputOf).find((column) => column.id === id)?.name ?? "?";
   const missing =
     reading & (SAW_TRUE | SAW_FALSE | SAW_NULL) ? (reading & SAW_TRUE ? "FALSE" : "TRUE") : "evaluated";
   const possible =

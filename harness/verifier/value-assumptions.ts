@@ -1,6 +1,6 @@
 /** What the model of values leaves out, as far as some programs touch it. */
-import { argsOf, subexpressions, type Expr } from "../../spec/model/expr.js";
-import { outputOf, type Plan } from "../../spec/model/plan.js";
+import { allSubexpressions, argsOf, type Expr } from "../../spec/model/expr.js";
+import { columnTypesOf, type Plan } from "../../spec/model/plan.js";
 import { exprsOf, keyColumnsOf, nodesOf } from "../../spec/model/traverse.js";
 import { isDatetime, isInterval, isUuid, type SqlType } from "../../spec/model/types.js";
 import type { ValueRules } from "../../spec/model/value-rules.js";
@@ -8,6 +8,7 @@ import { livenessOf } from "../../spec/program/prepare/liveness.js";
 import type { Program } from "../../spec/program/program.js";
 import { LONGEST_TEXT } from "./search/edge-values.js";
 import { storedZerosOf } from "./search/stored-zeros.js";
+import { flatMap } from "../../spec/model/lists.js";
 
 /** A function, cast, aggregate or operator, applied to values. */
 interface Use {
@@ -42,8 +43,9 @@ function useOf(expr: Expr): Use[] {
 function touchedBy(program: Program): Pick<Touched, "stored" | "uses"> {
   const liveness = livenessOf(program);
   const nodes = nodesOf(program.plan).filter((node) => liveness.has(node));
-  const types = new Map(nodes.flatMap(outputOf).map(({ id, type }) => [id, type]));
-  const typesOf = (ids: readonly number[]): SqlType[] => ids.flatMap((id) => types.get(id) ?? []);
+  const types = columnTypesOf(nodes);
+  const typesOf = (ids: readonly number[]): SqlType[] =>
+    ids.map((id) => types.get(id)).filter((type) => type !== undefined);
   const usesOf = (node: Plan): Use[] => {
     const isLive = ({ column }: { column: { id: number } }): boolean =>
       liveness.get(node)?.has(column.id) === true;
@@ -52,10 +54,12 @@ function touchedBy(program: Program): Pick<Touched, "stored" | "uses"> {
     const exprs =
       node.kind === "project"
         ? node.items.filter(isLive).map(({ expr }) => expr)
-        : (calls?.flatMap(({ args, filter }) => (filter ? [...args, filter] : args)) ?? exprsOf(node));
+        : calls
+          ? flatMap(calls, ({ args, filter }) => (filter ? [...args, filter] : args))
+          : exprsOf(node);
     const sorted = node.kind === "sort" ? node.keys : node.kind === "window" ? node.orderBy : [];
     return [
-      ...exprs.flatMap((expr) => subexpressions(expr)).flatMap(useOf),
+      ...flatMap(allSubexpressions(exprs), useOf),
       ...(calls ?? []).map(({ fn, args, column }) => ({
         name: fn,
         operands: args.map(({ type }) => type),
@@ -66,9 +70,9 @@ function touchedBy(program: Program): Pick<Touched, "stored" | "uses"> {
     ];
   };
   return {
-    stored: nodes.flatMap((node) => (node.kind === "scan" ? typesOf([...(liveness.get(node) ?? [])]) : [])),
+    stored: flatMap(nodes, (node) => (node.kind === "scan" ? typesOf([...(liveness.get(node) ?? [])]) : [])),
     uses: [
-      ...nodes.flatMap(usesOf),
+      ...flatMap(nodes, usesOf),
       { name: "sort", operands: typesOf(program.order.map(({ column }) => column)) },
     ],
   };
@@ -156,8 +160,8 @@ const ASSUMPTIONS: readonly (readonly [assumption: string, isTouched: (touched: 
 export function valueAssumptions(programs: readonly Program[]): string[] {
   const parts = programs.map(touchedBy);
   const touched = {
-    stored: parts.flatMap(({ stored }) => stored),
-    uses: parts.flatMap(({ uses }) => uses),
+    stored: flatMap(parts, ({ stored }) => stored),
+    uses: flatMap(parts, ({ uses }) => uses),
     rules: programs[0].dialect.values,
     missesZeros: storedZerosOf(programs).areMissed,
   };

@@ -49,10 +49,13 @@ export function planQuery(
   const style: PlanStyle = physical ? "pinot-physical" : "pinot-logical";
   const plan = physical ? distribute(logical, planning, statement) : insertExchanges(logical, planning);
 
+  let text: string | undefined;
   return {
     query: { plan, source: "plan", distributed: true },
     style,
-    text: `Execution Plan\n${printPlan(plan, style)}`,
+    get text() {
+      return (text ??= `Execution Plan\n${printPlan(plan, style)}`);
+    },
     rulesFired: [...planning.fired],
     shuffles: countShuffles(plan),
     steps: planning.steps,

@@ -1,8 +1,10 @@
+import type { Table } from "./catalog.js";
 import type { Caution } from "./doubt.js";
 import type { Column, ColumnId, Plan } from "./plan.js";
 import type { ComparisonFunction, ScalarFunction } from "./scalar-functions.js";
 import { BOOLEAN, type SqlType } from "./types.js";
 import type { Value } from "./values.js";
+import { flatMap, mapKeeping, withField } from "./lists.js";
 
 export type Expr = ColumnRef | Literal | Call | Cast | Search | Subquery;
 
@@ -118,11 +120,11 @@ export function predicate(fn: ScalarFunction, ...args: Expr[]): Call {
 
 function operandsOf(fn: "and" | "or", expr: Expr): Expr[] {
   if (expr.kind === "literal" && expr.value === (fn === "and")) return [];
-  return expr.kind === "call" && expr.fn === fn ? expr.args.flatMap((arg) => operandsOf(fn, arg)) : [expr];
+  return expr.kind === "call" && expr.fn === fn ? flatMap(expr.args, (arg) => operandsOf(fn, arg)) : [expr];
 }
 
 function connect(fn: "and" | "or", exprs: readonly Expr[]): Expr {
-  const args = exprs.flatMap((expr) => operandsOf(fn, expr));
+  const args = flatMap(exprs, (expr) => operandsOf(fn, expr));
   if (args.length === 0) return fn === "and" ? TRUE : FALSE;
   return args.length === 1 ? args[0] : { kind: "call", fn, args, type: BOOLEAN };
 }
@@ -132,12 +134,14 @@ export const disjuncts = (expr: Expr): Expr[] => operandsOf("or", expr);
 export const allOf = (exprs: readonly Expr[]): Expr => connect("and", exprs);
 export const anyOf = (exprs: readonly Expr[]): Expr => connect("or", exprs);
 
+const NO_ARGS: readonly Expr[] = [];
+
 /** The direct operands. A subquery's plan is not one. */
 export function argsOf(expr: Expr): readonly Expr[] {
   switch (expr.kind) {
     case "column":
     case "literal":
-      return [];
+      return NO_ARGS;
     case "call":
       return expr.args;
     case "cast":
@@ -148,25 +152,33 @@ export function argsOf(expr: Expr): readonly Expr[] {
   }
 }
 
+/** Returns the same expression when no operand changes. */
 export function mapArgs(expr: Expr, change: (arg: Expr) => Expr): Expr {
   switch (expr.kind) {
     case "column":
     case "literal":
       return expr;
     case "call":
-      return { ...expr, args: expr.args.map(change) };
+      return withField(expr, "args", mapKeeping(expr.args, change));
     case "cast":
     case "search":
-      return { ...expr, operand: change(expr.operand) };
+      return withField(expr, "operand", change(expr.operand));
     case "subquery":
-      return { ...expr, operands: expr.operands.map(change) };
+      return withField(expr, "operands", mapKeeping(expr.operands, change));
   }
 }
 
 /** The expression and all that it nests, outermost first, short of subqueries' plans. */
 export function subexpressions(expr: Expr, found: Expr[] = []): Expr[] {
   found.push(expr);
-  for (const arg of argsOf(expr)) subexpressions(arg, found);
+  const args = argsOf(expr);
+  for (let i = 0; i < args.length; i++) subexpressions(args[i], found);
+  return found;
+}
+
+export function allSubexpressions(exprs: readonly Expr[]): Expr[] {
+  const found: Expr[] = [];
+  for (let i = 0; i < exprs.length; i++) subexpressions(exprs[i], found);
   return found;
 }
 
@@ -175,15 +187,21 @@ const keys = new WeakMap<Expr, string>();
 /** Equal for expressions that are written alike over the same columns. */
 export function exprKey(expr: Expr): string {
   let key = keys.get(expr);
-  if (key === undefined) keys.set(expr, (key = deriveKey(expr)));
+  if (key === undefined) keys.set(expr, (key = canonicalJson(expr)));
   return key;
 }
 
-function deriveKey(expr: Expr): string {
-  return JSON.stringify(expr, (key, value: unknown) => {
-    if (typeof value === "bigint") return `${value}n`;
-    if (key === "table") return [(value as { schema?: string }).schema, (value as { name: string }).name];
-    if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-    return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
-  });
+/** With fields in the order of their names, and a table as its name. */
+function canonicalJson(value: unknown): string {
+  if (typeof value === "bigint") return `"${value}n"`;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join()}]`;
+  let fields = "";
+  for (const name of Object.keys(value).sort()) {
+    const field = (value as Record<string, unknown>)[name];
+    if (field === undefined || typeof field === "function") continue;
+    const shown = name === "table" ? [(field as Table).schema, (field as Table).name] : field;
+    fields += `${fields && ","}"${name}":${canonicalJson(shown)}`;
+  }
+  return `{${fields}}`;
 }

@@ -119,14 +119,18 @@ const known = new WeakMap<Plan, Ids>();
 export function nullableColumns(plan: Plan): Ids {
   let nullable = known.get(plan);
   if (nullable === undefined) {
-    known.set(plan, (nullable = new Set([...nullableOutput(plan), ...freeColumnsOf(plan)])));
+    known.set(plan, (nullable = new Set(nullableOutput(plan).concat(freeColumnsOf(plan)))));
   }
   return nullable;
 }
 
 /** Of the columns that the operator's own expressions read, correlated ones included, those that may be NULL. */
 export function nullableOperands(plan: Plan): Ids {
-  return new Set([...inputsOf(plan).flatMap((input) => [...nullableColumns(input)]), ...freeColumnsOf(plan)]);
+  const [inputs, free] = [inputsOf(plan), freeColumnsOf(plan)];
+  if (inputs.length === 1 && free.length === 0) return nullableColumns(inputs[0]);
+  const nullable = new Set(free);
+  for (const input of inputs) nullableColumns(input).forEach((id) => nullable.add(id));
+  return nullable;
 }
 
 function nullableOutput(plan: Plan): ColumnId[] {

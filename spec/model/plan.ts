@@ -8,6 +8,7 @@ import type { Table } from "./catalog.js";
 import { ref, type Draw, type Expr } from "./expr.js";
 import type { SqlType } from "./types.js";
 import type { Row } from "./values.js";
+import { flatMap } from "./lists.js";
 
 export type ColumnId = number;
 
@@ -212,21 +213,15 @@ export function passThrough(column: Column): ProjectItem {
 const outputs = new WeakMap<Plan, readonly Column[]>();
 
 export function outputOf(plan: Plan): readonly Column[] {
+  if (plan.kind === "scan" || plan.kind === "values" || plan.kind === "setOp") return plan.columns;
+  if (plan.kind === "filter" || plan.kind === "sort" || plan.kind === "exchange") return outputOf(plan.input);
   let columns = outputs.get(plan);
   if (columns === undefined) outputs.set(plan, (columns = deriveOutput(plan)));
   return columns;
 }
 
-function deriveOutput(plan: Plan): readonly Column[] {
+function deriveOutput(plan: Project | Join | Aggregate | Window): readonly Column[] {
   switch (plan.kind) {
-    case "scan":
-    case "values":
-    case "setOp":
-      return plan.columns;
-    case "filter":
-    case "sort":
-    case "exchange":
-      return outputOf(plan.input);
     case "project":
       return plan.items.map((item) => item.column);
     case "join":
@@ -234,12 +229,18 @@ function deriveOutput(plan: Plan): readonly Column[] {
       return [...outputOf(plan.left), ...(plan.mark ? [plan.mark] : outputOf(plan.right))];
     case "aggregate": {
       const input = outputOf(plan.input);
-      const keys = plan.keys.flatMap((id) => input.filter((column) => column.id === id));
+      const keys = flatMap(plan.keys, (id) => input.filter((column) => column.id === id));
       return [...keys, ...plan.calls.map((call) => call.column)];
     }
     case "window":
       return [...outputOf(plan.input), ...plan.calls.map((call) => call.column)];
   }
+}
+
+export function columnTypesOf(nodes: readonly Plan[]): Map<ColumnId, SqlType> {
+  const types = new Map<ColumnId, SqlType>();
+  for (const node of nodes) outputOf(node).forEach(({ id, type }) => types.set(id, type));
+  return types;
 }
 
 export function outputIds(plan: Plan): ColumnId[] {

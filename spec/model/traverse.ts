@@ -11,6 +11,7 @@ import {
   type SortKey,
   type WindowCall,
 } from "./plan.js";
+import { flatMap, mapKeeping, withField } from "./lists.js";
 
 export function inputsOf(plan: Plan): readonly Plan[] {
   switch (plan.kind) {
@@ -28,37 +29,43 @@ export function inputsOf(plan: Plan): readonly Plan[] {
 
 /** Returns the same node when no input changes. */
 export function mapInputs(plan: Plan, change: (input: Plan, index: number) => Plan): Plan {
-  const before = inputsOf(plan);
-  const inputs = before.map(change);
-  if (plan.kind === "scan" || plan.kind === "values") return plan;
-  if (inputs.every((input, index) => input === before[index])) return plan;
-  if (plan.kind === "join") return { ...plan, left: inputs[0], right: inputs[1] };
-  return plan.kind === "setOp" ? { ...plan, inputs } : { ...plan, input: inputs[0] };
+  switch (plan.kind) {
+    case "scan":
+    case "values":
+      return plan;
+    case "join":
+      return withField(withField(plan, "left", change(plan.left, 0)), "right", change(plan.right, 1));
+    case "setOp":
+      return withField(plan, "inputs", mapKeeping(plan.inputs, change));
+    default:
+      return withField(plan, "input", change(plan.input, 0));
+  }
 }
 
-/** Rewrites the node's own expressions, each as a whole. */
+/** Rewrites the node's own expressions, each as a whole. Returns the same node when none changes. */
 export function mapExprs(plan: Plan, change: (expr: Expr) => Expr): Plan {
-  const changeCall = <C extends { args: readonly Expr[]; filter?: Expr }>(call: C): C => ({
-    ...call,
-    args: call.args.map((arg) => change(arg)),
-    ...(call.filter && { filter: change(call.filter) }),
-  });
+  const changeAll = (exprs: readonly Expr[]): readonly Expr[] => mapKeeping(exprs, (expr) => change(expr));
+  const changeCall = <C extends { args: readonly Expr[]; filter?: Expr }>(call: C): C =>
+    withField(withField(call, "args", changeAll(call.args)), "filter", call.filter && change(call.filter));
   switch (plan.kind) {
     case "filter":
-      return { ...plan, predicate: change(plan.predicate) };
+      return withField(plan, "predicate", change(plan.predicate));
     case "project":
-      return { ...plan, items: plan.items.map(({ column, expr }) => ({ column, expr: change(expr) })) };
+      return withField(
+        plan,
+        "items",
+        mapKeeping(plan.items, (item) => withField(item, "expr", change(item.expr))),
+      );
     case "join":
-      return { ...plan, condition: change(plan.condition) };
+      return withField(plan, "condition", change(plan.condition));
     case "aggregate": {
-      const calls = plan.calls.map((call) => ({
-        ...changeCall(call),
-        ...(call.withinDistinct && { withinDistinct: call.withinDistinct.map((key) => change(key)) }),
-      }));
-      return { ...plan, calls };
+      const calls = mapKeeping(plan.calls, (call) =>
+        withField(changeCall(call), "withinDistinct", call.withinDistinct && changeAll(call.withinDistinct)),
+      );
+      return withField(plan, "calls", calls);
     }
     case "window":
-      return { ...plan, calls: plan.calls.map(changeCall) };
+      return withField(plan, "calls", mapKeeping(plan.calls, changeCall));
     default:
       return plan;
   }
@@ -74,61 +81,57 @@ export function exprsOf(plan: Plan): Expr[] {
     case "join":
       return [plan.condition];
     case "aggregate":
-    case "window": {
-      const exprs: Expr[] = [];
-      for (const call of plan.calls) exprs.push(...callExprs(call));
-      return exprs;
-    }
+    case "window":
+      return flatMap<AggregateCall | WindowCall, Expr>(plan.calls, callExprs);
     default:
       return [];
   }
 }
 
-export function callExprs(call: AggregateCall | WindowCall): Expr[] {
-  const keys = "withinDistinct" in call ? (call.withinDistinct ?? []) : [];
-  return [...call.args, ...(call.filter ? [call.filter] : []), ...keys];
+export function callExprs(call: AggregateCall | WindowCall): readonly Expr[] {
+  const keys = "withinDistinct" in call ? call.withinDistinct : undefined;
+  return call.filter || keys ? call.args.concat(call.filter ?? [], keys ?? []) : call.args;
 }
 
 function addSubplans(expr: Expr, found: Plan[]): void {
   if (expr.kind === "column" || expr.kind === "literal") return;
   if (expr.kind === "subquery") found.push(expr.plan);
-  for (const arg of argsOf(expr)) addSubplans(arg, found);
+  const args = argsOf(expr);
+  for (let i = 0; i < args.length; i++) addSubplans(args[i], found);
 }
 
 /** The plans of the subqueries in the node's own expressions. */
 export function subplansOf(plan: Plan): Plan[] {
   const found: Plan[] = [];
-  for (const expr of exprsOf(plan)) addSubplans(expr, found);
+  const exprs = exprsOf(plan);
+  for (let i = 0; i < exprs.length; i++) addSubplans(exprs[i], found);
   return found;
 }
 
 /** Returns the same node when no subquery's plan changes. */
 export function mapSubplans(plan: Plan, change: (subplan: Plan) => Plan): Plan {
   if (subplansOf(plan).length === 0) return plan;
-  let changed = false;
   const visit = (expr: Expr): Expr => {
     const mapped = mapArgs(expr, visit);
-    if (mapped.kind !== "subquery") return mapped;
-    const subplan = change(mapped.plan);
-    changed ||= subplan !== mapped.plan;
-    return { ...mapped, plan: subplan };
+    return mapped.kind === "subquery" ? withField(mapped, "plan", change(mapped.plan)) : mapped;
   };
-  const mapped = mapExprs(plan, visit);
-  return changed ? mapped : plan;
+  return mapExprs(plan, visit);
 }
 
 /** Every node, parents first, subqueries included. */
 export function nodesOf(plan: Plan, found: Plan[] = []): Plan[] {
   found.push(plan);
-  for (const subplan of subplansOf(plan)) nodesOf(subplan, found);
-  for (const input of inputsOf(plan)) nodesOf(input, found);
+  const subplans = subplansOf(plan);
+  const inputs = inputsOf(plan);
+  for (let i = 0; i < subplans.length; i++) nodesOf(subplans[i], found);
+  for (let i = 0; i < inputs.length; i++) nodesOf(inputs[i], found);
   return found;
 }
 
 /** Rewrites every node, children first, subqueries included. */
 export function transformUp(plan: Plan, change: (node: Plan) => Plan): Plan {
-  const descend = (child: Plan): Plan => transformUp(child, change);
-  return change(mapSubplans(mapInputs(plan, descend), descend));
+  const descend = (child: Plan): Plan => change(mapSubplans(mapInputs(child, descend), descend));
+  return descend(plan);
 }
 
 /** The input columns that a node names outside its expressions: to group, sort or route by. */
@@ -157,28 +160,33 @@ export function columnsOf(expr: Expr): ColumnId[] {
 export function addColumns(expr: Expr, ids: Set<ColumnId>): Set<ColumnId> {
   if (expr.kind === "column") return ids.add(expr.id);
   if (expr.kind === "subquery") for (const id of freeColumnsOf(expr.plan)) ids.add(id);
-  for (const arg of argsOf(expr)) addColumns(arg, ids);
+  const args = argsOf(expr);
+  for (let i = 0; i < args.length; i++) addColumns(args[i], ids);
   return ids;
 }
 
+const NO_COLUMNS: readonly ColumnId[] = [];
 const freeColumns = new WeakMap<Plan, readonly ColumnId[]>();
 
 /** The columns that a plan reads from enclosing operators. Empty unless it is correlated. */
 export function freeColumnsOf(plan: Plan): readonly ColumnId[] {
+  if (plan.kind === "scan" || plan.kind === "values") return NO_COLUMNS;
   let free = freeColumns.get(plan);
-  if (free === undefined) {
-    const ids = new Set<ColumnId>();
-    const inputs = inputsOf(plan);
-    for (const expr of exprsOf(plan)) addColumns(expr, ids);
-    for (const id of keyColumnsOf(plan)) ids.add(id);
-    for (const input of inputs) for (const { id } of outputOf(input)) ids.delete(id);
-    inputs.forEach((input, index) => {
-      const bound = index > 0 && plan.kind === "join" && plan.lateral ? outputIds(plan.left) : [];
-      for (const id of freeColumnsOf(input)) if (!bound.includes(id)) ids.add(id);
-    });
-    freeColumns.set(plan, (free = [...ids]));
-  }
+  if (free === undefined) freeColumns.set(plan, (free = deriveFreeColumns(plan)));
   return free;
+}
+
+function deriveFreeColumns(plan: Plan): readonly ColumnId[] {
+  const ids = new Set<ColumnId>();
+  const inputs = inputsOf(plan);
+  exprsOf(plan).forEach((expr) => addColumns(expr, ids));
+  keyColumnsOf(plan).forEach((id) => ids.add(id));
+  if (ids.size > 0) inputs.forEach((input) => outputOf(input).forEach(({ id }) => ids.delete(id)));
+  inputs.forEach((input, index) => {
+    const bound = index > 0 && plan.kind === "join" && plan.lateral ? outputIds(plan.left) : NO_COLUMNS;
+    for (const id of freeColumnsOf(input)) if (!bound.includes(id)) ids.add(id);
+  });
+  return ids.size > 0 ? [...ids] : NO_COLUMNS;
 }
 
 /** Replaces column references, correlated ones inside subqueries included. */
@@ -203,7 +211,7 @@ export function withFreshColumns(root: Plan): Plan {
   });
 }
 
-/** A copy with ids replaced wherever they are defined or read. `beforeDefining` may add to `ids`. */
+/** Replaces ids wherever they are defined or read. `beforeDefining` may add to `ids`. */
 export function withColumnIds(
   root: Plan,
   ids: ReadonlyMap<ColumnId, ColumnId>,
@@ -212,15 +220,17 @@ export function withColumnIds(
   const id = (old: ColumnId): ColumnId => ids.get(old) ?? old;
   const define = (column: Column): Column => {
     beforeDefining?.(column);
-    return { ...column, id: id(column.id) };
+    return withField(column, "id", id(column.id));
   };
-  const defineIn = <T extends { column: Column }>(item: T): T => ({ ...item, column: define(item.column) });
-  const order = (keys: readonly SortKey[]): SortKey[] =>
-    keys.map((key) => ({ ...key, column: id(key.column) }));
+  const defineAll = <T extends { column: Column }>(items: readonly T[]): readonly T[] =>
+    mapKeeping(items, (item) => withField(item, "column", define(item.column)));
+  const all = (old: readonly ColumnId[]): readonly ColumnId[] => mapKeeping(old, id);
+  const order = (keys: readonly SortKey[]): readonly SortKey[] =>
+    mapKeeping(keys, (key) => withField(key, "column", id(key.column)));
   const copyExpr = (expr: Expr): Expr => {
-    if (expr.kind === "column") return { ...expr, id: id(expr.id) };
+    if (expr.kind === "column") return withField(expr, "id", id(expr.id));
     const mapped = mapArgs(expr, copyExpr);
-    return mapped.kind === "subquery" ? { ...mapped, plan: copy(mapped.plan) } : mapped;
+    return mapped.kind === "subquery" ? withField(mapped, "plan", copy(mapped.plan)) : mapped;
   };
   const copy = (original: Plan): Plan => {
     const plan = mapExprs(mapInputs(original, copy), copyExpr);
@@ -228,32 +238,34 @@ export function withColumnIds(
       case "scan":
       case "values":
       case "setOp":
-        return { ...plan, columns: plan.columns.map(define) };
+        // A leaf without columns has only its identity to tell it from a copy.
+        return plan.columns.length === 0
+          ? { ...plan }
+          : withField(plan, "columns", mapKeeping(plan.columns, define));
       case "filter":
         return plan;
       case "project":
-        return { ...plan, items: plan.items.map(defineIn) };
+        return withField(plan, "items", defineAll(plan.items));
       case "join":
-        return plan.mark ? { ...plan, mark: define(plan.mark) } : plan;
-      case "aggregate":
-        return {
-          ...plan,
-          keys: plan.keys.map(id),
-          calls: plan.calls.map(defineIn),
-          ...(plan.groupingSets && { groupingSets: plan.groupingSets.map((set) => set.map(id)) }),
-          ...(plan.trim?.order && { trim: { ...plan.trim, order: order(plan.trim.order) } }),
-        };
-      case "window":
-        return {
-          ...plan,
-          partitionBy: plan.partitionBy.map(id),
-          orderBy: order(plan.orderBy),
-          calls: plan.calls.map(defineIn),
-        };
+        return withField(plan, "mark", plan.mark && define(plan.mark));
+      case "aggregate": {
+        const { keys, calls, groupingSets, trim } = plan;
+        const defined = withField(withField(plan, "keys", all(keys)), "calls", defineAll(calls));
+        const grouped = withField(defined, "groupingSets", groupingSets && mapKeeping(groupingSets, all));
+        return withField(grouped, "trim", trim?.order ? withField(trim, "order", order(trim.order)) : trim);
+      }
+      case "window": {
+        const partitioned = withField(plan, "partitionBy", all(plan.partitionBy));
+        return withField(
+          withField(partitioned, "orderBy", order(plan.orderBy)),
+          "calls",
+          defineAll(plan.calls),
+        );
+      }
       case "sort":
-        return { ...plan, keys: order(plan.keys) };
+        return withField(plan, "keys", order(plan.keys));
       case "exchange":
-        return { ...plan, keys: plan.keys.map(id), ...(plan.order && { order: order(plan.order) }) };
+        return withField(withField(plan, "keys", all(plan.keys)), "order", plan.order && order(plan.order));
     }
   };
   return copy(root);

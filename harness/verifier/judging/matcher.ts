@@ -8,6 +8,7 @@ import type { Prepared } from "../../../spec/program/prepare/index.js";
 import type { Program } from "../../../spec/program/program.js";
 import { INTEGER, isNumeric, type SqlType } from "../../../spec/model/types.js";
 import { MS_PER_DAY, valueText, type Value } from "../../../spec/model/values.js";
+import { flatMap } from "../../../spec/model/lists.js";
 
 type Present = NonNullable<Value>;
 
@@ -77,7 +78,7 @@ export function equalityOf(
 
 /** The types of an answer's cells: its output, its order and its worker. */
 export function answerTypes({ plan, output, order, distributed }: Program): SqlType[] {
-  const keys = order.flatMap((key) => outputOf(plan).filter(({ id }) => id === key.column));
+  const keys = flatMap(order, (key) => outputOf(plan).filter(({ id }) => id === key.column));
   return [...output, ...keys].map(({ type }) => type).concat(distributed ? [INTEGER] : []);
 }
 

@@ -9,6 +9,7 @@ import { isNumeric, type SqlType } from "../../../spec/model/types.js";
 import { extendedPath, ROOT_PATH, type JsonPath } from "./json-space.js";
 import { libraryClues } from "./library-clues.js";
 import type { Field, Workspace } from "./workspace.js";
+import { flatMap } from "../../../spec/model/lists.js";
 
 /** What the plans do with one column. */
 export interface Usage {
@@ -39,12 +40,14 @@ const MOST_CONSTANTS = 200;
 const MOST_PATHS = 32;
 export const COUNTING = ["count", "sum", "sum0", "sketch", "row_number", "rank", "dense_rank", "ntile"];
 
-function merge(sources: readonly Source[]): Source {
+function merge(all: readonly Source[]): Source {
+  const sources = all.filter((source) => source !== NOWHERE);
+  if (sources.length === 0) return NOWHERE;
   return {
-    fields: [...new Set(sources.flatMap((source) => source.fields))],
-    constants: [...new Set(sources.flatMap((source) => source.constants))].slice(0, MOST_CONSTANTS),
+    fields: [...new Set(flatMap(sources, (source) => source.fields))],
+    constants: [...new Set(flatMap(sources, (source) => source.constants))].slice(0, MOST_CONSTANTS),
     counted: sources.some((source) => source.counted),
-    paths: [...new Set(sources.flatMap((source) => source.paths))].slice(0, MOST_PATHS),
+    paths: [...new Set(flatMap(sources, (source) => source.paths))].slice(0, MOST_PATHS),
   };
 }
 
@@ -114,7 +117,7 @@ export class Clues {
   usageOf(fields: readonly Field[]): Usage {
     const usages = fields.flatMap((field) => this.usage.get(field) ?? []);
     const all = <T>(part: (usage: Usage) => Set<T>): Set<T> =>
-      new Set(usages.flatMap((usage) => [...part(usage)]));
+      new Set(flatMap(usages, (usage) => [...part(usage)]));
     return {
       constants: all((usage) => usage.constants),
       patterns: all((usage) => usage.patterns),

@@ -12,6 +12,7 @@ export function withSourceIds(root: Plan): Plan {
   const visit = (plan: Plan): void => {
     inputsOf(plan).forEach(visit);
     if (plan.kind !== "project") return;
+    if (!plan.items.some(({ column, expr }) => expr.kind === "column" && expr.id !== column.id)) return;
     const available = new Set(outputIds(plan.input));
     const taken = new Set(outputIds(plan).map(sourceOf));
     for (const { column, expr } of plan.items) {

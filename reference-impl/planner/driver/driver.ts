@@ -33,7 +33,8 @@ export function plannedInputs(plan: Plan): readonly Plan[] {
 /** Tries the rules in turn on one node, and checks what the first to fire gives. */
 export function fireAt(node: Plan, rules: readonly Rule[], planning: Planning): Firing | undefined {
   const describe = (): string => operatorLabels(node, "calcite").get(node) ?? node.kind;
-  for (const rule of rules) {
+  for (let at = 0; at < rules.length; at++) {
+    const rule = rules[at];
     const plan = planning.apply(rule, node, describe);
     if (plan === undefined) continue;
     checkReplacement(rule.name, node, plan);
@@ -43,23 +44,26 @@ export function fireAt(node: Plan, rules: readonly Rule[], planning: Planning): 
 }
 
 /** `settled` holds the subtrees in which nothing fires, so that a search revisits only what changed. */
-function fireFirst(node: Plan, phase: Phase, planning: Planning, settled: WeakSet<Plan>): Firing | undefined {
+function fireFirst(node: Plan, phase: Phase, planning: Planning, settled: Set<Plan>): Firing | undefined {
   if (settled.has(node)) return undefined;
   const here = fireAt(node, phase.rules, planning);
   if (here || phase.wholePlan) return here;
-  for (const [index, input] of plannedInputs(node).entries()) {
-    const below = fireFirst(input, phase, planning, settled);
+  const inputs = plannedInputs(node);
+  for (let index = 0; index < inputs.length; index++) {
+    const below = fireFirst(inputs[index], phase, planning, settled);
     if (below) return { ...below, plan: mapInputs(node, (other, at) => (at === index ? below.plan : other)) };
   }
   settled.add(node);
   return undefined;
 }
 
+const LEAST_CAP = 200;
+
 /** Generous for a phase that converges: at worst, each conjunct passes each operator. */
 function firingCap(plan: Plan): number {
   const nodes = nodesOf(plan);
   const conditions = nodes.filter(({ kind }) => kind === "filter" || kind === "join").flatMap(exprsOf);
-  return 200 + 10 * nodes.length * (1 + conditions.flatMap(conjuncts).length);
+  return LEAST_CAP + 10 * nodes.length * (1 + conditions.flatMap(conjuncts).length);
 }
 
 function loopError(phase: Phase, fired: readonly string[]): RuleLoopError {
@@ -76,14 +80,16 @@ function loopError(phase: Phase, fired: readonly string[]): RuleLoopError {
 /** Fires the phase's rules until none does. */
 export function runToFixpoint(start: Plan, phase: Phase, planning: Planning): Plan {
   planning.phase = phase.name;
-  const [cap, settled] = [firingCap(start), new WeakSet<Plan>()];
+  const settled = new Set<Plan>();
+  let cap: number | undefined;
   const fired: string[] = [];
   let plan = withSourceIds(start);
   for (;;) {
     const firing = fireFirst(plan, phase, planning, settled);
     if (!firing) return plan;
     planning.steps.push(firing);
-    if (fired.push(firing.rule) > cap) throw loopError(phase, fired);
+    if (fired.push(firing.rule) > LEAST_CAP && fired.length > (cap ??= firingCap(start)))
+      throw loopError(phase, fired);
     plan = withSourceIds(firing.plan);
   }
 }

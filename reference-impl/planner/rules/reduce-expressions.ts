@@ -1,7 +1,7 @@
 import { conjuncts } from "../../../spec/model/expr.js";
 import { nullableOperands } from "../../../spec/model/nullability.js";
 import type { ColumnId, Plan } from "../../../spec/model/plan.js";
-import { exprsOf, mapExprs } from "../../../spec/model/traverse.js";
+import { mapExprs } from "../../../spec/model/traverse.js";
 import { defineRule } from "../driver/rule.js";
 import { simplify } from "../support/simplify.js";
 
@@ -25,6 +25,5 @@ export function reduced(plan: Plan, nullableIn: (plan: Plan) => ReadonlySet<Colu
   };
   const result = mapExprs(plan, (expr) => simplify(expr, facts));
   if (result.kind === "filter" && conjuncts(result.predicate).length === 0) return result.input;
-  const before = exprsOf(plan);
-  return exprsOf(result).some((expr, index) => expr !== before[index]) ? result : undefined;
+  return result === plan ? undefined : result;
 }

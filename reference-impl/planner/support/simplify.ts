@@ -2,7 +2,6 @@
 import {
   allOf,
   anyOf,
-  argsOf,
   exprKey,
   FALSE,
   literal,
@@ -37,10 +36,8 @@ const not = (expr: Expr): Expr => predicate("not", expr);
 /** Returns the expression itself when there is nothing to do. */
 export function simplify(expr: Expr, facts: Facts): Expr {
   const connective = expr.kind === "call" && (expr.fn === "and" || expr.fn === "or");
-  const below = { ...facts, asCondition: facts.asCondition && connective };
-  const mapped = mapArgs(expr, (arg) => simplify(arg, below));
-  const operands = argsOf(expr);
-  const current = argsOf(mapped).every((arg, index) => arg === operands[index]) ? expr : mapped;
+  const below = facts.asCondition && !connective ? { ...facts, asCondition: false } : facts;
+  const current = mapArgs(expr, (arg) => simplify(arg, below));
   const next = foldConstant(current) ?? simplifyTop(current, facts);
   return next === current ? current : simplify(next, facts);
 }

@@ -2,13 +2,7 @@
 import type { Dialect, DialectName } from "../../model/dialect.js";
 import type { Caution, Doubt } from "../../model/doubt.js";
 import { argsOf, mapArgs, type Expr } from "../../model/expr.js";
-import {
-  outputIds,
-  type AggregateCall,
-  type ColumnId,
-  type Plan,
-  type WindowCall,
-} from "../../model/plan.js";
+import { type AggregateCall, type ColumnId, type Plan, type WindowCall } from "../../model/plan.js";
 import { exprsOf, mapExprs, nodesOf, separateRepeatedSubqueries, transformUp } from "../../model/traverse.js";
 import type { Value } from "../../model/values.js";
 import type { RunAborted } from "../aborts.js";
@@ -20,6 +14,7 @@ import { MYSQL } from "./mysql.js";
 import { UNSIGNED_ARITHMETIC } from "./numbers.js";
 import { PINOT } from "./pinot.js";
 import { signatureOf, uncalibrated } from "./signatures.js";
+import { mapKeeping, withField } from "../../model/lists.js";
 
 /** The model is PostgreSQL's meaning. */
 const DEPARTURES: Readonly<Record<DialectName, Departures>> = {
@@ -43,14 +38,8 @@ const siteOfCall = ({ fn, args, column }: AggregateCall | WindowCall): Site => (
   isResult: false,
 });
 
-/** Leaves an expression that it does not change as it is, since other analyses know it by identity. */
-function mapChanged(expr: Expr, change: (arg: Expr) => Expr): Expr {
-  const mapped = mapArgs(expr, change);
-  return argsOf(mapped).every((arg, index) => arg === argsOf(expr)[index]) ? expr : mapped;
-}
-
 function restated(written: Expr, isResult: boolean, surroundings: Surroundings): Expr {
-  const expr = mapChanged(written, (arg) => restated(arg, false, surroundings));
+  const expr = mapArgs(written, (arg) => restated(arg, false, surroundings));
   const site = siteOf(expr, isResult);
   for (const { of, as } of DEPARTURES[surroundings.dialect.name].restatements) {
     const meaning = site && of.includes(site.name) && as(expr, site, surroundings);
@@ -74,7 +63,7 @@ function cautionsAt(site: Site, dialect: Dialect): Caution[] {
 }
 
 function cautioned(written: Expr, isResult: boolean, dialect: Dialect): Expr {
-  const expr = mapChanged(written, (arg) => cautioned(arg, false, dialect));
+  const expr = mapArgs(written, (arg) => cautioned(arg, false, dialect));
   const site = siteOf(expr, isResult);
   const cautions = site && !("cautions" in expr) ? cautionsAt(site, dialect) : [];
   return cautions.length > 0 ? ({ ...expr, cautions } as Expr) : expr;
@@ -96,12 +85,13 @@ function resultIds(plan: Plan): ReadonlySet<ColumnId> {
 }
 
 export function withDepartures(plan: Plan, dialect: Dialect): Plan {
-  const stored = new Set(nodesOf(plan).flatMap((node) => (node.kind === "scan" ? outputIds(node) : [])));
+  const [stored, averages] = [new Set<ColumnId>(), new Set<ColumnId>()];
+  for (const node of nodesOf(plan)) {
+    if (node.kind === "scan") node.columns.forEach(({ id }) => stored.add(id));
+    if (node.kind === "aggregate" || node.kind === "window")
+      for (const { fn, column } of node.calls) if (fn === "avg") averages.add(column.id);
+  }
   const isStored = (expr: Expr): boolean => expr.kind === "column" && stored.has(expr.id);
-  const calls = nodesOf(plan).flatMap((node) =>
-    node.kind === "aggregate" || node.kind === "window" ? [...node.calls] : [],
-  );
-  const averages = new Set(calls.filter(({ fn }) => fn === "avg").map(({ column }) => column.id));
   const isAverage = (expr: Expr): boolean => expr.kind === "column" && averages.has(expr.id);
   const surroundings = { dialect, isStored, isAverage };
   const results = resultIds(plan);
@@ -114,9 +104,17 @@ export function withDepartures(plan: Plan, dialect: Dialect): Plan {
       return cautioned(meaning, isResult, dialect);
     });
     if (node.kind === "aggregate")
-      return { ...node, calls: node.calls.map((call) => cautionedCall(call, dialect)) };
+      return withField(
+        node,
+        "calls",
+        mapKeeping(node.calls, (call) => cautionedCall(call, dialect)),
+      );
     if (node.kind === "window")
-      return { ...node, calls: node.calls.map((call) => cautionedCall(call, dialect)) };
+      return withField(
+        node,
+        "calls",
+        mapKeeping(node.calls, (call) => cautionedCall(call, dialect)),
+      );
     const { operators = [] } = DEPARTURES[dialect.name];
     return operators.reduce((soFar: Plan, restate) => restate(soFar, surroundings), node);
   });

@@ -1,5 +1,5 @@
 /** Finds and rewrites the calls of unknown and volatile functions. */
-import { mapArgs, subexpressions, type Call, type Expr } from "../../model/expr.js";
+import { allSubexpressions, mapArgs, type Call, type Expr } from "../../model/expr.js";
 import type { AggregateCall, Plan } from "../../model/plan.js";
 import { exprsOf, mapExprs, nodesOf, transformUp } from "../../model/traverse.js";
 
@@ -7,17 +7,16 @@ export const isForeign = (expr: Expr): expr is Call & { fn: "unknown" | "volatil
   expr.kind === "call" && (expr.fn === "unknown" || expr.fn === "volatile");
 
 export function foreignCallsOf(plan: Plan): (Call | AggregateCall)[] {
-  return nodesOf(plan).flatMap((node) => [
-    ...exprsOf(node)
-      .flatMap((expr) => subexpressions(expr))
-      .filter(isForeign),
-    ...(node.kind === "aggregate" ? node.calls.filter(({ fn }) => fn === "unknown") : []),
-  ]);
+  const calls: (Call | AggregateCall)[] = [];
+  for (const node of nodesOf(plan)) {
+    for (const expr of allSubexpressions(exprsOf(node))) if (isForeign(expr)) calls.push(expr);
+    if (node.kind === "aggregate") for (const call of node.calls) if (call.fn === "unknown") calls.push(call);
+  }
+  return calls;
 }
 
 /** Innermost first. A node without such a call is returned as it is. */
 export function mapForeignCalls(node: Plan, change: (call: Call) => Expr): Plan {
-  if (!exprsOf(node).some((expr) => subexpressions(expr).some(isForeign))) return node;
   const visit = (original: Expr): Expr => {
     const expr = mapArgs(original, visit);
     return isForeign(expr) ? change(expr) : expr;
@@ -32,7 +31,7 @@ function mapVolatileCalls(whole: Expr, change: (call: Call) => Call): Expr {
     const expr = mapArgs(original, visit);
     return isVolatileCall(expr) ? change(expr) : expr;
   };
-  return subexpressions(whole).some(isVolatileCall) ? visit(whole) : whole;
+  return visit(whole);
 }
 
 /** Keeps a call one evaluation, though the reader copies it to spell out an IN, a CASE or a function. */

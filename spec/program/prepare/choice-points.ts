@@ -9,7 +9,7 @@ import {
 } from "../../model/plan.js";
 import type { Choice } from "../program.js";
 import { freeColumnsOf, nodesOf } from "../../model/traverse.js";
-import { liveColumns } from "./liveness.js";
+import { liveColumns, type Liveness } from "./liveness.js";
 
 /** Leaves room for each call of an aggregate to have a salt of its own. */
 const SALT_STEP = 1024;
@@ -26,10 +26,11 @@ function dependsOnTies({ frame }: Window, call: WindowCall): boolean {
 
 /** Only live columns are hashed: rows that differ in no other way are the same row to the answer. */
 export function choicePoints(root: Plan, wanted: readonly ColumnId[]): Map<Plan, Choice> {
-  const liveness = liveColumns(root, wanted);
+  let liveness: Liveness | undefined;
   const choices = new Map<Plan, Choice>();
   const add = (node: Plan, input?: Plan): void => {
-    const columns = input ? outputIds(input).filter((id) => liveness.get(input)?.has(id)) : [];
+    const live = input && (liveness ??= liveColumns(root, wanted)).get(input);
+    const columns = live ? outputIds(input).filter((id) => live.has(id)) : [];
     choices.set(node, {
       salt: (choices.size + 1) * SALT_STEP,
       columns: [...columns, ...freeColumnsOf(node)],

@@ -1,6 +1,13 @@
 /** Which columns of each operator can affect the answer. */
-import { subexpressions, type Expr } from "../../model/expr.js";
-import { hasLimit, outputIds, type ColumnId, type Plan } from "../../model/plan.js";
+import { allSubexpressions, type Expr } from "../../model/expr.js";
+import {
+  hasLimit,
+  outputIds,
+  type AggregateCall,
+  type ColumnId,
+  type Plan,
+  type WindowCall,
+} from "../../model/plan.js";
 import {
   addColumns,
   callExprs,
@@ -10,6 +17,7 @@ import {
   keyColumnsOf,
 } from "../../model/traverse.js";
 import type { Program } from "../program.js";
+import { flatMap } from "../../model/lists.js";
 
 export type Liveness = ReadonlyMap<Plan, ReadonlySet<ColumnId>>;
 
@@ -28,9 +36,7 @@ export function liveColumns(root: Plan, wanted: readonly ColumnId[]): Liveness {
       return;
     }
     const exprs = liveExprs(plan, live);
-    const parts: Expr[] = [];
-    for (const expr of exprs) subexpressions(expr, parts);
-    for (const expr of parts) {
+    for (const expr of allSubexpressions(exprs)) {
       if (expr.kind === "subquery")
         visit(expr.plan, new Set(expr.form === "exists" ? [] : outputIds(expr.plan)));
     }
@@ -41,7 +47,8 @@ export function liveColumns(root: Plan, wanted: readonly ColumnId[]): Liveness {
           ? plan.keys
           : keyColumnsOf(plan);
     const correlated = plan.kind === "join" ? freeColumnsOf(plan.right) : [];
-    const below = new Set([...live, ...keys, ...correlated]);
+    const below = new Set(live);
+    for (const id of keys.concat(correlated)) below.add(id);
     for (const expr of exprs) addColumns(expr, below);
     for (const input of inputsOf(plan)) visit(input, below);
   };
@@ -56,7 +63,9 @@ export function liveExprs(plan: Plan, live: ReadonlySet<ColumnId>): Expr[] {
       return plan.items.filter((item) => live.has(item.column.id)).map((item) => item.expr);
     case "aggregate":
     case "window":
-      return plan.calls.flatMap((call) => (live.has(call.column.id) ? callExprs(call) : []));
+      return flatMap<AggregateCall | WindowCall, Expr>(plan.calls, (call) =>
+        live.has(call.column.id) ? callExprs(call) : [],
+      );
     default:
       return exprsOf(plan);
   }

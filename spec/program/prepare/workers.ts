@@ -5,6 +5,7 @@ import { hasOneTablet, placementOf, placesTablets } from "../../model/placement.
 import type { Plan } from "../../model/plan.js";
 import { inputsOf, mapInputs, mapSubplans, nodesOf } from "../../model/traverse.js";
 import { bucketingOf, GATHERER } from "../layouts.js";
+import { flatMap } from "../../model/lists.js";
 
 /** The inputs that run beside this operator. A lateral input sees whole tables instead. */
 export function clusterInputsOf(plan: Plan): readonly Plan[] {
@@ -17,7 +18,7 @@ const startsStage = (plan: Plan): boolean => plan.kind === "exchange" && plan.st
 export function sourcesOf(plan: Plan): Plan[] {
   return plan.kind === "scan" || plan.kind === "values" || startsStage(plan)
     ? [plan]
-    : clusterInputsOf(plan).flatMap(sourcesOf);
+    : flatMap(clusterInputsOf(plan), sourcesOf);
 }
 
 /** A copy for every receiver runs wherever the operator that it feeds does. */
@@ -37,7 +38,7 @@ export function runsOnOneWorker(plan: Plan): boolean {
 
 /** The homes of the single sources. Constants have none, since any worker can make them. */
 function homesOf(plan: Plan, homeOfTable: (table: Table) => number): number[] {
-  const homes = sourcesOf(plan).flatMap((source) => {
+  const homes = flatMap(sourcesOf(plan), (source) => {
     if (!isSingle(source) || source.kind === "values") return [];
     const table =
       source.kind === "scan" ? source.table : source.kind === "exchange" ? source.bucketsOf : undefined;

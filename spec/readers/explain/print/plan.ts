@@ -5,6 +5,7 @@ import { freeColumnsOf, inputsOf, mapInputs, mapSubplans, subplansOf } from "../
 import type { PlanStyle } from "../spelling/vocabulary.js";
 import { fieldText, joinedNames } from "./names.js";
 import { operatorText } from "./operators.js";
+import { flatMap } from "../../../model/lists.js";
 
 /** The text of each correlated reference that is in scope. */
 type Outer = ReadonlyMap<ColumnId, string>;
@@ -20,7 +21,7 @@ class Printer {
 
   print(plan: Plan, outer: Outer, indent: string): string {
     const inputs = inputsOf(plan);
-    const ids = inputs.flatMap(outputIds);
+    const ids = flatMap(inputs, outputIds);
     const correlated = subplansOf(plan).some((sub) => freeColumnsOf(sub).some((id) => ids.includes(id)));
     const lateral = plan.kind === "join" && plan.lateral ? this.bind([plan.left], outer) : undefined;
     const subqueries = correlated ? this.bind(inputs, outer) : undefined;

@@ -35,6 +35,7 @@ function headOf(expr: Expr): string {
 
 /** Equal for expressions that are written alike over the same columns. */
 export function shapeOf(expr: Expr): string {
+  if (expr.kind === "column") return headOf(expr);
   let shape = shapes.get(expr);
   if (shape === undefined) shapes.set(expr, (shape = `${headOf(expr)}(${argsOf(expr).map(shapeOf).join()})`));
   return shape;
@@ -47,6 +48,7 @@ function measure<T extends Expr | Plan>(node: T, parts: () => number[]): number 
 }
 
 export function exprSize(expr: Expr): number {
+  if (expr.kind === "column" || expr.kind === "literal") return 1;
   return measure(expr, () => [
     ...argsOf(expr).map(exprSize),
     expr.kind === "subquery" ? planSize(expr.plan) : 0,

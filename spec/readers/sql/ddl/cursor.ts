@@ -1,6 +1,6 @@
 import { InputError, positionAt, type Position } from "../../../model/errors.js";
 import { nameOf, type Name } from "../text/parser.js";
-import { is, isParenthesised, type Group, type Item } from "../text/tokens.js";
+import { is, isParenthesised, spelling, type Group, type Item } from "../text/tokens.js";
 
 /**
  * Reads the items of one DDL statement, or of one pair of parentheses in it. DDL differs too much between
@@ -39,8 +39,10 @@ export class Cursor {
 
   /** Consumes the first of these phrases that comes next, and returns it. */
   take(...phrases: readonly string[]): string | undefined {
-    const found = phrases.find((phrase) =>
-      phrase.split(" ").every((word, ahead) => is(this.peek(ahead), word)),
+    const first = spelling(this.peek());
+    const found = phrases.find(
+      (phrase) =>
+        phrase.startsWith(first) && phrase.split(" ").every((word, ahead) => is(this.peek(ahead), word)),
     );
     if (found !== undefined) this.index += found.split(" ").length;
     return found;

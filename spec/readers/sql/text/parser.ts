@@ -40,11 +40,18 @@ export function nameOf(token: Token): Name {
   return { text: token.text, quoted: token.kind === "name" && !token.backticked, offset: token.offset };
 }
 
-function keywordsAmong(tokens: readonly Token[], library: Library): Set<string> {
-  const words = tokens.filter((token) => token.kind === "word" && /^[a-z_]+$/i.test(token.text));
-  const distinct = [...new Set(words.map((token) => token.text.toLowerCase()))];
-  const scanned = distinct.length === 0 ? [] : library.scanSync(distinct.join(" ")).tokens;
-  return new Set(scanned.filter((token) => token.keywordKind > 0).map((token) => token.text));
+/** By word in lower case: whether the parser takes it for a keyword. */
+const keywords = new Map<string, boolean>();
+const MOST_REMEMBERED = 10_000;
+
+function learnKeywords(tokens: readonly Token[], library: Library): void {
+  if (keywords.size > MOST_REMEMBERED) keywords.clear();
+  const words = tokens.filter(({ kind }) => kind === "word").map(({ text }) => text.toLowerCase());
+  const unknown = [...new Set(words.filter((word) => !keywords.has(word)))];
+  for (const word of unknown) keywords.set(word, false);
+  const plain = unknown.filter((word) => /^[a-z_]+$/.test(word));
+  for (const { text, keywordKind } of plain.length === 0 ? [] : library.scanSync(plain.join(" ")).tokens)
+    keywords.set(text, keywordKind > 0);
 }
 
 /** One statement's syntax tree, and the way back from it to the user's text. */
@@ -61,10 +68,10 @@ export class Source {
   ) {
     if (loaded === undefined) throw new Error("Await loadSqlParser() before reading SQL");
     this.tokens = prepass(statement, text, conventions);
-    const keywords = keywordsAmong(this.tokens, loaded);
+    learnKeywords(this.tokens, loaded);
     let sql = "";
     this.tokens.forEach((token, index) => {
-      const isKeyword = !token.forcedName && keywords.has(token.text.toLowerCase());
+      const isKeyword = !token.forcedName && keywords.get(token.text.toLowerCase());
       const isName = token.kind === "name" || (token.kind === "word" && !isKeyword);
       this.starts.push(sql.length);
       sql += `${isName ? `"#${index}"` : token.kind === "string" ? `'#${index}'` : token.text} `;

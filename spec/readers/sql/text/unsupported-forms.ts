@@ -14,6 +14,7 @@ const PHRASES: readonly (readonly [pattern: RegExp, name?: string])[] = [
   [/^from (first|last) over /, "FROM FIRST or FROM LAST"],
   [/^as (array|struct|map) </, "a CAST to a nested type in angle brackets"],
 ];
+const ANY_PHRASE = new RegExp(PHRASES.map(([{ source }]) => source).join("|"));
 const LONGEST_PHRASE = 4;
 const OPENS_VALUE = [
   "select",
@@ -38,9 +39,17 @@ export function phraseAt(items: readonly Item[], index: number): string | undefi
     .slice(index, index + LONGEST_PHRASE)
     .map((item) => `${item.kind === "string" ? "'" : spelling(item)} `)
     .join("");
+  if (!ANY_PHRASE.test(words)) return undefined;
   const [pattern, name] = PHRASES.find(([each]) => each.test(words)) ?? [];
   return name ?? pattern?.exec(words)?.[0].toUpperCase();
 }
+
+/** Every form below starts with a number or with one of these. */
+const FORM_STARTS = new Set(
+  `using returning insert update delete merge { @@ [ select # variadic u : % percent columns rows for lambda ->`.split(
+    " ",
+  ),
+);
 
 /** What only the bracket around it, or the dialect, tells from a mistake. */
 export function formAt(
@@ -50,6 +59,7 @@ export function formAt(
   { postgresRules, mysqlText }: Conventions,
 ): string | undefined {
   const [previous, item, next] = [items[index - 1], items[index], items[index + 1]];
+  if (item.kind !== "number" && !FORM_STARTS.has(spelling(item))) return undefined;
   const opensItem = previous === undefined || is(previous, ",", "select", "by");
   if (is(item, "using") && is(owner, "convert", "translate", "char"))
     return `${owner?.text.toUpperCase()} … USING`;
