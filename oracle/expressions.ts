@@ -69,7 +69,14 @@ function formula(expr: Expr, site: Site): string {
       return commented(expr);
     case "call": {
       const operands = operandsOf(expr, tools.dialect).map(operandOf);
-      return scalarCall({ ...tools, call: expr, operands, type: expr.type });
+      return scalarCall({
+        dialect: tools.dialect,
+        bind: tools.bind,
+        callHost: tools.callHost,
+        call: expr,
+        operands,
+        type: expr.type,
+      });
     }
     case "cast": {
       const constant = restated(expr);
@@ -84,5 +91,5 @@ function formula(expr: Expr, site: Site): string {
 
 export function express(expr: Expr, site: Site): string {
   const sql = formula(expr, site);
-  return nestingOf(sql) > DEEPEST_NESTING ? site.bindings.bind(sql) : sql;
+  return expr.kind !== "column" && nestingOf(sql) > DEEPEST_NESTING ? site.bindings.bind(sql) : sql;
 }

@@ -31,6 +31,7 @@ import { printSetOp } from "./set-operations.js";
 import { clause, over, selectList, valueLiteral } from "./sql-text.js";
 import { outerColumnsOf } from "./subqueries.js";
 import { printWindow } from "./windows.js";
+import { flatMap } from "../spec/model/lists.js";
 
 /** A step that selects the wanted columns of a leaf. `source` gives the SQL for one, by position. */
 function printLeaf(
@@ -93,7 +94,7 @@ function printProject(printer: Printer, node: Project, scope: Scope): PrintedRow
   const wanted = node.items.filter(({ column }) => printer.wanted.has(column.id));
   want(
     printer,
-    wanted.flatMap(({ expr }) => columnsOf(expr)),
+    flatMap(wanted, ({ expr }) => columnsOf(expr)),
   );
   const input = printer.print(node.input, scope);
   const site = new Site(printer, input);

@@ -49,7 +49,7 @@ export interface OptimizedOptions extends ProvingOptions {
 }
 
 export interface OptimizedCheck extends Checked, Pick<CaseResult, "rule" | "rulesFired" | "plans"> {
-  /** What to compare with a golden. Absent without `checkText`, or if the optimizer prints none or gave no answer. */
+  /** What to compare with a golden. Absent under `rulesOnly`, or if the optimizer prints none or gave no answer. */
   readonly text?: string;
   /** The bare message of the error that refused the query, to compare with an expected one. */
   readonly rejection?: string;
@@ -254,7 +254,7 @@ export async function checkOptimized(
   }
   if (options.skipIf?.(answer)) return { verdict: "skipped", databases: 0, rulesFired: answer.rulesFired };
   const golden = answer.kind === "rewrite" ? answer.golden : undefined;
-  const text = options.checkText && optimizer.golden && { text: golden ?? answer.text() };
+  const text = !options.rulesOnly && optimizer.golden && { text: golden ?? answer.text() };
   let described = answer;
   /** Asks again, about every rule. If that fails, the failure that was found stands. */
   const inFull = async (): Promise<Optimized> =>

@@ -27,31 +27,34 @@ export function tableRowsOf(database: Database): CompileOptions["tableRows"] {
 }
 
 /** Undefined if a column that the answer does not need raises an error, since tracing computes them all. */
-function flowOf(
-  executor: Executor,
-  query: Query,
-  program: Program,
-  database: Database,
-  trial: Trial,
-): Flow | undefined {
+type Tracer = (trial: Trial) => Flow | undefined;
+
+/** A run on one worker moves every row there for good, so it must come last. */
+function tracerOf(executor: Executor, query: Query, program: Program, database: Database): Tracer {
   const nodes = nodesOf(query.plan);
-  const flow = new Map(nodes.map((node) => [node, [] as { values: Row; worker: number }[]]));
+  let flow = new Map<Plan, { values: Row; worker: number }[]>();
   const trace = (node: Plan, row: Row, worker: number): void => {
     if (node.origin === undefined) return;
     const [original, ids] = [nodes[node.origin], outputIds(node)];
     flow.get(original)?.push({ values: outputIds(original).map((id) => row[ids.indexOf(id)]), worker });
   };
-  try {
-    executor.compile(program, { tableRows: tableRowsOf(database), trace }).run(trial);
-  } catch (error) {
-    if (error instanceof RunAborted) return undefined;
-    throw error;
-  }
-  // An exchange that a single worker had no use for passed on what it got.
-  for (const node of nodes.toReversed()) {
-    if (node.kind === "exchange" && !program.distributed) flow.set(node, flow.get(node.input) ?? []);
-  }
-  return flow;
+  const stored: Rows[] = [];
+  const rowsOf = tableRowsOf(database);
+  const compiled = executor.compile(program, {
+    tableRows: (table) => stored[stored.push(rowsOf(table)) - 1],
+    trace,
+  });
+  return (trial) => {
+    flow = new Map(nodes.map((node) => [node, []]));
+    for (const { cells, count, width } of trial.workers === 1 ? stored : [])
+      for (let row = 1; row <= count; row++) cells[row * width - 1] = 0;
+    if (compiled.attempt(trial) instanceof RunAborted) return undefined;
+    // An exchange that a single worker had no use for passed on what it got.
+    for (const node of nodes.toReversed()) {
+      if (node.kind === "exchange" && !program.distributed) flow.set(node, flow.get(node.input) ?? []);
+    }
+    return flow;
+  };
 }
 
 /** Whether the operator's rows may rightly depend on the number of workers, for an operator above to put right. */
@@ -96,17 +99,12 @@ export function traceQuery(
   database: Database,
   trial: Trial,
 ): Traced | undefined {
-  const flow = flowOf(executor, query, program, database, trial);
+  const flowOf = tracerOf(executor, query, program, database);
+  const flow = flowOf(trial);
   if (!flow) return undefined;
   const nodes = nodesOf(query.plan);
   const labels = labelsOf(query);
-  const onOneWorker = new Map(
-    [...database].map(([key, rows]) => [key, rows.map((row) => ({ ...row, worker: 0 }))]),
-  );
-  const single =
-    program.distributed && trial.workers > 1
-      ? flowOf(executor, query, program, onOneWorker, { ...trial, workers: 1 })
-      : undefined;
+  const single = program.distributed && trial.workers > 1 ? flowOf({ ...trial, workers: 1 }) : undefined;
   const diverging = single && lowestDivergence(query.plan, flow, single);
 
   const describe = (node: Plan, mostRows = MOST_TRACED_ROWS): OperatorTrace => {

@@ -1,10 +1,10 @@
 /** Operations on lists, for the walks that every check repeats. */
 
 /** Like the method, which V8 runs several times slower. */
-export function flatMap<T, U>(items: readonly T[], expand: (item: T) => readonly U[]): U[] {
+export function flatMap<T, U>(items: readonly T[], expand: (item: T, index: number) => readonly U[]): U[] {
   const all: U[] = [];
   for (let i = 0; i < items.length; i++) {
-    const some = expand(items[i]);
+    const some = expand(items[i], i);
     for (let j = 0; j < some.length; j++) all.push(some[j]);
   }
   return all;

@@ -153,12 +153,13 @@ export class Draw {
       );
     };
     const options = Object.keys(weights) as Option[];
-    const open = options.filter((option) => weightOf(option) > 0);
+    const adjusted = options.map(weightOf);
+    const open = options.filter((_, at) => adjusted[at] > 0);
     const { place, earlier } = this.nextPlace(label);
     const before = this.bias.recipe?.[place];
     const recalled = open.find((option) => option === before?.option);
     const repeats = recalled !== undefined && this.fresh() < this.fidelity.choices;
-    const option = repeats ? recalled : options[positionAt(this.fresh(), options.map(weightOf))];
+    const option = repeats ? recalled : options[positionAt(this.fresh(), adjusted)];
 
     [this.numbers, this.earlierNumbers] = [[], before?.numbers ?? []];
     const others = open.filter((other) => other !== option);
@@ -170,7 +171,8 @@ export class Draw {
 
   /** A labelled choice among ways to build something. */
   build<T>(label: string, ways: Readonly<Record<string, readonly [weight: number, make: () => T]>>): T {
-    const weights = Object.fromEntries(Object.entries(ways).map(([option, [weight]]) => [option, weight]));
+    const weights: Record<string, number> = {};
+    for (const option in ways) weights[option] = ways[option][0];
     const [, make] = ways[this.choose(label, weights)];
     const { part } = this;
     const { focus } = part;

@@ -131,10 +131,11 @@ export class Constraints {
   }
 
   private firstRepeatOf(key: readonly Field[]): number {
-    const seen = new Set<unknown>();
-    for (let row = 0; row < key[0].data.rows.count; row++) {
-      const counts = this.workspace.dialect.uniqueNullsCollide || !hasNull(key, row);
-      if (counts && seen.size === seen.add(keyAt(key, row)).size) return row;
+    const { count } = key[0].data.rows;
+    const seen = count < HASHED_KEY_ROWS ? undefined : new Set<unknown>();
+    for (let row = 0; row < count; row++) {
+      if (!this.workspace.dialect.uniqueNullsCollide && hasNull(key, row)) continue;
+      if (seen ? seen.size === seen.add(keyAt(key, row)).size : occurs(key, row, key, row)) return row;
     }
     return Infinity;
   }
@@ -151,6 +152,7 @@ export class Constraints {
   /** The first row that breaks a constraint, if there is one. */
   violation(): Violation | undefined {
     for (const data of this.workspace.tables) {
+      if (data.rows.count === 0) continue;
       const repeat = this.firstRepeat(data);
       const orphanTests = data.references.map(orphanTest);
       const indexed = indexedRowsOf(data);

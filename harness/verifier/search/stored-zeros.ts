@@ -2,6 +2,7 @@
 import { tableKey, type Table } from "../../../spec/model/catalog.js";
 import { nodesOf } from "../../../spec/model/traverse.js";
 import type { Program } from "../../../spec/program/program.js";
+import { flatMap } from "../../../spec/model/lists.js";
 
 /** Constraints compare the cells as they are held, and would take 1.50 and 1.5 for two values. */
 function isUnconstrained(table: Table, position: number): boolean {
@@ -19,15 +20,15 @@ export interface StoredZeros {
 
 /** Only where they could show, and no operator on the way drops them (prepare/scales.ts). */
 export function storedZerosOf(programs: readonly Program[]): StoredZeros {
-  const observed = programs
-    .flatMap(({ plan }) => nodesOf(plan))
-    .flatMap((node) =>
+  const observed = flatMap(
+    flatMap(programs, ({ plan }) => nodesOf(plan)),
+    (node) =>
       node.kind === "scan"
-        ? node.columns.flatMap(({ type: { zeros } }, position) =>
+        ? flatMap(node.columns, ({ type: { zeros } }, position) =>
             zeros ? [{ table: node.table, position, zeros }] : [],
           )
         : [],
-    );
+  );
   const drawn = observed.some(({ zeros }) => zeros === "lost")
     ? []
     : observed.filter(({ table, position }) => isUnconstrained(table, position));

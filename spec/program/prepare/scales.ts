@@ -4,7 +4,7 @@
  * `zeros`, the types on the way to a text or a quotient, where they must be kept. A double's -0 goes alike.
  */
 import type { Dialect } from "../../model/dialect.js";
-import { mapArgs, subexpressions, type Expr } from "../../model/expr.js";
+import { allSubexpressions, argsOf, mapArgs, type Expr } from "../../model/expr.js";
 import { convertedTo, isCaseResult } from "../../model/operands.js";
 import {
   outputIds,
@@ -80,9 +80,10 @@ class Scales {
     const keys = keyColumnsOf(node);
     if (node.kind === "setOp" && !(node.op === "union" && node.all)) keys.push(...outputIds(node));
     if (node.kind === "aggregate")
-      keys.push(...node.calls.flatMap((call) => call.withinDistinct ?? []).flatMap(columnsOf));
+      for (const { withinDistinct } of node.calls)
+        if (withinDistinct) keys.push(...withinDistinct.flatMap(columnsOf));
     if (node.kind === "join" && node.lateral) keys.push(...doublesAmong(node.right, node.left));
-    for (const expr of exprsOf(node).flatMap((whole) => subexpressions(whole))) {
+    for (const expr of allSubexpressions(exprsOf(node))) {
       if (expr.kind !== "subquery") continue;
       if (expr.form === "unique") keys.push(...outputIds(expr.plan));
       if ("input" in node) keys.push(...doublesAmong(expr.plan, node.input));
@@ -98,8 +99,7 @@ class Scales {
     this.isNeeded ||= wanted;
     if (expr.kind === "column" && wanted) this.wanted.add(expr.id);
     if (expr.kind === "subquery" && wanted) this.wanted.add(outputIds(expr.plan)[0]);
-    let index = 0;
-    mapArgs(expr, (operand) => (this.want(operand, needsZerosOf(expr, operand, index++, wanted)), operand));
+    argsOf(expr).forEach((operand, index) => this.want(operand, needsZerosOf(expr, operand, index, wanted)));
   }
 
   private needsZerosOfArgument(call: Call, { type }: Expr): boolean {

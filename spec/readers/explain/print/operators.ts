@@ -42,7 +42,9 @@ type Attribute = readonly [name: string, value: string | number | boolean | unde
 const FUNCTION_NAMES = { ...AGGREGATE_NAMES, ...RANKING_NAMES };
 
 function line(operator: string, attributes: readonly Attribute[]): string {
-  const shown = attributes.flatMap(([name, value]) => (value === undefined ? [] : [`${name}=[${value}]`]));
+  const shown = attributes
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=[${value}]`);
   return shown.length === 0 ? operator : `${operator}(${shown.join(", ")})`;
 }
 

@@ -63,7 +63,8 @@ export function locationOf(node: object | undefined): number | undefined {
     const part = pending.pop();
     if (typeof part !== "object" || part === null) continue;
     if ("location" in part && typeof part.location === "number" && part.location >= 0) return part.location;
-    for (const value of Object.values(part).reverse()) pending.push(value);
+    const values: unknown[] = Object.values(part);
+    while (values.length > 0) pending.push(values.pop());
   }
   return undefined;
 }

@@ -40,6 +40,7 @@ export class Cursor {
   /** Consumes the first of these phrases that comes next, and returns it. */
   take(...phrases: readonly string[]): string | undefined {
     const first = spelling(this.peek());
+    if (first === "") return undefined;
     const found = phrases.find(
       (phrase) =>
         phrase.startsWith(first) && phrase.split(" ").every((word, ahead) => is(this.peek(ahead), word)),

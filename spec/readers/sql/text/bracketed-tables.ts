@@ -1,5 +1,6 @@
 /** PostgreSQL takes brackets in FROM only around a query or a join. Other engines take `(t)` and `(t, u)` too. */
 import { is, isParenthesised, raw, startsQuery, type Item } from "./tokens.js";
+import { flatMap } from "../../../model/lists.js";
 
 const AFTER_FROM = [
   "where",
@@ -18,9 +19,10 @@ const AFTER_FROM = [
 ];
 
 /** `inFrom` says that the items are the inside of a bracketed join. */
-export function unbracketTables(items: readonly Item[], inFrom = false): Item[] {
+export function unbracketTables(items: readonly Item[], inFrom = false): readonly Item[] {
   let [inSelect, listsTables] = [inFrom, inFrom];
-  return items.flatMap((item, index): Item[] => {
+  if (!items.some(isParenthesised)) return items;
+  return flatMap(items, (item, index): readonly Item[] => {
     const previous = items[index - 1];
     const opensFrom = is(previous, "from") && inSelect && !is(items[index - 2], "distinct");
     if (opensFrom) listsTables = true;

@@ -50,8 +50,8 @@ function values(items: readonly Item[], index: number): Replacement | undefined 
 }
 
 function replacementAt(items: readonly Item[], index: number): Replacement | undefined {
+  if (items[index].kind === "symbol" || is(items[index - 1], ".")) return undefined;
   const [item, next] = [items[index], items[index + 1]];
-  if (is(items[index - 1], ".")) return undefined;
   if (is(item, "qualify")) return qualify(items, index);
   if (is(item, "values")) return values(items, index);
   if (is(item, "limit") && is(items[index + 2], ",") && index + 3 < items.length) {
@@ -81,9 +81,10 @@ export function nestOuterClauses(items: readonly Item[]): readonly Item[] {
 
 export function rewriteClauses(original: readonly Item[]): Item[] {
   const items = original.map((item, index) => {
+    if (index === 0 || !is(item, "minus")) return item;
     const following = original[index + 1];
     const joinsQueries = is(following, "all", "distinct") || (following && startsQuery([following]));
-    return is(item, "minus") && index > 0 && joinsQueries ? raw("except", item) : item;
+    return joinsQueries ? raw("except", item) : item;
   });
   const result: Item[] = [];
   for (let index = 0; index < items.length;) {

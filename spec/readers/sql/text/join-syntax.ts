@@ -1,5 +1,6 @@
 /** Rewrites other engines' joins into PostgreSQL's grammar. */
 import { groupOf, is, isParenthesised, raw, spelling, type Item } from "./tokens.js";
+import { flatMap } from "../../../model/lists.js";
 
 /** The name that marks a semi or anti join: the first operand of ON's OR, or the first USING column. */
 export const JOIN_MARKERS = { semi: "@semi", anti: "@anti" } as const;
@@ -44,7 +45,7 @@ function needsCondition({ words }: JoinSite): boolean {
 
 /** Turns APPLY into a lateral join, and drops Doris's `JOIN [shuffle]`. */
 function plainJoinWords(items: readonly Item[]): Item[] {
-  return items.flatMap((item, index): Item[] => {
+  return flatMap(items, (item, index): Item[] => {
     const [previous, next] = [items[index - 1], items[index + 1]];
     if (is(item, "outer") && is(next, "apply")) return [raw("left", item)];
     if (is(item, "apply") && is(previous, "cross", "outer")) return [raw("join", item), raw("lateral", item)];
@@ -52,7 +53,8 @@ function plainJoinWords(items: readonly Item[]): Item[] {
   });
 }
 
-export function rewriteJoins(original: readonly Item[]): Item[] {
+export function rewriteJoins(original: readonly Item[]): readonly Item[] {
+  if (!original.some((item) => is(item, "join", "apply"))) return original;
   const items = plainJoinWords(original);
   const result: Item[][] = items.map((item) => [item]);
   let chain: JoinSite[] = [];
@@ -118,5 +120,5 @@ export function rewriteJoins(original: readonly Item[]): Item[] {
       [chain, waiting] = [[], []];
     }
   }
-  return result.flat();
+  return flatMap(result, (replacement) => replacement);
 }

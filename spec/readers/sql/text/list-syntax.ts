@@ -26,6 +26,7 @@ const AFTER_ALL = [
 
 export function rewriteLists(items: readonly Item[]): Item[] {
   return items.map((item, index) => {
+    if (!is(item, "except", "exclude", "all")) return item;
     const [previous, next] = [items[index - 1], items[index + 1]];
     const leavesOut =
       is(previous, "*") && is(item, "except", "exclude") && isParenthesised(next) && !startsQuery(next.items);
