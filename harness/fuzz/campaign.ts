@@ -14,6 +14,7 @@ import { Faults, type Reduction } from "./faults.js";
 import { resultsOf, summaryOf } from "./results.js";
 import { aimOfWritten, drawAim, rulesToWatch, type RuleUse } from "./strategy.js";
 import { Ledger } from "./ledger.js";
+import { Sweep } from "./sweep.js";
 
 /** Where the work is done. Both give their results in order, and stop early once the run is aborted. */
 export interface Workers {
@@ -67,6 +68,7 @@ function checkRuleName(optimizer: Optimizer, rule: string): void {
 class Campaign {
   private readonly draw: Draw;
   private readonly ledger: Ledger;
+  private readonly sweep = new Sweep();
   private readonly faults: Faults;
   private readonly faulty = new Set<string>();
   private readonly rules: readonly string[];
@@ -142,9 +144,19 @@ class Campaign {
   private drawExperiments(count: number): Experiment[] {
     const { use, generator, rule: only, selected, written } = this.options;
     const { seed, databases, timeoutSeconds, strict, confirm, operators } = this.options;
-    const { ledger, faulty, rules } = this;
+    const { ledger, sweep, faulty, rules } = this;
     const { ruleDetails } = this.optimizer;
-    const situation = { use, rules, ruleDetails, targets: selected ?? rules, only, faulty, written, ledger };
+    const situation = {
+      use,
+      rules,
+      ruleDetails,
+      targets: selected ?? rules,
+      only,
+      faulty,
+      written,
+      ledger,
+      sweep,
+    };
     const avoid = ledger.hopelessOptions();
     return Array.from({ length: count }, (_, index) => {
       const query: GeneratedCase | undefined = written[ledger.queries + index];
@@ -179,6 +191,7 @@ class Campaign {
       const experiment = experiments[position++];
       const { failure } = finished;
       this.ledger.record(experiment, finished);
+      this.sweep.record(experiment, finished);
       answered ||=
         finished.verdict !== "error" || finished.fired.length > 0 || failure?.checked.rule !== undefined;
       if (failure) this.take({ experiment, failure });

@@ -17,6 +17,7 @@ import {
 } from "../optimizers/index.js";
 import { Draw } from "./generate/draw.js";
 import {
+  asText,
   generateCase,
   optionsOf,
   randomOf,
@@ -28,13 +29,19 @@ import { distilled } from "./distil.js";
 import { gistOf } from "./gist.js";
 import { NO_TRAITS, traitsOf, type Traits } from "./traits.js";
 
-/** Where a query comes from: the generator, the user, or edits to a query that came from the user. */
+/** Where a query comes from: the generator, the user, one chosen edit of another, or a few random ones. */
 export type Origin =
   | ({ readonly kind: "generated" } & Pick<
       GeneratorOptions,
-      "rule" | "operands" | "producers" | "recipe" | "dense"
+      "rule" | "operands" | "producers" | "recipe" | "style"
     >)
   | { readonly kind: "written"; readonly query: GeneratedCase }
+  | {
+      readonly kind: "swept";
+      readonly query: GeneratedCase;
+      readonly move: string;
+      readonly generation: number;
+    }
   | { readonly kind: "varied"; readonly parent: GeneratedCase };
 
 /** Plain data from which any thread makes the same query and gets the same outcome. */
@@ -51,7 +58,7 @@ export interface Experiment {
   readonly separable?: boolean;
   /** A query on which this rule does not fire is not worth checking. */
   readonly only?: string;
-  /** If `only` fires, later queries start from the least part of this one on which it does. */
+  /** If `only` fires, find the least part of the query on which it does. */
   readonly distils?: boolean;
   /** The rules whose firing the campaign needs to know of, where that costs work. */
   readonly watch?: readonly string[];
@@ -82,6 +89,8 @@ export interface ExperimentResult {
   readonly origin: Origin;
   /** What tells it from other queries of its outline. */
   readonly features: readonly string[];
+  /** Small queries on which `only` fires: this one, if it is small, and its distillate. */
+  readonly small: readonly GeneratedCase[];
   /** Of its text and schema. */
   readonly digest: string;
   readonly failure?: Failure;
@@ -91,6 +100,9 @@ export interface ExperimentResult {
 
 /** Choices with less focus than this say little about the operators that a rule saw. */
 const FEATURE_FOCUS = 0.25;
+
+/** In characters. A longer query has too many edits that the rule would not notice. */
+const SMALL_QUERY = 250;
 
 const FAILING: readonly Verdict[] = ["refuted", "mismatch", "invalid", "error"];
 
@@ -107,11 +119,11 @@ export async function checkAttempt(
   experiment: Experiment,
   options: Partial<OptimizedOptions> = {},
 ): Promise<OptimizedCheck> {
-  const { schema, sql, ownSchema } = generated;
+  const { schema, sql, ownSchema, outline } = generated;
   const dialect = DIALECTS[generated.dialect];
   await loadSqlParser();
-  // A user's schema may be large, and is the same for every query.
-  const catalog = ownSchema ? catalogOf({ text: schema }, dialect) : undefined;
+  // A user's schema may be large, and is the same for every query. Edits share their parent's.
+  const catalog = ownSchema || !outline ? catalogOf({ text: schema }, dialect) : undefined;
   const skipIf = (answer: Optimized): boolean => isIdle(answer, experiment.only);
   // On a cluster, two copies of an input do see their rows in different orders.
   const excuseCopies = experiment.generator.portable && !dialect.hasCluster;
@@ -140,7 +152,7 @@ function queryOf({ seed, origin, generator }: Experiment): Lineage & { generated
     return { generated, origin: { ...origin, recipe }, features: optionsOf(recipe, FEATURE_FOCUS) };
   }
   const generated =
-    origin.kind === "written" ? origin.query : variedText(new Draw(randomOf(seed)), origin.parent);
+    origin.kind === "varied" ? variedText(new Draw(randomOf(seed)), origin.parent) : origin.query;
   return { generated, ...lineageOfText(generated) };
 }
 
@@ -164,13 +176,18 @@ export async function runExperiment(optimizer: Optimizer, experiment: Experiment
     });
     return unsearched.rulesFired?.includes(only) ?? false;
   };
-  const distils = experiment.distils && !failure && fired.includes(only);
+  const isParent = !failure && fired.includes(only);
+  const small = [
+    ...(isParent && generated.sql.length <= SMALL_QUERY ? [asText(generated)] : []),
+    ...(isParent && experiment.distils ? [await distilled(generated, fires)] : []),
+  ];
   return {
     verdict,
     reason,
     databases,
     fired,
-    ...(distils ? lineageOfText(await distilled(generated, fires)) : lineage),
+    ...lineage,
+    small,
     digest: digest(generated.schema + generated.sql),
     failure,
     copier: reason === COPIES_AGREE ? checked.rule : undefined,

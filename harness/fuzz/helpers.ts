@@ -1,11 +1,12 @@
 /** The rules that go with a target, when an adapter has too many to run them all. */
 import type { Draw } from "./generate/draw.js";
+import type { Style } from "./generate/index.js";
 import { wordsOf } from "./generate/shapes.js";
 import type { Example } from "./ledger.js";
 import type { Situation } from "./strategy.js";
 
 /** The odds of each helper's being chosen. A faulty rule is right on most queries, so it still serves. */
-const ODDS = { described: 0.7, proven: 0.9, provenButFaulty: 0.5, targetFirst: 0.5 };
+const ODDS = { described: 0.7, describedForStyle: 0.9, proven: 0.9, provenButFaulty: 0.5, targetFirst: 0.5 };
 /** The most rules that are added on a guess, by what is known of the target. */
 const GUESSES = { nothing: 6, something: 2 };
 const BYSTANDERS = 10;
@@ -63,6 +64,7 @@ export function drawRules(
   target: string,
   producers: readonly string[],
   example?: Example,
+  style?: Style,
 ): string[] {
   const { rules, ruleDetails, faulty, only } = situation;
   const proven = (example?.helpers ?? []).filter((rule) =>
@@ -70,7 +72,7 @@ export function drawRules(
   );
   const described = [...producers, target]
     .flatMap((rule) => helpersOf(situation, rule))
-    .filter(() => draw.chance(ODDS.described));
+    .filter(() => draw.chance(style ? ODDS.describedForStyle : ODDS.described));
   const words = new Set(wordsOf(target));
   const sound = rules.filter((rule) => rule !== target && !faulty.has(rule));
   const most = example || ruleDetails?.[target]?.operands ? GUESSES.something : GUESSES.nothing;

@@ -1,11 +1,12 @@
 /** Chooses what the next queries aim at, and which rules they are given to, from what has fired so far. */
 import type { Operand, Optimizer } from "../optimizers/index.js";
 import type { Draw } from "./generate/draw.js";
-import type { GeneratedCase } from "./generate/index.js";
+import type { GeneratedCase, Style } from "./generate/index.js";
 import { canSpell } from "./generate/operands.js";
 import type { Origin } from "./experiment.js";
 import { drawRules, helpersOf } from "./helpers.js";
 import { LEAST_DECIDED, type Example, type Ledger, type RuleRecord } from "./ledger.js";
+import type { Sweep } from "./sweep.js";
 
 export interface Aim {
   readonly target?: string;
@@ -33,6 +34,7 @@ export interface Situation extends Pick<Optimizer, "rules" | "ruleDetails"> {
   /** The user's own queries. */
   readonly written: readonly GeneratedCase[];
   readonly ledger: Ledger;
+  readonly sweep: Sweep;
 }
 
 const MOST_PIPELINE_RULES = 60;
@@ -51,8 +53,12 @@ const PRODUCED_SHARE = 0.15;
 
 /** The one rule under test is elusive while it fires on a smaller share of new queries than this. */
 const ELUSIVE_FIRING_RATE = 0.05;
-/** For an elusive rule: the odds of a dense query, and of distilling a new query or one of its first firings. */
-const ELUSIVE = { dense: 0.75, distilled: 0.5, firingsDistilled: 40 };
+/** For the one rule under test: the odds that a new query has a style, and that this is the dense one. */
+const STYLED_SHARE = { usual: 0.3, elusive: 0.85 };
+const DENSE_SHARE = { oneOperator: 0.85, severalOperators: 0.4 };
+/** The share of its queries that are swept, while there are edits left, and about the share that is distilled. */
+const SWEPT_SHARE = 0.35;
+const DISTILLED_SHARE = 0.04;
 /** An elusive rule's examples stem from a few lucky queries. After this many passes, other such queries promise more. */
 const SPENT_AFTER = 60;
 
@@ -143,27 +149,35 @@ function fixedRules(
   return rules.length > 0 ? rules.filter((name) => name === target || !faulty.has(name)) : undefined;
 }
 
-function drawUsualAim(draw: Draw, situation: Situation): Aim {
-  const target = drawTarget(draw, situation);
-  const example = drawExample(draw, situation, target);
-  const origin = example?.origin ?? drawOrigin(draw, situation, target);
-  if (situation.use !== "library") return { target, origin, rules: fixedRules(situation, target) };
-  const producers = origin.kind === "generated" ? (origin.producers ?? []) : [];
-  const rules = drawRules(draw, situation, target ?? draw.pick(situation.rules), producers, example);
-  return { target, origin, rules };
+/** A pattern of one operator must be about its expressions, and one of several less often is. */
+function drawStyle(draw: Draw, situation: Situation, operands: Operand | undefined): Style | undefined {
+  if (!draw.chance(elusiveRule(situation) ? STYLED_SHARE.elusive : STYLED_SHARE.usual)) return undefined;
+  return draw.chance(operandCount(operands) > 1 ? DENSE_SHARE.severalOperators : DENSE_SHARE.oneOperator)
+    ? "dense"
+    : "plain";
+}
+
+/** The rarer a firing, the more it is worth distilling. */
+function drawsDistillation(draw: Draw, { only, ledger, sweep }: Situation, origin: Origin): boolean {
+  if (only === undefined || origin.kind !== "generated" || !sweep.wantsMore) return false;
+  return draw.chance(DISTILLED_SHARE / (origin.recipe ? 1 : ledger.of(only).firingRate));
 }
 
 export function drawAim(draw: Draw, situation: Situation): Aim {
-  const aim = drawUsualAim(draw, situation);
-  const elusive = elusiveRule(situation);
-  if (!elusive || aim.origin.kind !== "generated") return aim;
-  const isNew = aim.origin.recipe === undefined;
-  return {
-    ...aim,
-    // A variation may turn dense too: a lucky firing can be on constants, for want of a column of their type.
-    origin: draw.chance(ELUSIVE.dense) ? { ...aim.origin, dense: true } : aim.origin,
-    distils: (isNew || elusive.queries < ELUSIVE.firingsDistilled) && draw.chance(ELUSIVE.distilled),
-  };
+  const { only, sweep, ruleDetails } = situation;
+  const swept = only !== undefined && draw.chance(SWEPT_SHARE) ? sweep.next(draw) : undefined;
+  if (swept) return { target: only, ...swept };
+  const target = drawTarget(draw, situation);
+  const example = drawExample(draw, situation, target);
+  const drawn = example?.origin ?? drawOrigin(draw, situation, target);
+  const isStyled = only !== undefined && !example && drawn.kind === "generated";
+  const style = isStyled ? drawStyle(draw, situation, ruleDetails?.[only]?.operands) : undefined;
+  const origin = isStyled ? { ...drawn, style } : drawn;
+  const aim = { target, origin, distils: drawsDistillation(draw, situation, origin) };
+  if (situation.use !== "library") return { ...aim, rules: fixedRules(situation, target) };
+  const producers = origin.kind === "generated" ? (origin.producers ?? []) : [];
+  const rules = drawRules(draw, situation, target ?? draw.pick(situation.rules), producers, example, style);
+  return { ...aim, rules };
 }
 
 /** For one of the user's queries, as it stands. The rules that it is meant for get the first turn. */

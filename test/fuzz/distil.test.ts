@@ -8,7 +8,7 @@ describe("distilling a query", () => {
 
   it("keeps what makes the rule fire and the whole schema, and little else", async () => {
     const fires = ({ sql }: GeneratedCase) => sql.includes("ABS(");
-    const stream = generateCases({ seed: 1, portable: true, dense: true });
+    const stream = generateCases({ seed: 1, portable: true, style: "dense" });
     let large = stream.next().value;
     while (!fires(large) || large.sql.length < 400) large = stream.next().value;
     const least = await distilled(large, async (smaller) => fires(smaller));

@@ -60,7 +60,7 @@ describe("the query generator", () => {
   });
 
   it("gives dense queries that bind, with several times as many computed values", () => {
-    const [plain, dense] = [false, true].map((dense) => take(80, { portable: true, dense }));
+    const [plain, dense] = [undefined, "dense" as const].map((style) => take(80, { portable: true, style }));
     assert.ok(share(dense, binds) > 0.97);
     const computed = (cases: GeneratedCase[]) =>
       cases.flatMap(({ sql }) => sql.match(/ [-+*/] |CASE|CAST/g) ?? []).length;

@@ -1,5 +1,5 @@
 import type { Dialect } from "../../../spec/model/dialect.js";
-import { readsOnly } from "./dense.js";
+import { readsOnly } from "./styles.js";
 import type { Draw } from "./draw.js";
 import type { FeatureName } from "./features.js";
 import type { Schema, SchemaTable } from "./schema.js";
@@ -53,8 +53,11 @@ export class Context {
 
   /** Up to `count` of the fields, with a liking for keys and for computed values. */
   someFields(fields: readonly Field[], count: number): Field[] {
-    const liked = ({ name }: Field): boolean => name === "x" || this.schema.favoured.includes(name);
-    return this.draw.sample(fields, count, (field) => (liked(field) ? FAVOUR : 1));
+    const { draw, schema } = this;
+    return draw.sample(fields, count, ({ name }) => {
+      if (name === "x") return draw.style ? FAVOUR ** 2 : FAVOUR;
+      return schema.favoured.includes(name) ? FAVOUR : 1;
+    });
   }
 
   fieldOfKind(fields: readonly Field[], kind: Kind): Field | undefined {

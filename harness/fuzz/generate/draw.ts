@@ -1,5 +1,5 @@
 import type { Random } from "fast-check";
-import { DENSE_FACTORS } from "./dense.js";
+import { styledWeight, type Style } from "./styles.js";
 
 /** One labelled choice, such as the type of a join. */
 export interface Choice {
@@ -22,8 +22,7 @@ export interface Bias {
   readonly avoid?: readonly string[];
   /** Narrows the gap between common and rare options, in the choices that have full focus. */
   readonly even?: boolean;
-  /** Packs the query with expressions, for a rule that waits for a rare one. */
-  readonly dense?: boolean;
+  readonly style?: Style;
 }
 
 /** The odds that a choice, and that an unlabelled draw, falls as it did in the recipe. */
@@ -65,6 +64,8 @@ export class Draw {
   readonly recipe: Record<string, Choice> = {};
   private readonly avoided: ReadonlySet<string>;
   private readonly preferred = new Set<string>();
+  /** The options that are being built, outermost first. */
+  private readonly enclosing: string[] = [];
   private part: Part = { path: "", focus: 0, counts: new Map() };
   /** The unlabelled draws since the last choice, and those that followed it in the recipe. */
   private numbers?: number[];
@@ -80,7 +81,11 @@ export class Draw {
 
   /** 1 or 0, to multiply the weight of an option that only dense queries have. */
   get dense(): number {
-    return this.bias.dense ? 1 : 0;
+    return this.bias.style === "dense" ? 1 : 0;
+  }
+
+  get style(): Style | undefined {
+    return this.bias.style;
   }
 
   prefer(options: readonly string[]): void {
@@ -144,11 +149,10 @@ export class Draw {
     const weightOf = (option: Option): number => {
       const name = `${label}:${option}`;
       if (this.avoided.has(name)) return 0;
-      const { even, dense } = this.bias;
+      const { even, style } = this.bias;
       const weight = even && this.part.focus === 1 ? Math.sqrt(weights[option]) : weights[option];
       return (
-        weight *
-        ((dense && DENSE_FACTORS.get(name)) || 1) *
+        (style ? styledWeight(style, label, name, weight, this.enclosing) : weight) *
         (this.preferred.has(name) ? PREFERENCE_FACTOR : 1)
       );
     };
@@ -173,11 +177,14 @@ export class Draw {
   build<T>(label: string, ways: Readonly<Record<string, readonly [weight: number, make: () => T]>>): T {
     const weights: Record<string, number> = {};
     for (const option in ways) weights[option] = ways[option][0];
-    const [, make] = ways[this.choose(label, weights)];
+    const option = this.choose(label, weights);
+    const [, make] = ways[option];
     const { part } = this;
     const { focus } = part;
     part.focus *= NESTED_FOCUS;
+    this.enclosing.push(`${label}:${option}`);
     const made = make();
+    this.enclosing.pop();
     part.focus = focus;
     return made;
   }

@@ -18,8 +18,9 @@ import { drawChangeCount, drawFidelity, EVEN_SHARE, FOCUS, withOneChoiceChanged 
 export { optionsOf, type Recipe } from "./draw.js";
 export { featuresIn, knownFeatures, type FeatureName } from "./features.js";
 export { schemaOfCatalog, type Schema } from "./schema.js";
-export { binds, variedText } from "./text-edits.js";
-export { smallerCases, type GeneratedCase } from "./shrink.js";
+export type { Style } from "./styles.js";
+export { binds, editsOf, firstValid, variedText, type Edit } from "./text-edits.js";
+export { asText, smallerCases, type GeneratedCase } from "./shrink.js";
 
 export interface GeneratorOptions extends Bias {
   /** Portable SQL alone: no `SET` options, placement, hints or functions of the reference planner's own. */
@@ -152,17 +153,18 @@ function drawCase(random: fc.Random, options: GeneratorOptions): DrawnCase {
     ...(options.portable ? UNPORTABLE : []),
     ...(options.pinot ? NOT_IN_PINOT : []),
   ];
-  const { dense } = options;
+  const { style } = options;
   const dice = new Draw(random);
   let draw = new Draw(
     random,
-    { recipe: options.recipe, avoid, dense, even: dice.chance(EVEN_SHARE) },
+    { recipe: options.recipe, avoid, style, even: dice.chance(EVEN_SHARE) },
     drawFidelity(dice),
   );
   let draft = drawDraft(draw, options);
   // One change at a time, so that the next may be to a choice that this one has opened.
-  for (let changes = drawChangeCount(dice); changes > 0; changes--) {
-    draw = new Draw(random, { recipe: withOneChoiceChanged(dice, draw.recipe), avoid, dense });
+  // A new query of a style is to keep it. Its variations take the rare options.
+  for (let changes = style && !options.recipe ? 0 : drawChangeCount(dice); changes > 0; changes--) {
+    draw = new Draw(random, { recipe: withOneChoiceChanged(dice, draw.recipe), avoid, style });
     draft = drawDraft(draw, options);
   }
   return { ...draft(), recipe: draw.recipe };

@@ -74,6 +74,7 @@ export function drawPredicate(context: Context, scope: Scope): Term {
     sameSubject: [1.5 * nests, () => rangesOf(context, drawLeaf(context, scope, kind), kind)],
     orOfAnds: [0.6 * nests, () => orOfAnds(context, scope)],
     subquery: [scope.subqueries ? 3 : 0, () => subqueryPredicate(context, scope)],
+    constantFirst: [3 * draw.dense, () => comparison`${constant()} ${drawOperator(context)} ${subject()}`],
     longList: [2 * draw.dense, () => comparison`${subject()} ${not()}IN (${constant()}${members()})`],
     calendar: [2 * draw.dense * Math.max(has("date"), has("timestamp")), () => calendarTest(context, scope)],
   });

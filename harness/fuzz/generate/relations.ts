@@ -208,11 +208,11 @@ function drawFilter(context: Context, input: QueryNode, outer: readonly Field[])
       () => drawLink(context, scope.fields.slice(0, 3), scope.fields.slice(-4), scope),
     ],
     several: [
-      12 * context.draw.dense,
+      18 * context.draw.dense,
       () =>
         connect(
-          "AND",
-          [1, 2, 3].map(() => drawPredicate(context, scope)),
+          context.draw.pick(["AND", "AND", "OR"]),
+          [1, 2, 3, 4, 5].map(() => drawPredicate(context, scope)),
         ),
     ],
   });
@@ -236,7 +236,7 @@ function drawProject(context: Context, input: QueryNode, outer: readonly Field[]
       scalarSubquery: [0.6 * subqueries, () => scalarSubquery(context, scope, "integer")],
       subqueryPredicate: [0.5 * subqueries, () => subqueryPredicate(context, scope)],
     });
-  const count = Number(draw.choose("computedItems", { 0: 3, 1: 5, 2: 2, 5: 15 * draw.dense }));
+  const count = Number(draw.choose("computedItems", { 0: 3, 1: 5, 2: 2, 6: 20 * draw.dense }));
   const kept = context.someFields(scope.fields, draw.integer(count > 0 ? 0 : 1, 3));
   const terms = [...kept, ...Array.from({ length: count }, added)];
   return { form: "project", input, items: [...new Set(terms)].map((term) => context.itemOf(term)) };

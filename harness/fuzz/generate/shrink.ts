@@ -5,7 +5,7 @@ import { printQuery } from "./print.js";
 import { rebind } from "./rebind.js";
 import { schemaText, type Schema, type SchemaTable } from "./schema.js";
 import { smallerRelations, withoutEach } from "./smaller.js";
-import { smallerTexts } from "./text-edits.js";
+import { binds, smallerTexts } from "./text-edits.js";
 import { fieldsOf, passOn, type QueryNode } from "./tree.js";
 
 export interface Outline {
@@ -27,6 +27,14 @@ export interface GeneratedCase {
   readonly ownSchema?: boolean;
   /** What the text was printed from. A case without it shrinks as text. */
   readonly outline?: Outline;
+  /** For a case without an outline: the generated tables that `schema` was printed from, which may be changed. */
+  readonly drawnSchema?: Schema;
+}
+
+/** The case, to be edited and shrunk as text. */
+export function asText({ outline, ...text }: GeneratedCase): GeneratedCase {
+  const isDrawn = outline && outline.schema.ddl === undefined && schemaText(outline.schema) === text.schema;
+  return isDrawn ? { ...text, drawnSchema: outline.schema } : text;
 }
 
 export function caseOf(outline: Outline, dialect: DialectName): GeneratedCase {
@@ -111,10 +119,18 @@ function* smallerOutlines(outline: Outline, sql: string): Generator<Outline> {
   }
 }
 
+function* smallerTextCases(query: GeneratedCase): Generator<GeneratedCase> {
+  yield* smallerTexts(query);
+  for (const drawnSchema of query.drawnSchema ? smallerSchemas(query.drawnSchema, query.sql) : []) {
+    const smaller = { ...query, schema: schemaText(drawnSchema), drawnSchema };
+    if (smaller.schema.length < query.schema.length && binds(smaller)) yield smaller;
+  }
+}
+
 /** Each is shorter as text, so shrinking ends. A few are not valid SQL, which the caller finds on binding them. */
 export function* smallerCases(generated: GeneratedCase): Generator<GeneratedCase> {
   const { outline, dialect, sql, schema } = generated;
-  if (outline === undefined) return yield* smallerTexts(generated);
+  if (outline === undefined) return yield* smallerTextCases(generated);
   const seen = new Set<string>();
   for (const candidate of smallerOutlines(outline, [sql, ...printQuery(outline.query).views].join(" "))) {
     const smaller = caseOf(candidate, dialect);

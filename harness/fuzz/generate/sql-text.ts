@@ -13,6 +13,11 @@ const START = String.raw`\b(?:select(?:\s+distinct)?|from|on)\b`;
 /** What ends a stretch of text that begins with each of these, loosest first. */
 const SEPARATORS = [SET_OPERATION, CLAUSE, JOIN, `,|${START}`, String.raw`\bor\b`, String.raw`\band\b`];
 const upTo = (level: number): RegExp => new RegExp(SEPARATORS.slice(0, level + 1).join("|"), "y");
+/** What ends an operand of a comparison, on either side. */
+const BESIDE_OPERAND = new RegExp(
+  [...SEPARATORS, String.raw`\b(?:not|when|then|else|end|as|by)\b`].join("|"),
+  "y",
+);
 const LEVEL = { clause: 1, join: 2, item: 3 };
 
 export class SqlText {
@@ -68,10 +73,25 @@ export class SqlText {
 
   /** What follows each of these keywords, to the end of its clause. */
   clauses(keywords: RegExp, extent?: "withJoins"): Span[] {
-    return this.find(keywords).map(([, start]) => {
-      const body = this.mask.slice(start, this.endOf(start, upTo(extent ? LEVEL.clause : LEVEL.join)));
-      return [start + body.length - body.trimStart().length, start + body.trimEnd().length];
-    });
+    const stop = upTo(extent ? LEVEL.clause : LEVEL.join);
+    return this.find(keywords).map(([, start]) => this.trimmed([start, this.endOf(start, stop)]));
+  }
+
+  /** What stands on each side of a comparison's operator. A CASE is taken only in part. */
+  operandsOf([start, end]: Span): [Span, Span] {
+    let from = 0;
+    for (let at = start - 1, depth = 0; at >= 0 && from === 0; at--) {
+      depth += Number(this.mask[at] === ")") - Number(this.mask[at] === "(");
+      BESIDE_OPERAND.lastIndex = at;
+      if (depth < 0) from = at + 1;
+      else if (depth === 0 && BESIDE_OPERAND.test(this.mask)) from = BESIDE_OPERAND.lastIndex;
+    }
+    return [this.trimmed([from, start]), this.trimmed([end, this.endOf(end, BESIDE_OPERAND)])];
+  }
+
+  private trimmed([start, end]: Span): Span {
+    const body = this.mask.slice(start, end);
+    return [start + body.length - body.trimStart().length, start + body.trimEnd().length];
   }
 
   /** From each match, which ends in an opening bracket, through its closing bracket. */

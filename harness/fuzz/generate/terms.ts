@@ -49,10 +49,21 @@ export function drawFeatured(context: Context, scope: Scope): Phrase {
   );
 }
 
+/** A function's first operand in a dense query. A function of constants alone shows little. */
+function drawSubject(context: Context, scope: Scope, kind: Kind): Term {
+  return context.draw.build("subject", {
+    field: [7, () => drawLeaf(context, scope, kind)],
+    computed: [scope.depth > 0 ? 2 : 0, () => drawComputed(context, scope, kind)],
+    any: [1.5, () => drawTerm(context, scope, kind)],
+  });
+}
+
 /** Anything but a bare field or constant. */
 export function drawComputed(context: Context, scope: Scope, kind: Kind): Term {
   const inner = deeper(scope);
-  const operand: Operand = (wanted) => drawTerm(context, inner, wanted);
+  let operands = 0;
+  const operand: Operand = (wanted) =>
+    (context.draw.dense && operands++ === 0 ? drawSubject : drawTerm)(context, inner, wanted);
   const when = (): Term => drawPredicate(context, inner);
   const typed = phrase(kind);
   const otherwise = (): Term => (context.draw.chance(0.7) ? clause` ELSE ${operand(kind)}` : clause``);

@@ -1,6 +1,6 @@
 /**
- * Varies and shrinks a query that a user wrote, as text. So whatever made their rule fire stays as it was written,
- * even a function or a hint that the generator lacks. An edit may give wrong SQL, which binding then refuses.
+ * Varies and shrinks a query as text. So whatever made a rule fire stays as it was written, even a function or a hint
+ * that the generator lacks. An edit may give wrong SQL, which binding then refuses.
  */
 import type { Table } from "../../../spec/model/catalog.js";
 import { DIALECTS } from "../../../spec/model/dialect.js";
@@ -8,38 +8,62 @@ import { LocatedError } from "../../../spec/model/errors.js";
 import { nodesOf } from "../../../spec/model/traverse.js";
 import { parseStatement } from "../../../spec/readers/sql/index.js";
 import { catalogOf } from "../../cases/catalogs.js";
+import { ALTERNATIVES, COMPARISON, TEXTS } from "./alternatives.js";
 import type { Draw } from "./draw.js";
+import { schemaEdits } from "./schema-edits.js";
+import { schemaText } from "./schema.js";
 import type { GeneratedCase } from "./shrink.js";
 import { cutsOf, SqlText, type Span } from "./sql-text.js";
 
-/** A place in the text, and what may stand there instead. `$&` stands for what is there now. */
-type Edit = readonly [span: Span, replacements: readonly string[]];
+export interface Edit {
+  /** The same for the same change in any place of any query. */
+  readonly move: string;
+  /** It changes a word, a constant or the schema, and so leaves the query's shape as it was. */
+  readonly keepsShape?: boolean;
+  /** Draws the columns that the change leaves open. The result may not bind. */
+  readonly apply: (draw: Draw) => GeneratedCase;
+}
 
 const EDIT_COUNTS = [1, 1, 2, 2, 3];
 const TRIES_FOR_EACH_EDIT = 8;
+const TESTS = ["$column IS NULL", "$column IS NOT NULL", "$column > 1", "$column <> $column"];
+const MIRRORED: Readonly<Record<string, string>> = { "<": ">", "<=": ">=", ">": "<", ">=": "<=" };
+const FRAMES = ["ROWS BETWEEN 1 PRECEDING AND CURRENT ROW", "ROWS BETWEEN 1 FOLLOWING AND 2 FOLLOWING"];
 
-/** Each of a list may take the place of another. */
-const ALTERNATIVES: readonly (readonly [pattern: RegExp, replacements: readonly string[]])[] = [
-  [/\b((inner|(left|right|full)(\s+outer)?)\s+)?join\b/g, ["JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"]],
+/** What may be done to a whole clause or call. Replacements are written as in alternatives.ts. */
+const ADDITIONS: readonly (readonly [places: (text: SqlText) => Span[], replacements: readonly string[]])[] =
   [
-    /\b(union|intersect|except)(\s+all)?\b/g,
-    ["UNION", "UNION ALL", "INTERSECT", "INTERSECT ALL", "EXCEPT", "EXCEPT ALL"],
-  ],
-  [/<>|<=|>=|!=|[=<>]/g, ["=", "<>", "<", "<=", ">", ">=", " IS NOT DISTINCT FROM ", " IS DISTINCT FROM "]],
-  [/\b(and|or)\b/g, ["AND", "OR", "AND NOT"]],
-  [/\b(sum|count|min|max|avg)(?=\s*\()/g, ["SUM", "COUNT", "MIN", "MAX", "AVG"]],
-  [/\b(sum|count|avg)\s*\(/g, ["$&DISTINCT "]],
-  [/\b(rank|dense_rank|row_number)\b/g, ["RANK", "DENSE_RANK", "ROW_NUMBER"]],
-  [/\b(not\s+)?in\b/g, ["IN", "NOT IN", "> ALL", "<> ANY"]],
-  [/\b(not\s+)?exists\b/g, ["EXISTS", "NOT EXISTS"]],
-  [/\bis(\s+not)?\b/g, ["IS", "IS NOT"]],
-  [/\b(true|false)\b/g, ["TRUE", "FALSE"]],
-  [/\b(asc|desc)\b/g, ["ASC", "DESC", "ASC NULLS FIRST", "DESC NULLS LAST"]],
-  [/\bselect(\s+distinct)?\b/g, ["SELECT", "SELECT DISTINCT"]],
-  [/(?<=[\w)]\s*)[-+*](?=\s*[\w(])/g, ["+", "-", "*"]],
-  [/(?<![\w.])\d+(?![\w.])/g, ["0", "1", "2", "-1", "NULL"]],
-  [/\blimit\s+\d+/g, ["$& OFFSET 1", "LIMIT 1", "LIMIT 2 OFFSET 2"]],
-];
+    [
+      (text) => text.clauses(/\b(where|on|having)\b/g),
+      ["($&) AND $test", "($&) OR $test", "NOT ($&)", "($&) IS NOT FALSE", "($&) IS NULL"],
+    ],
+    [
+      (text) => text.clauses(/\bgroup\s+by\b/g),
+      ["ROLLUP ($&)", "CUBE ($&)", "GROUPING SETS (($&), ())", "$&, $column"],
+    ],
+    [
+      (text) => text.clauses(/\border\s+by\b/g),
+      ["$& DESC", "$& NULLS FIRST", "$&, $column", "$column, $&", "$& LIMIT 1", "$& LIMIT 1 OFFSET 1"],
+    ],
+    [
+      (text) =>
+        text
+          .calls(/(?<=(sum|count|min|max|avg|_value)\s*\([^()]*\)\s*)over\s*\(/g)
+          .map(([, end]) => [end - 1, end]),
+      FRAMES.map((frame) => ` ${frame})`),
+    ],
+    [
+      (text) => text.clauses(/\bfrom\b/g, "withJoins"),
+      ["$& WHERE $test", "$& LIMIT 2", "$& GROUP BY $column"],
+    ],
+    [(text) => text.calls(/\b(sum|count|min|max|avg)\s*\(/g), ["$& FILTER (WHERE $test)"]],
+    [
+      (text) => text.find(/\bselect(\s+distinct)?\b/g),
+      ["$column", "COUNT(*)", "SUM($column)", "RANK() OVER (ORDER BY $column)"].map(
+        (item) => `$& ${item} AS added,`,
+      ),
+    ],
+  ];
 
 /** The tables that the query reads. Undefined if it does not bind. */
 function tablesRead({ schema, sql, dialect: name }: GeneratedCase): Table[] | undefined {
@@ -55,63 +79,137 @@ function tablesRead({ schema, sql, dialect: name }: GeneratedCase): Table[] | un
 
 export const binds = (query: GeneratedCase): boolean => tablesRead(query) !== undefined;
 
-/** The kinds of edit that apply, each with the places where it does. */
-function editsOf(draw: Draw, text: SqlText, tables: readonly Table[]): Edit[][] {
-  const columns = tables.flatMap((table) => table.columns).filter(({ name }) => /^\w+$/.test(name));
-  const named = (span: Span): (typeof columns)[number] | undefined =>
-    columns.find(({ name }) => name.toLowerCase() === text.at(span).split(".").at(-1)?.toLowerCase());
-  const references = text.find(/\b(\w+\.)?\w+\b(?!\s*[.(])/g).filter(named);
-  const alike = (span: Span): string[] =>
-    columns
-      .filter(({ type }) => type.kind === named(span)?.type.kind)
-      .map(({ name }) => text.at(span).replace(/\w+$/, name));
-  const [first, second] = draw.sample(references, 2).map((span) => draw.pick(alike(span)));
-  const subject = first ?? draw.sample(columns, 1)[0]?.name ?? "1";
-  const test = draw.pick([
-    `${subject} IS NULL`,
-    `${subject} IS NOT NULL`,
-    `${subject} > 1`,
-    `${subject} <> ${second ?? 0}`,
-  ]);
-  const each = (spans: readonly Span[], replacements: readonly string[]): Edit[] =>
-    spans.map((span) => [span, replacements]);
+/** The edits of one query's text. */
+class TextEditor {
+  private readonly text: SqlText;
+  private readonly columns: Table["columns"];
+  /** Of the tables' columns, and of those of derived tables. */
+  private readonly references: readonly Span[];
+
+  constructor(private readonly query: GeneratedCase) {
+    const text = (this.text = new SqlText(query.sql, DIALECTS[query.dialect]));
+    this.columns = (tablesRead(query) ?? [])
+      .flatMap(({ columns }) => columns)
+      .filter(({ name }) => /^\w+$/.test(name));
+    this.references = text
+      .find(/(?<![\w.]|\bas\s+)([a-z_]\w*\.)?[a-z_]\w*\b(?!\s*[.(])/g)
+      .filter((span) => text.at(span).includes(".") || this.columnAt(span));
+  }
+
+  /** The kinds of edit that apply, each in every place where it does. */
+  all(): Edit[][] {
+    const { text, references } = this;
+    const swaps = (spans: readonly Span[], replacements: readonly string[]): Edit[] =>
+      spans.flatMap((span) => {
+        const word = text
+          .at(span)
+          .toUpperCase()
+          .replace(/\d+|'.*'/g, "");
+        return replacements.map((replacement) => ({
+          ...this.edit(`${word} to ${replacement}`, span, replacement),
+          keepsShape: true,
+        }));
+      });
+    const each = (spans: readonly Span[], replacements: readonly string[]): Edit[] =>
+      spans.flatMap((span) => replacements.map((replacement) => this.edit(replacement, span, replacement)));
+    const strings = text.find(TEXTS[0]).filter((span) => text.at(span).startsWith("'"));
+    return [
+      ...ALTERNATIVES.map(([pattern, replacements]) => swaps(text.find(pattern), replacements)),
+      swaps(strings, TEXTS[1]),
+      ...ADDITIONS.map(([places, replacements]) => each(places(text), replacements)),
+      text.find(COMPARISON).flatMap((span) => this.comparisonEdits(span)),
+      text.find(/\bbetween\s+[\w.]+\s+and\s+[\w.]+(?![\w.(])/g).flatMap((span) => {
+        const [, low, , high] = text.at(span).split(/\s+/);
+        const bounds = [`> ${low}`, `= ${low}`, `< ${high}`, "NOT $&"];
+        return bounds.map((bound) => this.edit(`BETWEEN to ${bound.split(" ")[0]}`, span, bound));
+      }),
+      references.flatMap((span) =>
+        this.alike(span).map((other) => this.edit(`column ${other.split(".").at(-1)}`, span, other)),
+      ),
+      each(references, ["COALESCE($&, $alike)", "NULLIF($&, $alike)", "(-$&)"]),
+      cutsOf(text).map((span) => this.edit(`cut ${/^\s*(,|[a-z]+ )?/i.exec(text.at(span))?.[1]}`, span, " ")),
+    ];
+  }
+
+  private comparisonEdits(operator: Span): Edit[] {
+    const { text } = this;
+    const [left, right] = text.operandsOf(operator);
+    const whole: Span = [left[0], right[1]];
+    const word = text.at(operator);
+    const mirrored = `${text.at(right)} ${MIRRORED[word] ?? word} ${text.at(left)}`;
+    return [
+      { move: `mirror ${word}`, apply: () => ({ ...this.query, sql: text.with(whole, mirrored) }) },
+      ...["NOT ($&)", "($&) IS NOT TRUE", "($& OR $test)"].map((around) =>
+        this.edit(`comparison ${around}`, whole, around),
+      ),
+    ];
+  }
+
+  private columnAt(span: Span): Table["columns"][number] | undefined {
+    const written = this.text.at(span).split(".").at(-1)?.toLowerCase();
+    return this.columns.find(({ name }) => name.toLowerCase() === written);
+  }
+
+  /** The reference with each column of its type in its place. For a computed column, those beside it. */
+  private alike(span: Span): string[] {
+    const written = this.text.at(span);
+    const kind = this.columnAt(span)?.type.kind;
+    const named = (name: string): string => written.replace(/\w+$/, name);
+    const others = kind
+      ? this.columns.filter(({ type }) => type.kind === kind).map(({ name }) => named(name))
+      : this.references.map((other) => this.text.at(other)).filter((other) => other.startsWith(named("")));
+    return [...new Set(others)];
+  }
+
+  /** A column that is likely to be in scope at `place`: one that is named nearby, or another of its table. */
+  private drawColumn(draw: Draw, [start]: Span): string {
+    const { references, columns, text } = this;
+    if (references.length === 0) return draw.sample(columns, 1)[0]?.name ?? "1";
+    const near = draw.weighted(references, ([at]) => 1 / (10 + Math.abs(at - start)));
+    if (columns.length === 0 || draw.chance(0.6)) return draw.pick(this.alike(near));
+    return text.at(near).replace(/\w+$/, draw.pick(columns).name);
+  }
+
+  private edit(move: string, span: Span, replacement: string): Edit {
+    const { query, text } = this;
+    const filled = (draw: Draw, template: string): string =>
+      template.replace(/\$(&|column|alike|test)/g, (_, hole: string) => {
+        if (hole === "&") return text.at(span);
+        if (hole === "test") return filled(draw, draw.pick(TESTS));
+        return hole === "alike" ? draw.pick(this.alike(span)) : this.drawColumn(draw, span);
+      });
+    return { move, apply: (draw) => ({ ...query, sql: text.with(span, filled(draw, replacement)) }) };
+  }
+}
+
+/** Every single edit of the query, and of its schema if that was generated, by kind. The SQL parser must be loaded. */
+export function editsOf(query: GeneratedCase): Edit[][] {
+  const schemas = query.drawnSchema ? [...schemaEdits(query.drawnSchema, query.sql)] : [];
   return [
-    ...ALTERNATIVES.map(([pattern, replacements]) => each(text.find(pattern), replacements)),
-    text.find(/\bbetween\s+[\w.]+\s+and\s+[\w.]+(?![\w.(])/g).map((span): Edit => {
-      const [, low, , high] = text.at(span).split(/\s+/);
-      return [span, [`> ${low}`, `= ${low}`, `< ${high}`, "NOT $&"]];
-    }),
-    references.map((span): Edit => [span, alike(span)]),
-    references.map((span): Edit => [
-      span,
-      alike(span).flatMap((other) => [`COALESCE($&, ${other})`, `NULLIF($&, ${other})`]),
-    ]),
-    each(text.clauses(/\b(where|on|having)\b/g), [
-      `($&) AND ${test}`,
-      `($&) OR ${test}`,
-      "NOT ($&)",
-      "($&) IS NOT FALSE",
-    ]),
-    each(text.clauses(/\bgroup\s+by\b/g), ["ROLLUP ($&)", "CUBE ($&)", "GROUPING SETS (($&), ())"]),
-    each(text.clauses(/\border\s+by\b/g), ["$& DESC", "$& NULLS FIRST", "$& LIMIT 1", "$& LIMIT 1 OFFSET 1"]),
-    each(text.clauses(/\bfrom\b/g, "withJoins"), [`$& WHERE ${test}`, "$& LIMIT 2"]),
-    each(text.calls(/\b(sum|count|min|max|avg)\s*\(/g), [`$& FILTER (WHERE ${test})`]),
-    each(cutsOf(text), [" "]),
+    ...new TextEditor(query).all(),
+    schemas.map(([move, drawnSchema]) => ({
+      move,
+      keepsShape: true,
+      apply: () => ({ ...query, schema: schemaText(drawnSchema), drawnSchema }),
+    })),
   ].filter((edits) => edits.length > 0);
 }
 
-function editedOnce(draw: Draw, query: GeneratedCase): GeneratedCase {
-  const text = new SqlText(query.sql, DIALECTS[query.dialect]);
-  const tables = tablesRead(query) ?? [];
+/** The first result of `next` that differs from `query` and binds, within a few tries. */
+export function firstValid(query: GeneratedCase, next: () => GeneratedCase): GeneratedCase | undefined {
+  const tried = new Set([query.schema + query.sql]);
   for (let tries = 0; tries < TRIES_FOR_EACH_EDIT; tries++) {
-    const edits = editsOf(draw, text, tables);
-    if (edits.length === 0) break;
-    const [span, replacements] = draw.pick(draw.pick(edits));
-    const replacement = draw.pick(replacements).replaceAll("$&", () => text.at(span));
-    const edited = { ...query, sql: text.with(span, replacement) };
-    if (edited.sql !== query.sql && binds(edited)) return edited;
+    const edited = next();
+    const text = edited.schema + edited.sql;
+    if (!tried.has(text) && binds(edited)) return edited;
+    tried.add(text);
   }
-  return query;
+  return undefined;
+}
+
+function editedOnce(draw: Draw, query: GeneratedCase): GeneratedCase {
+  const edits = editsOf(query);
+  return (edits.length > 0 && firstValid(query, () => draw.pick(draw.pick(edits)).apply(draw))) || query;
 }
 
 /** A few edits away from `parent`, which must bind. The SQL parser must be loaded. */

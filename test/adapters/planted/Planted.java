@@ -1,5 +1,8 @@
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import org.apache.calcite.avatica.util.TimeUnitRange;
@@ -8,6 +11,8 @@ import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelOptRuleOperand;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.Strong;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -16,11 +21,13 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Minus;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Window;
 import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rel.logical.LogicalWindow;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -28,8 +35,10 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.rex.RexWindowExclusion;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlLibraryOperators;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -51,7 +60,11 @@ public final class Planted extends RelOptRule {
         K11 = selfJoin(false), K12 = stackedLimits(false), K13 = countOfJoinKey(false),
         K14 = quotientComparison(false), K15 = existsWithoutLimit(false), K16 = rankToLimit(false),
         K17 = leftJoinsRegrouped(false), K18 = yearToRange(false), K19 = sumOfShifted(false),
-        K20 = listToRange(false), K21 = caseToGreatest(false), K22 = dayComparison(false);
+        K20 = listToRange(false), K21 = caseToGreatest(false), K22 = dayComparison(false),
+        K23 = extremeOfProduct(false), K24 = likeToPrefix(false), K25 = uncastComparison(false),
+        K26 = sortOfNegation(false), K27 = countOfCase(false), K28 = boundAcrossJoin(false),
+        K29 = boundBelowExtreme(false), K30 = anyToExtreme(false), K31 = unorderedWindow(false),
+        K32 = setOfUniqueRows(false), K33 = comparisonWithoutDefault(false);
   }
 
   public static final class Even {
@@ -62,7 +75,11 @@ public final class Planted extends RelOptRule {
         K11 = selfJoin(true), K12 = stackedLimits(true), K13 = countOfJoinKey(true),
         K14 = quotientComparison(true), K15 = existsWithoutLimit(true), K16 = rankToLimit(true),
         K17 = leftJoinsRegrouped(true), K18 = yearToRange(true), K19 = sumOfShifted(true),
-        K20 = listToRange(true), K21 = caseToGreatest(true), K22 = dayComparison(true);
+        K20 = listToRange(true), K21 = caseToGreatest(true), K22 = dayComparison(true),
+        K23 = extremeOfProduct(true), K24 = likeToPrefix(true), K25 = uncastComparison(true),
+        K26 = sortOfNegation(true), K27 = countOfCase(true), K28 = boundAcrossJoin(true),
+        K29 = boundBelowExtreme(true), K30 = anyToExtreme(true), K31 = unorderedWindow(true),
+        K32 = setOfUniqueRows(true), K33 = comparisonWithoutDefault(true);
   }
 
   private static int count;
@@ -532,6 +549,250 @@ public final class Planted extends RelOptRule {
       RexNode moment = operandOf(each.operands.get(0), 0);
       return moment.getType().getSqlTypeName() != SqlTypeName.TIMESTAMP ? null
           : builder.call(each.getOperator(), moment, builder.cast(each.operands.get(1), SqlTypeName.TIMESTAMP));
+    });
+  }
+
+  /** The aggregate's only call, if it has one argument and no FILTER. */
+  private static AggregateCall soleCall(Aggregate aggregate, SqlKind... kinds) {
+    AggregateCall only = aggregate.getAggCallList().size() == 1 ? aggregate.getAggCallList().get(0) : null;
+    return only != null && List.of(kinds).contains(only.getAggregation().getKind()) && !only.hasFilter()
+        && only.getArgList().size() == 1 ? only : null;
+  }
+
+  private static boolean comparesColumnWithInteger(RexNode test) {
+    return test.isA(SqlKind.BINARY_COMPARISON) && !test.isA(List.of(SqlKind.IS_DISTINCT_FROM, SqlKind.IS_NOT_DISTINCT_FROM))
+        && operandOf(test, 0) instanceof RexInputRef && isInteger(operandOf(test, 1));
+  }
+
+  /** Rewrites the terms of a filter's conjunction, where UNKNOWN is as good as FALSE. `fold` gives null to leave one. */
+  private static RelOptRule foldingConjuncts(BiFunction<RexNode, RelBuilder, RexNode> fold) {
+    return new Planted(operand(Filter.class, any()), (call, builder) -> {
+      Filter filter = call.rel(0);
+      List<RexNode> terms = RelOptUtil.conjunctions(filter.getCondition());
+      List<RexNode> folded = new ArrayList<>(terms);
+      folded.replaceAll(term -> Objects.requireNonNullElse(fold.apply(term, builder), term));
+      return folded.equals(terms) ? null
+          : filter.copy(filter.getTraitSet(), filter.getInput(), RexUtil.composeConjunction(builder.getRexBuilder(), folded));
+    });
+  }
+
+  /** Turns MAX(x * n) into MAX(x) * n, and MIN likewise, though n may be negative. */
+  private static RelOptRule extremeOfProduct(boolean mended) {
+    return new Planted(over(Aggregate.class, Project.class), (call, builder) -> {
+      Aggregate aggregate = call.rel(0);
+      Project project = call.rel(1);
+      AggregateCall extreme = soleCall(aggregate, SqlKind.MIN, SqlKind.MAX);
+      RexNode product = extreme == null ? null : project.getProjects().get(extreme.getArgList().get(0));
+      if (product == null || !product.isA(SqlKind.TIMES) || !isInteger(operandOf(product, 1))
+          || !project.getVariablesSet().isEmpty() || mended && RexLiteral.intValue(operandOf(product, 1)) < 0) {
+        return null;
+      }
+      List<RexNode> items = new ArrayList<>(project.getProjects());
+      items.add(operandOf(product, 0));
+      RexNode plain = builder.push(project.getInput()).project(items).field(items.size() - 1);
+      builder.aggregate(builder.groupKey(aggregate.getGroupSet(), aggregate.getGroupSets()),
+          builder.aggregateCall(extreme.getAggregation(), plain));
+      int keys = aggregate.getGroupCount();
+      List<RexNode> outputs = new ArrayList<>(builder.fields().subList(0, keys));
+      outputs.add(builder.call(SqlStdOperatorTable.MULTIPLY, builder.field(keys), operandOf(product, 1)));
+      return builder.project(outputs).convert(aggregate.getRowType(), false).build();
+    });
+  }
+
+  /** Compares a text's first characters in place of a pattern that ends in its only %, though it may hold a _. */
+  private static RelOptRule likeToPrefix(boolean mended) {
+    return folding(Filter.class, (each, builder) -> {
+      boolean isConstant = each.getOperator() == SqlStdOperatorTable.LIKE && each.operands.size() == 2
+          && each.operands.get(1) instanceof RexLiteral && !RexLiteral.isNullLiteral(each.operands.get(1));
+      String pattern = isConstant ? RexLiteral.stringValue(each.operands.get(1)) : "";
+      if (!pattern.matches(mended ? "[^%_]+%" : "[^%]+%")) {
+        return null;
+      }
+      int length = pattern.length() - 1;
+      return builder.equals(
+          builder.call(SqlStdOperatorTable.SUBSTRING, each.operands.get(0), builder.literal(1), builder.literal(length)),
+          builder.literal(pattern.substring(0, length)));
+    });
+  }
+
+  /** Compares an integer with a whole bound in place of its cast with a fraction, and rounds that towards zero. */
+  private static RelOptRule uncastComparison(boolean mended) {
+    return folding(Filter.class, (each, builder) -> {
+      if (!each.isA(List.of(SqlKind.GREATER_THAN, SqlKind.LESS_THAN_OR_EQUAL)) || !each.operands.get(0).isA(SqlKind.CAST)) {
+        return null;
+      }
+      RexNode whole = operandOf(each.operands.get(0), 0);
+      RexNode bound = each.operands.get(1);
+      if (!SqlTypeUtil.isIntType(whole.getType()) || !SqlTypeUtil.isDecimal(each.operands.get(0).getType())
+          || !(bound instanceof RexLiteral) || !SqlTypeUtil.isDecimal(bound.getType()) || RexLiteral.isNullLiteral(bound)) {
+        return null;
+      }
+      BigDecimal rounded =
+          ((RexLiteral) bound).getValueAs(BigDecimal.class).setScale(0, mended ? RoundingMode.FLOOR : RoundingMode.DOWN);
+      return builder.call(each.getOperator(), whole, builder.literal(rounded.intValue()));
+    });
+  }
+
+  /** Sorts by x backwards in place of -x, and moves the NULLs to the other end as well. */
+  private static RelOptRule sortOfNegation(boolean mended) {
+    return new Planted(over(Sort.class, Project.class), (call, builder) -> {
+      Sort sort = call.rel(0);
+      Project project = call.rel(1);
+      List<RexNode> items = new ArrayList<>(project.getProjects());
+      List<RelFieldCollation> keys = new ArrayList<>(sort.getCollation().getFieldCollations());
+      keys.replaceAll(key -> {
+        RexNode item = items.get(key.getFieldIndex());
+        if (!item.isA(SqlKind.MINUS_PREFIX)) {
+          return key;
+        }
+        items.add(operandOf(item, 0));
+        boolean nullsFirst = (key.nullDirection == RelFieldCollation.NullDirection.FIRST) == mended;
+        return new RelFieldCollation(items.size() - 1, key.direction.reverse(),
+            nullsFirst ? RelFieldCollation.NullDirection.FIRST : RelFieldCollation.NullDirection.LAST);
+      });
+      int width = project.getProjects().size();
+      if (items.size() == width || !project.getVariablesSet().isEmpty()) {
+        return null;
+      }
+      RelNode wider = builder.push(project.getInput()).project(items).build();
+      builder.push(LogicalSort.create(wider, RelCollations.of(keys), sort.offset, sort.fetch));
+      return builder.project(builder.fields().subList(0, width)).convert(sort.getRowType(), false).build();
+    });
+  }
+
+  /** Turns COUNT(CASE WHEN p THEN x END) into COUNT(*) FILTER (WHERE p), though x may be NULL. */
+  private static RelOptRule countOfCase(boolean mended) {
+    return new Planted(over(Aggregate.class, Project.class), (call, builder) -> {
+      Aggregate aggregate = call.rel(0);
+      Project project = call.rel(1);
+      AggregateCall count = soleCall(aggregate, SqlKind.COUNT);
+      RexNode choice = count == null || count.isDistinct() ? null : project.getProjects().get(count.getArgList().get(0));
+      if (choice == null || !choice.isA(SqlKind.CASE) || ((RexCall) choice).operands.size() != 3
+          || !RexLiteral.isNullLiteral(operandOf(choice, 2)) || !project.getVariablesSet().isEmpty()) {
+        return null;
+      }
+      RexNode counted = mended ? builder.and(operandOf(choice, 0), builder.isNotNull(operandOf(choice, 1))) : operandOf(choice, 0);
+      List<RexNode> items = new ArrayList<>(project.getProjects());
+      items.add(builder.call(SqlStdOperatorTable.IS_TRUE, counted));
+      RelNode wider = builder.push(project.getInput()).project(items).build();
+      return aggregate.copy(aggregate.getTraitSet(), wider, aggregate.getGroupSet(), aggregate.getGroupSets(),
+          List.of(count.withArgList(List.of()).withFilter(items.size() - 1)));
+    });
+  }
+
+  /** Copies a bound on a join's left key to its right key, though a full join keeps the right rows that fail it. */
+  private static RelOptRule boundAcrossJoin(boolean mended) {
+    RelOptRuleOperand operand = operand(Join.class, operand(Filter.class, any()), operand(RelNode.class, any()));
+    return new Planted(operand, (call, builder) -> {
+      Join join = call.rel(0);
+      RexNode bound = call.<Filter>rel(1).getCondition();
+      boolean keepsRight = mended ? join.getJoinType().generatesNullsOnLeft() : join.getJoinType() == JoinRelType.RIGHT;
+      if (keepsRight || !comparesColumnWithInteger(bound) || join.getRight().stripped() instanceof Filter) {
+        return null;
+      }
+      int width = join.getLeft().getRowType().getFieldCount();
+      for (RexNode term : RelOptUtil.conjunctions(join.getCondition())) {
+        if (term.isA(SqlKind.EQUALS) && operandOf(term, 0).equals(operandOf(bound, 0))
+            && operandOf(term, 1) instanceof RexInputRef && ((RexInputRef) operandOf(term, 1)).getIndex() >= width) {
+          RexNode key = builder.push(join.getRight()).field(((RexInputRef) operandOf(term, 1)).getIndex() - width);
+          builder.filter(builder.call(((RexCall) bound).getOperator(), key, operandOf(bound, 1)));
+          return join.copy(join.getTraitSet(), List.of(join.getLeft(), builder.build()));
+        }
+      }
+      return null;
+    });
+  }
+
+  /** Filters rows by a lower bound on their group's MAX, and takes an equality for such a bound. */
+  private static RelOptRule boundBelowExtreme(boolean mended) {
+    return new Planted(over(Filter.class, Aggregate.class), (call, builder) -> {
+      Filter filter = call.rel(0);
+      Aggregate aggregate = call.rel(1);
+      AggregateCall max = soleCall(aggregate, SqlKind.MAX);
+      RexNode test = filter.getCondition();
+      boolean isBound = test.isA(List.of(SqlKind.GREATER_THAN, SqlKind.GREATER_THAN_OR_EQUAL))
+          || !mended && test.isA(SqlKind.EQUALS);
+      if (max == null || !isBound || !comparesColumnWithInteger(test) || !read(filter).get(aggregate.getGroupCount())
+          || aggregate.getInput().stripped() instanceof Filter) {
+        return null;
+      }
+      RexNode value = builder.push(aggregate.getInput()).field(max.getArgList().get(0));
+      builder.filter(builder.call(((RexCall) test).getOperator(), value, operandOf(test, 1)));
+      return filter.copy(filter.getTraitSet(), List.of(aggregate.copy(aggregate.getTraitSet(), List.of(builder.build()))));
+    });
+  }
+
+  /** Turns x > ANY (…) into a comparison with their MIN, though that is UNKNOWN for FALSE, which shows under a NOT. */
+  private static RelOptRule anyToExtreme(boolean mended) {
+    BiFunction<RexNode, RelBuilder, RexNode> fold = (test, builder) -> {
+      if (!(test instanceof RexSubQuery) || !test.isA(SqlKind.SOME)) {
+        return null;
+      }
+      RexSubQuery query = (RexSubQuery) test;
+      SqlKind kind = ((SqlQuantifyOperator) query.getOperator()).comparisonKind;
+      if (kind != SqlKind.GREATER_THAN && kind != SqlKind.GREATER_THAN_OR_EQUAL) {
+        return null;
+      }
+      RelNode least = builder.push(query.rel).aggregate(builder.groupKey(), builder.min(builder.field(0))).build();
+      return builder.call(RelOptUtil.op(kind, null), query.operands.get(0), RexSubQuery.scalar(least));
+    };
+    return foldingConjuncts(mended ? fold : (term, builder) -> term.accept(new RexShuttle() {
+      @Override
+      public RexNode visitSubQuery(RexSubQuery query) {
+        return Objects.requireNonNullElse(fold.apply(query, builder), query);
+      }
+    }));
+  }
+
+  /** Drops the order of aggregates over a whole partition, though the frame may exclude a row's peers. */
+  private static RelOptRule unorderedWindow(boolean mended) {
+    return new Planted(operand(Window.class, any()), (call, builder) -> {
+      Window window = call.rel(0);
+      List<Window.Group> groups = new ArrayList<>(window.groups);
+      groups.replaceAll(group -> {
+        boolean drops = group.lowerBound.isUnbounded() && group.upperBound.isUnbounded()
+            && !group.orderKeys.getKeys().isEmpty() && !(mended && group.exclude != RexWindowExclusion.EXCLUDE_NO_OTHER)
+            && group.aggCalls.stream().allMatch(each -> each.isA(List.of(SqlKind.SUM, SqlKind.COUNT, SqlKind.MIN, SqlKind.MAX)));
+        return drops ? new Window.Group(group.keys, group.isRows, group.lowerBound, group.upperBound, group.exclude,
+            RelCollations.EMPTY, group.aggCalls) : group;
+      });
+      return groups.equals(window.groups) ? null
+          : LogicalWindow.create(window.getTraitSet(), window.getInput(), window.constants, window.getRowType(), groups);
+    });
+  }
+
+  /** Drops ALL from an operation with an input of unique rows, though for EXCEPT that must be the first. */
+  private static RelOptRule setOfUniqueRows(boolean mended) {
+    return new Planted(operand(SetOp.class, any()), (call, builder) -> {
+      SetOp operation = call.rel(0);
+      ImmutableBitSet columns = ImmutableBitSet.range(operation.getRowType().getFieldCount());
+      List<RelNode> inputs = operation.getInputs();
+      boolean hasUnique = (mended && operation instanceof Minus ? inputs.subList(0, 1) : inputs).stream()
+          .map(RelNode::stripped)
+          .anyMatch(input -> input instanceof Aggregate && ((Aggregate) input).getGroupType() == Aggregate.Group.SIMPLE
+              || input instanceof TableScan && isUnique(call, input, columns));
+      return !operation.all || operation instanceof Union || !hasUnique ? null
+          : operation.copy(operation.getTraitSet(), inputs, false);
+    });
+  }
+
+  /** Drops a COALESCE whose default fails the comparison, and takes a default that equals the bound to fail >=. */
+  private static RelOptRule comparisonWithoutDefault(boolean mended) {
+    return foldingConjuncts((test, builder) -> {
+      if (!test.isA(List.of(SqlKind.GREATER_THAN, SqlKind.GREATER_THAN_OR_EQUAL)) || !isInteger(operandOf(test, 1))) {
+        return null;
+      }
+      // Calcite translates COALESCE(x, n) to CASE WHEN x IS NOT NULL THEN x ELSE n END.
+      RexNode choice = operandOf(test, 0);
+      if (!choice.isA(SqlKind.CASE) || ((RexCall) choice).operands.size() != 3 || !isInteger(operandOf(choice, 2))
+          || !operandOf(choice, 0).isA(SqlKind.IS_NOT_NULL)) {
+        return null;
+      }
+      RexNode value = operandOf(operandOf(choice, 0), 0);
+      int excess = RexLiteral.intValue(operandOf(choice, 2)) - RexLiteral.intValue(operandOf(test, 1));
+      boolean fails = excess < 0 || excess == 0 && (!mended || test.isA(SqlKind.GREATER_THAN));
+      boolean isSame = value.equals(RexUtil.removeNullabilityCast(builder.getTypeFactory(), operandOf(choice, 1)));
+      return fails && isSame ? builder.call(((RexCall) test).getOperator(), value, operandOf(test, 1)) : null;
     });
   }
 }
