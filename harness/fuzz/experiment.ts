@@ -36,12 +36,7 @@ export type Origin =
       "rule" | "operands" | "producers" | "recipe" | "style"
     >)
   | { readonly kind: "written"; readonly query: GeneratedCase }
-  | {
-      readonly kind: "swept";
-      readonly query: GeneratedCase;
-      readonly move: string;
-      readonly generation: number;
-    }
+  | { readonly kind: "swept"; readonly query: GeneratedCase; readonly move: string }
   | { readonly kind: "varied"; readonly parent: GeneratedCase };
 
 /** Plain data from which any thread makes the same query and gets the same outcome. */
@@ -89,8 +84,9 @@ export interface ExperimentResult {
   readonly origin: Origin;
   /** What tells it from other queries of its outline. */
   readonly features: readonly string[];
-  /** Small queries on which `only` fires: this one, if it is small, and its distillate. */
-  readonly small: readonly GeneratedCase[];
+  /** Where `only` fired on a generated query: its text if that is short, and its least part if that was asked for. */
+  readonly small?: GeneratedCase;
+  readonly distilled?: GeneratedCase;
   /** Of its text and schema. */
   readonly digest: string;
   readonly failure?: Failure;
@@ -177,17 +173,17 @@ export async function runExperiment(optimizer: Optimizer, experiment: Experiment
     return unsearched.rulesFired?.includes(only) ?? false;
   };
   const isParent = !failure && fired.includes(only);
-  const small = [
-    ...(isParent && generated.sql.length <= SMALL_QUERY ? [asText(generated)] : []),
-    ...(isParent && experiment.distils ? [await distilled(generated, fires)] : []),
-  ];
+  const least = isParent && experiment.distils ? await distilled(generated, fires) : undefined;
+  const isSmall = isParent && experiment.origin.kind === "generated" && generated.sql.length <= SMALL_QUERY;
   return {
     verdict,
     reason,
     databases,
     fired,
-    ...lineage,
-    small,
+    // The rest of a large query hides what the rule did, in its variations too.
+    ...(least && !isSmall ? lineageOfText(least) : lineage),
+    small: isSmall ? asText(generated) : undefined,
+    distilled: least,
     digest: digest(generated.schema + generated.sql),
     failure,
     copier: reason === COPIES_AGREE ? checked.rule : undefined,

@@ -130,7 +130,7 @@ export class Ledger {
       else if (verdict !== "skipped") {
         record.undecided ??= verdict === "refuted" ? "another rule's failure hid it" : reason;
       }
-      if (verdict === "passed" || record.passed === 0)
+      if (verdict === "passed" || record.passed === 0 || result.distilled)
         record.addExample({ origin, features, helpers: distinct.slice(0, position) });
     }
   }

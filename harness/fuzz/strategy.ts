@@ -55,7 +55,8 @@ const PRODUCED_SHARE = 0.15;
 const ELUSIVE_FIRING_RATE = 0.05;
 /** For the one rule under test: the odds that a new query has a style, and that this is the dense one. */
 const STYLED_SHARE = { usual: 0.3, elusive: 0.85 };
-const DENSE_SHARE = { oneOperator: 0.85, severalOperators: 0.4 };
+const DENSE_SHARE = { usual: 0.8, plainFirst: 0.4 };
+const PLAIN_SPENT_AFTER = 600;
 /** The share of its queries that are swept, while there are edits left, and about the share that is distilled. */
 const SWEPT_SHARE = 0.35;
 const DISTILLED_SHARE = 0.04;
@@ -149,29 +150,29 @@ function fixedRules(
   return rules.length > 0 ? rules.filter((name) => name === target || !faulty.has(name)) : undefined;
 }
 
-/** A pattern of one operator must be about its expressions, and one of several less often is. */
-function drawStyle(draw: Draw, situation: Situation, operands: Operand | undefined): Style | undefined {
+/** A pattern of one operator must be about its expressions. For one of several, plain queries come first. */
+function drawStyle(draw: Draw, situation: Situation, only: string): Style | undefined {
   if (!draw.chance(elusiveRule(situation) ? STYLED_SHARE.elusive : STYLED_SHARE.usual)) return undefined;
-  return draw.chance(operandCount(operands) > 1 ? DENSE_SHARE.severalOperators : DENSE_SHARE.oneOperator)
-    ? "dense"
-    : "plain";
+  const plainFirst =
+    operandCount(situation.ruleDetails?.[only]?.operands) > 1 && situation.ledger.queries < PLAIN_SPENT_AFTER;
+  return draw.chance(plainFirst ? DENSE_SHARE.plainFirst : DENSE_SHARE.usual) ? "dense" : "plain";
 }
 
 /** The rarer a firing, the more it is worth distilling. */
 function drawsDistillation(draw: Draw, { only, ledger, sweep }: Situation, origin: Origin): boolean {
-  if (only === undefined || origin.kind !== "generated" || !sweep.wantsMore) return false;
+  if (only === undefined || origin.kind !== "generated" || !sweep.wantsDistilled) return false;
   return draw.chance(DISTILLED_SHARE / (origin.recipe ? 1 : ledger.of(only).firingRate));
 }
 
 export function drawAim(draw: Draw, situation: Situation): Aim {
-  const { only, sweep, ruleDetails } = situation;
+  const { only, sweep } = situation;
   const swept = only !== undefined && draw.chance(SWEPT_SHARE) ? sweep.next(draw) : undefined;
   if (swept) return { target: only, ...swept };
   const target = drawTarget(draw, situation);
   const example = drawExample(draw, situation, target);
   const drawn = example?.origin ?? drawOrigin(draw, situation, target);
   const isStyled = only !== undefined && !example && drawn.kind === "generated";
-  const style = isStyled ? drawStyle(draw, situation, ruleDetails?.[only]?.operands) : undefined;
+  const style = isStyled ? drawStyle(draw, situation, only) : undefined;
   const origin = isStyled ? { ...drawn, style } : drawn;
   const aim = { target, origin, distils: drawsDistillation(draw, situation, origin) };
   if (situation.use !== "library") return { ...aim, rules: fixedRules(situation, target) };

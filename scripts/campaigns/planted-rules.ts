@@ -4,7 +4,7 @@ import { delimiter } from "node:path";
 import { packageFile } from "../../harness/io/package-root.js";
 import { calciteClasspath } from "../../harness/optimizers/calcite-build.js";
 
-export const PLANTED = Array.from({ length: 22 }, (_, at) => ({
+export const PLANTED = Array.from({ length: 33 }, (_, at) => ({
   wrong: `Odd.K${at + 1}`,
   mended: `Even.K${at + 1}`,
 }));

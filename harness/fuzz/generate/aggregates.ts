@@ -96,7 +96,7 @@ function drawCalls(context: Context, scope: Scope, count: number): Term[] {
   const shared = filters === "all" && draw.decide("sharedFilter", 0.2) ? condition() : undefined;
   return Array.from({ length: count }, () => {
     const kind = draw.build<Kind>("callKind", {
-      integer: [10, () => "integer"],
+      integer: [draw.style && !scope.fields.some(({ kind }) => kind === "integer") ? 1 : 10, () => "integer"],
       column: [3, () => drawKind(context, scope)],
       ratio: [1.2, () => "ratio"],
       approximate: [0.5, () => "approximate"],

@@ -1,6 +1,6 @@
 /**
  * What may stand in the place of a word or constant. In a replacement, `$&` is what is there now, `$column` is some
- * column, and `$test` a condition on one. Patterns are in lower case, and see a string as a run of `~`.
+ * column, `$test` a condition on one, and `$number` one of the query's numbers. Patterns are in lower case, and see a string as a run of `~`.
  */
 type Alternatives = readonly [pattern: RegExp, replacements: readonly string[]];
 
@@ -17,6 +17,7 @@ function family(words: string, before = String.raw`\b`): Alternatives {
 const CALL = String.raw`\s*\(`;
 const END_OF_CAST = String.raw`\s*\)`;
 
+export const WHOLE_NUMBER = /(?<![\w.])\d+(?![\w.])/g;
 export const COMPARISON = /<>|<=|>=|!=|[=<>]/g;
 
 export const ALTERNATIVES: readonly Alternatives[] = [
@@ -72,7 +73,7 @@ export const ALTERNATIVES: readonly Alternatives[] = [
   family("VARCHAR(1), VARCHAR(20), VARCHAR(40)", END_OF_CAST),
   family("DATE, TIMESTAMP", END_OF_CAST),
 
-  [/(?<![\w.])\d+(?![\w.])/g, ["0", "1", "2", "3", "-1", "-2", "1.5", "NULL", "$column"]],
+  [WHOLE_NUMBER, ["0", "1", "2", "3", "-1", "-2", "1.5", "NULL", "$number", "$column"]],
   [/(?<![\w.])\d+\.\d+/g, ["0.5", "-1.5", "2.0", "0.25", "1", "$column"]],
   [/\bdate\s+~+/g, ["DATE '2020-01-01'", "DATE '2020-02-29'", "DATE '2019-12-31'", "$column"]],
   [/\btimestamp\s+~+/g, ["TIMESTAMP '2020-01-01 00:00:00'", "TIMESTAMP '2020-02-29 23:59:59'", "$column"]],

@@ -78,15 +78,25 @@ export class SqlText {
   }
 
   /** What stands on each side of a comparison's operator. A CASE is taken only in part. */
-  operandsOf([start, end]: Span): [Span, Span] {
-    let from = 0;
-    for (let at = start - 1, depth = 0; at >= 0 && from === 0; at--) {
+  operandsOf(operator: Span): [Span, Span] {
+    return this.beside(operator, BESIDE_OPERAND);
+  }
+
+  /** The two branches beside each set operator. */
+  branches(): [Span, Span][] {
+    return this.find(new RegExp(SET_OPERATION, "g")).map((operator) => this.beside(operator, upTo(0)));
+  }
+
+  /** What stands before and after a span, as far as `stop` or the enclosing brackets. */
+  private beside([start, end]: Span, stop: RegExp): [Span, Span] {
+    let from: number | undefined;
+    for (let at = start - 1, depth = 0; at >= 0 && from === undefined; at--) {
       depth += Number(this.mask[at] === ")") - Number(this.mask[at] === "(");
-      BESIDE_OPERAND.lastIndex = at;
+      stop.lastIndex = at;
       if (depth < 0) from = at + 1;
-      else if (depth === 0 && BESIDE_OPERAND.test(this.mask)) from = BESIDE_OPERAND.lastIndex;
+      else if (depth === 0 && stop.test(this.mask)) from = stop.lastIndex;
     }
-    return [this.trimmed([from, start]), this.trimmed([end, this.endOf(end, BESIDE_OPERAND)])];
+    return [this.trimmed([from ?? 0, start]), this.trimmed([end, this.endOf(end, stop)])];
   }
 
   private trimmed([start, end]: Span): Span {

@@ -8,7 +8,7 @@ import { LocatedError } from "../../../spec/model/errors.js";
 import { nodesOf } from "../../../spec/model/traverse.js";
 import { parseStatement } from "../../../spec/readers/sql/index.js";
 import { catalogOf } from "../../cases/catalogs.js";
-import { ALTERNATIVES, COMPARISON, TEXTS } from "./alternatives.js";
+import { ALTERNATIVES, COMPARISON, TEXTS, WHOLE_NUMBER } from "./alternatives.js";
 import type { Draw } from "./draw.js";
 import { schemaEdits } from "./schema-edits.js";
 import { schemaText } from "./schema.js";
@@ -117,6 +117,11 @@ class TextEditor {
       ...ALTERNATIVES.map(([pattern, replacements]) => swaps(text.find(pattern), replacements)),
       swaps(strings, TEXTS[1]),
       ...ADDITIONS.map(([places, replacements]) => each(places(text), replacements)),
+      text
+        .branches()
+        .map(([first, second]) =>
+          this.exchange("exchange branches", first, text.at([first[1], second[0]]), second),
+        ),
       text.find(COMPARISON).flatMap((span) => this.comparisonEdits(span)),
       text.find(/\bbetween\s+[\w.]+\s+and\s+[\w.]+(?![\w.(])/g).flatMap((span) => {
         const [, low, , high] = text.at(span).split(/\s+/);
@@ -136,13 +141,18 @@ class TextEditor {
     const [left, right] = text.operandsOf(operator);
     const whole: Span = [left[0], right[1]];
     const word = text.at(operator);
-    const mirrored = `${text.at(right)} ${MIRRORED[word] ?? word} ${text.at(left)}`;
     return [
-      { move: `mirror ${word}`, apply: () => ({ ...this.query, sql: text.with(whole, mirrored) }) },
+      this.exchange(`mirror ${word}`, left, ` ${MIRRORED[word] ?? word} `, right),
       ...["NOT ($&)", "($&) IS NOT TRUE", "($& OR $test)"].map((around) =>
         this.edit(`comparison ${around}`, whole, around),
       ),
     ];
+  }
+
+  private exchange(move: string, first: Span, between: string, second: Span): Edit {
+    const { query, text } = this;
+    const sql = text.with([first[0], second[1]], text.at(second) + between + text.at(first));
+    return { move, keepsShape: true, apply: () => ({ ...query, sql }) };
   }
 
   private columnAt(span: Span): Table["columns"][number] | undefined {
@@ -173,8 +183,9 @@ class TextEditor {
   private edit(move: string, span: Span, replacement: string): Edit {
     const { query, text } = this;
     const filled = (draw: Draw, template: string): string =>
-      template.replace(/\$(&|column|alike|test)/g, (_, hole: string) => {
+      template.replace(/\$(&|column|alike|test|number)/g, (_, hole: string) => {
         if (hole === "&") return text.at(span);
+        if (hole === "number") return text.at(draw.pick(text.find(WHOLE_NUMBER)));
         if (hole === "test") return filled(draw, draw.pick(TESTS));
         return hole === "alike" ? draw.pick(this.alike(span)) : this.drawColumn(draw, span);
       });

@@ -105,7 +105,7 @@ public final class Adapter {
     try {
       return Translator.translate(sql, catalog);
     } catch (SqlParseException | CalciteContextException e) {
-      throw new Declined(firstLine(e.getMessage()));
+      throw new Declined(e.getMessage() == null ? describe(e) : firstLine(e.getMessage()));
     } catch (RuntimeException | AssertionError e) {
       throw new Declined("its translation from SQL threw " + describe(e));
     }

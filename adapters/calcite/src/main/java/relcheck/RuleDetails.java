@@ -55,6 +55,8 @@ final class RuleDetails {
           "sort", List.of("SORT_PROJECT_TRANSPOSE"),
           "join", List.of("JOIN_PROJECT_LEFT_TRANSPOSE_INCLUDE_OUTER", "JOIN_PROJECT_RIGHT_TRANSPOSE_INCLUDE_OUTER"));
 
+  private static final Set<String> SET_OPERATIONS = Set.of("union", "intersect", "except", "setOp");
+
   /** And these push it into its input. */
   private static final Map<String, List<String>> CLEARS_ABOVE =
       Map.of(
@@ -125,6 +127,9 @@ final class RuleDetails {
     // A rule may look at an input that its operands leave open, directly or through metadata.
     if (operand.getChildOperands().isEmpty()) {
       helpers.addAll(CLEARS_BELOW.getOrDefault(operator, List.of()));
+      if (SET_OPERATIONS.contains(operator)) {
+        helpers.add("PROJECT_REMOVE");
+      }
     }
     ArrayNode inputs = into.putArray("inputs");
     for (RelOptRuleOperand child : operand.getChildOperands()) {
