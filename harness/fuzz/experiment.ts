@@ -36,7 +36,12 @@ export type Origin =
       "rule" | "operands" | "producers" | "recipe" | "style"
     >)
   | { readonly kind: "written"; readonly query: GeneratedCase }
-  | { readonly kind: "swept"; readonly query: GeneratedCase; readonly move: string }
+  | {
+      readonly kind: "swept";
+      readonly query: GeneratedCase;
+      readonly move: string;
+      readonly rewords: boolean;
+    }
   | { readonly kind: "varied"; readonly parent: GeneratedCase };
 
 /** Plain data from which any thread makes the same query and gets the same outcome. */

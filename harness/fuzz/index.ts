@@ -36,7 +36,7 @@ const DEFAULT_QUERIES = { oneRule: 500, perRule: 15, least: 1000, most: 5000 };
 /** A query on which the one rule does not fire costs little and shows nothing, so the default budget stretches. */
 const EXTENSIONS = [
   { decided: 600, queries: 2500 },
-  { decided: 200, queries: 6000 },
+  { decided: 400, queries: 6000 },
 ];
 /** A wrong rule is wrong on many queries, so a budget buys more as queries than as databases. */
 const DEFAULT_DATABASES = 200;

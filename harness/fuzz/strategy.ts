@@ -58,7 +58,7 @@ const STYLED_SHARE = { usual: 0.3, elusive: 0.85 };
 const DENSE_SHARE = { usual: 0.8, plainFirst: 0.4 };
 const PLAIN_SPENT_AFTER = 600;
 /** The share of its queries that are swept, while there are edits left, and about the share that is distilled. */
-const SWEPT_SHARE = 0.35;
+const SWEPT_SHARE = { usual: 0.35, elusive: 0.55 };
 const DISTILLED_SHARE = 0.04;
 /** An elusive rule's examples stem from a few lucky queries. After this many passes, other such queries promise more. */
 const SPENT_AFTER = 60;
@@ -166,7 +166,10 @@ function drawsDistillation(draw: Draw, { only, ledger, sweep }: Situation, origi
 
 export function drawAim(draw: Draw, situation: Situation): Aim {
   const { only, sweep } = situation;
-  const swept = only !== undefined && draw.chance(SWEPT_SHARE) ? sweep.next(draw) : undefined;
+  const swept =
+    only !== undefined && draw.chance(SWEPT_SHARE[elusiveRule(situation) ? "elusive" : "usual"])
+      ? sweep.next(draw)
+      : undefined;
   if (swept) return { target: only, ...swept };
   const target = drawTarget(draw, situation);
   const example = drawExample(draw, situation, target);

@@ -118,7 +118,7 @@ function drawOperatorOverInputs(context: Context, request: Request): QueryNode {
     case "filter":
       return drawFilter(context, input(), outer);
     case "project":
-      return drawProject(context, input(), outer);
+      return drawProject(context, input(), request);
     case "join": {
       const [main, other] = [input(), sibling()];
       return !second && draw.decide("spineRight", 0.35)
@@ -219,7 +219,7 @@ function drawFilter(context: Context, input: QueryNode, outer: readonly Field[])
   return { form: "filter", input, predicate };
 }
 
-function drawProject(context: Context, input: QueryNode, outer: readonly Field[]): QueryNode {
+function drawProject(context: Context, input: QueryNode, { outer, isRoot }: Request): QueryNode {
   const { draw } = context;
   const scope = scopeOf(context, readableFields(context, input), outer);
   const subqueries = scope.subqueries ? 1 : 0;
@@ -236,9 +236,11 @@ function drawProject(context: Context, input: QueryNode, outer: readonly Field[]
       scalarSubquery: [0.6 * subqueries, () => scalarSubquery(context, scope, "integer")],
       subqueryPredicate: [0.5 * subqueries, () => subqueryPredicate(context, scope)],
     });
-  const count = Number(draw.choose("computedItems", { 0: 3, 1: 5, 2: 2, 6: 20 * draw.dense }));
+  const count = Number(draw.choose("computedItems", { 0: 3, 1: 5, 2: 2, 6: (isRoot ? 20 : 2) * draw.dense }));
   const kept = context.someFields(scope.fields, draw.integer(count > 0 ? 0 : 1, 3));
-  const terms = [...kept, ...Array.from({ length: count }, added)];
+  // Without a number to read, the operator above would compute on constants.
+  const number = draw.style && !isRoot ? context.fieldOfKind(scope.fields, "integer") : undefined;
+  const terms = [...kept, ...(number ? [number] : []), ...Array.from({ length: count }, added)];
   return { form: "project", input, items: [...new Set(terms)].map((term) => context.itemOf(term)) };
 }
 

@@ -139,8 +139,8 @@ const integers: Functions = ({ draw, dialect }, operand) => {
       () => call`CAST(EXTRACT(${draw.pick(["HOUR", "MINUTE"])} FROM ${operand("timestamp")}) AS INTEGER)`,
     ],
     withConstant: [
-      6 * draw.dense,
-      () => infix`${n()} ${draw.pick(["+", "+", "-", "*"])} ${draw.integer(1, 3)}`,
+      25 * draw.dense,
+      () => infix`${n()} ${draw.pick(["+", "-", "*"])} ${draw.pick(["1", "2", "3", "(-1)"])}`,
     ],
   });
 };

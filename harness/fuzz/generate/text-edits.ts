@@ -206,14 +206,19 @@ export function editsOf(query: GeneratedCase): Edit[][] {
   ].filter((edits) => edits.length > 0);
 }
 
-/** The first result of `next` that differs from `query` and binds, within a few tries. */
-export function firstValid(query: GeneratedCase, next: () => GeneratedCase): GeneratedCase | undefined {
-  const tried = new Set([query.schema + query.sql]);
+/** Within a few tries, the first result of `next` that binds and is neither `query` nor in `tried`, which it joins. */
+export function firstValid(
+  query: GeneratedCase,
+  next: () => GeneratedCase,
+  tried = new Set<string>(),
+): GeneratedCase | undefined {
+  tried.add(query.schema + query.sql);
   for (let tries = 0; tries < TRIES_FOR_EACH_EDIT; tries++) {
     const edited = next();
     const text = edited.schema + edited.sql;
-    if (!tried.has(text) && binds(edited)) return edited;
+    if (tried.has(text)) continue;
     tried.add(text);
+    if (binds(edited)) return edited;
   }
   return undefined;
 }
