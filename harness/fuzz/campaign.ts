@@ -28,8 +28,8 @@ export interface CampaignOptions extends Omit<CheckOptions, "shrink"> {
   readonly use: RuleUse;
   readonly generator: Pick<GeneratorOptions, "portable" | "pinot" | "dialect" | "schema" | "features">;
   readonly queries: number;
-  /** While `rule` has failed in no query and passed in fewer than one's `decided`, go on up to its `queries`. */
-  readonly extensions?: readonly { readonly decided: number; readonly queries: number }[];
+  /** While `rule` has passed in fewer than `decided` queries and failed in none, go on up to `queries`. */
+  readonly extension?: { readonly decided: number; readonly queries: number };
   /** The user's own queries. Each runs as it stands, and is then varied. */
   readonly written: readonly GeneratedCase[];
   /** Test this rule alone. Others only help it to fire. */
@@ -91,12 +91,10 @@ class Campaign {
   }
 
   private get budget(): number {
-    const { queries, extensions = [], rule } = this.options;
-    const done = this.ledger.queries;
-    if (rule === undefined || done < queries) return queries;
-    const { passed } = this.ledger.of(rule);
-    const open = extensions.find((extension) => passed < extension.decided && done < extension.queries);
-    return open && !this.faulty.has(rule) ? open.queries : done;
+    const { queries, extension, rule } = this.options;
+    if (!extension || rule === undefined || this.ledger.queries < queries) return queries;
+    const settled = this.faulty.has(rule) || this.ledger.of(rule).passed >= extension.decided;
+    return settled ? this.ledger.queries : extension.queries;
   }
 
   async run(): Promise<CampaignResults> {

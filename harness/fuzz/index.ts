@@ -34,10 +34,7 @@ export interface FuzzOptions extends Pick<CampaignOptions, "rule" | "selected" |
 
 const DEFAULT_QUERIES = { oneRule: 500, perRule: 15, least: 1000, most: 5000 };
 /** A query on which the one rule does not fire costs little and shows nothing, so the default budget stretches. */
-const EXTENSIONS = [
-  { decided: 600, queries: 2500 },
-  { decided: 400, queries: 6000 },
-];
+const EXTENSION = { decided: 600, queries: 6000 };
 /** A wrong rule is wrong on many queries, so a budget buys more as queries than as databases. */
 const DEFAULT_DATABASES = 200;
 
@@ -102,9 +99,7 @@ export async function fuzzOptimizer(
     written,
     seed: options.seed ?? DEFAULT_SEED,
     queries: options.queries ?? written.length + defaultQueries(optimizer, options.rule),
-    extensions: stretches
-      ? EXTENSIONS.map(({ decided, queries }) => ({ decided, queries: written.length + queries }))
-      : [],
+    extension: stretches ? { ...EXTENSION, queries: written.length + EXTENSION.queries } : undefined,
     databases: options.databases ?? (optimizer.executes ? ENGINE_BUDGET.databases : DEFAULT_DATABASES),
   });
   return { results, notes: [...notes, ...(examples?.notes ?? [])] };

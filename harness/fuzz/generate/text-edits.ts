@@ -28,6 +28,14 @@ const EDIT_COUNTS = [1, 1, 2, 2, 3];
 const TRIES_FOR_EACH_EDIT = 8;
 const TESTS = ["$column IS NULL", "$column IS NOT NULL", "$column > 1", "$column <> $column"];
 const MIRRORED: Readonly<Record<string, string>> = { "<": ">", "<=": ">=", ">": "<", ">=": "<=" };
+const ITEMS = [
+  "$column",
+  "COUNT(*)",
+  "SUM($column)",
+  "RANK() OVER (ORDER BY $column)",
+  "SUM($column) OVER ()",
+];
+const SELECT = /\bselect(\s+distinct)?\b/g;
 const FRAMES = ["ROWS BETWEEN 1 PRECEDING AND CURRENT ROW", "ROWS BETWEEN 1 FOLLOWING AND 2 FOLLOWING"];
 
 /** What may be done to a whole clause or call. Replacements are written as in alternatives.ts. */
@@ -57,12 +65,6 @@ const ADDITIONS: readonly (readonly [places: (text: SqlText) => Span[], replacem
       ["$& WHERE $test", "$& LIMIT 2", "$& GROUP BY $column"],
     ],
     [(text) => text.calls(/\b(sum|count|min|max|avg)\s*\(/g), ["$& FILTER (WHERE $test)"]],
-    [
-      (text) => text.find(/\bselect(\s+distinct)?\b/g),
-      ["$column", "COUNT(*)", "SUM($column)", "RANK() OVER (ORDER BY $column)"].map(
-        (item) => `$& ${item} AS added,`,
-      ),
-    ],
   ];
 
 /** The tables that the query reads. Undefined if it does not bind. */
@@ -122,6 +124,7 @@ class TextEditor {
         .map(([first, second]) =>
           this.exchange("exchange branches", first, text.at([first[1], second[0]]), second),
         ),
+      text.find(SELECT).flatMap((select) => ITEMS.map((item) => this.addedItem(select, item))),
       text.find(COMPARISON).flatMap((span) => this.comparisonEdits(span)),
       text.find(/\bbetween\s+[\w.]+\s+and\s+[\w.]+(?![\w.(])/g).flatMap((span) => {
         const [, low, , high] = text.at(span).split(/\s+/);
@@ -147,6 +150,25 @@ class TextEditor {
         this.edit(`comparison ${around}`, whole, around),
       ),
     ];
+  }
+
+  /** Where they can, the enclosing queries pass it on, since what is not in the result shows no difference. */
+  private addedItem(select: Span, item: string): Edit {
+    const { move, apply } = this.edit(`added ${item}`, select, `$& ${item} AS added,`);
+    const enclosing = this.text
+      .find(SELECT)
+      .filter(([, end]) => end < select[0] && this.text.endOf(end) > select[0]);
+    return {
+      move,
+      apply: (draw) => {
+        const edited = apply(draw);
+        const sql = enclosing.reduceRight(
+          (text, [, end]) => `${text.slice(0, end)} added,${text.slice(end)}`,
+          edited.sql,
+        );
+        return binds({ ...edited, sql }) ? { ...edited, sql } : edited;
+      },
+    };
   }
 
   private exchange(move: string, first: Span, between: string, second: Span): Edit {
