@@ -3,11 +3,13 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fuzzOptimizer } from "../../harness/fuzz/index.js";
-import { checkOptimized, openOptimizer, type Optimizer } from "../../harness/optimizers/index.js";
-import { compilePlanted, PLANTED } from "../../scripts/campaigns/planted-rules.js";
-import { OPTIONS, withEnv } from "./support.js";
+import { checkOptimized, type Optimizer } from "../../harness/optimizers/index.js";
+import { fuzzUntilFound, openPlanted, PLANTED } from "../../scripts/campaigns/planted-rules.js";
+import { OPTIONS } from "./support.js";
 
 const schema = "CREATE TABLE t (id INT PRIMARY KEY, a INT); CREATE TABLE u (id INT PRIMARY KEY, a INT);";
+/** These need a particular expression, or a sweep of the query on which they fire. */
+const LATER_RULES = [18, 22, 24, 26, 29, 32];
 
 describe("Calcite's rules", function () {
   this.timeout(900_000);
@@ -16,9 +18,7 @@ describe("Calcite's rules", function () {
 
   before(async () => {
     folder = mkdtempSync(join(tmpdir(), "relcheck-planted-"));
-    await withEnv(await compilePlanted(folder), async () => {
-      calcite = await openOptimizer({ adapter: "calcite" });
-    });
+    calcite = await openPlanted(folder);
   });
   after(async () => {
     await calcite?.close();
@@ -92,20 +92,12 @@ describe("Calcite's rules", function () {
     assert.deepEqual([verdict, rule, witness!.reproducedOn], ["refuted", rules[0], "Calcite 1.42.0 engine"]);
   });
 
-  // The campaign calcite-planted runs the twins, and the later rules, which fire too seldom for a quick test.
-  for (const { wrong } of PLANTED.slice(0, 10)) {
+  // The campaign calcite-planted runs the twins, and the rules that take longer to refute.
+  for (const { wrong } of PLANTED.filter((_, at) => at < 10 || LATER_RULES.includes(at + 1))) {
     it(`are refuted when wrong, as ${wrong} is, with default options on two seeds`, async () => {
       for (const seed of [1, 2]) {
-        const found = new AbortController();
-        const progress = (_done: number, _total: number, detail: string) =>
-          detail.includes(" 0 found") || found.abort();
-        const { results } = await fuzzOptimizer(calcite, "adapter", {
-          rule: wrong,
-          seed,
-          signal: found.signal,
-          progress,
-        });
-        assert.deepEqual([results[0].rule, results[0].verdict], [wrong, "refuted"], `seed ${seed}`);
+        const [{ rule, verdict }] = await fuzzUntilFound(calcite, { rule: wrong, seed });
+        assert.deepEqual([rule, verdict], [wrong, "refuted"], `seed ${seed}`);
       }
     });
   }

@@ -6,7 +6,7 @@ type Alternatives = readonly [pattern: RegExp, replacements: readonly string[]];
 
 /** Each of the words may take the place of another, where `before` follows. */
 function family(words: string, before = String.raw`\b`): Alternatives {
-  const members = words.split(", ");
+  const members = words.split(/, (?=[A-Z])/);
   const spellings = members.map((word) =>
     word.toLowerCase().replace(/[()]/g, "\\$&").replaceAll(" ", "\\s+"),
   );
