@@ -9,7 +9,7 @@ import { OPTIONS } from "./support.js";
 
 const schema = "CREATE TABLE t (id INT PRIMARY KEY, a INT); CREATE TABLE u (id INT PRIMARY KEY, a INT);";
 /** These need a particular expression, or a sweep of the query on which they fire. */
-const LATER_RULES = [18, 22, 24, 26, 29, 32];
+const LATER_RULES = [18, 22, 24, 29];
 
 describe("Calcite's rules", function () {
   this.timeout(900_000);
