@@ -11,19 +11,18 @@ export interface Encoding {
   readonly right: Encoder;
 }
 
-const ASSUMED: Readonly<Record<Hazard["kind"], string>> = {
+export const ASSUMED: Readonly<Record<Hazard["kind"], string>> = {
   overflow: "no value overflows its type",
   error: "neither side raises an error",
 };
 
-export function startEncoding({ left, right, valueOf }: Conjecture): Encoding {
-  const shared: Shared = {
-    f: new Formula(),
-    dialect: left.dialect,
-    valueOf,
-    lengths: new Map(),
-    assumptions: new Set(),
-  };
+export function sharedOf({ left, valueOf }: Conjecture): Shared {
+  return { f: new Formula(), dialect: left.dialect, valueOf, lengths: new Map(), assumptions: new Set() };
+}
+
+export function startEncoding(conjecture: Conjecture): Encoding {
+  const { left, right } = conjecture;
+  const shared = sharedOf(conjecture);
   return { shared, left: new Encoder(shared, left), right: new Encoder(shared, right) };
 }
 

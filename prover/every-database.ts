@@ -1,8 +1,9 @@
 /**
- * Proves a conjecture for every database, by either of two arguments.
+ * Proves a conjecture for every database, by one of three arguments.
  *
  * - The two sides give the same bag on every sample that is large enough for one derivation (databases/unbounded.ts).
  * - Neither side can repeat a row, and each row of one is a row of the other. That needs no counting at all.
+ * - The two sides differ only in tests that agree on every row (same-operators.ts).
  */
 import type { Attempt, Conjecture } from "../spec/program/prover.js";
 import { UnboundedDatabase } from "./databases/unbounded.js";
@@ -12,6 +13,7 @@ import { NO_CELLS, type Encoder } from "./plans/encoder.js";
 import { anyRow, together, type Source } from "./plans/relation.js";
 import { anyTwoRows } from "./plans/subqueries.js";
 import { asBags, belowSharedTop } from "./reductions.js";
+import { bySameOperators } from "./same-operators.js";
 import { NoProof, type Term } from "./smt/formula.js";
 import { solve } from "./smt/solve.js";
 import type { Z3 } from "./smt/z3.js";
@@ -67,15 +69,26 @@ function argue(z3: Z3, bags: Conjecture, argument: Argument, isPart: boolean): s
   }
 }
 
-export function proveForEveryDatabase(z3: Z3, conjecture: Conjecture): Attempt {
-  if (conjecture.right.distributed) throw new NoProof("a distributed plan is proved only up to a bound");
+function byEncoding(z3: Z3, conjecture: Conjecture): string[] {
   // What is stripped must be on the allow-list too.
   const doubted = startEncoding(conjecture).shared.assumptions;
   const bags = asBags(conjecture);
   const inner = belowSharedTop(bags);
   for (const argument of [bySamples, asSets]) {
     const assumptions = argue(z3, bags, argument, false) ?? (inner && argue(z3, inner, argument, true));
-    if (assumptions) return { kind: "proved", assumptions: [...new Set([...assumptions, ...doubted])] };
+    if (assumptions) return [...new Set([...assumptions, ...doubted])];
   }
   throw new NoProof("no argument for every database applies");
+}
+
+export function proveForEveryDatabase(z3: Z3, conjecture: Conjecture): Attempt {
+  if (conjecture.right.distributed) throw new NoProof("a distributed plan is proved only up to a bound");
+  try {
+    return { kind: "proved", assumptions: byEncoding(z3, conjecture) };
+  } catch (error) {
+    // It comes last because it assumes the most.
+    const assumptions = error instanceof NoProof && bySameOperators(z3, asBags(conjecture));
+    if (assumptions) return { kind: "proved", assumptions };
+    throw error;
+  }
 }

@@ -101,36 +101,57 @@ export function admitType(type: SqlType): void {
   requireFields("a type", type, TYPE_FIELDS);
 }
 
+function admitOperation(expr: Expr): void {
+  requireKind(expr, EXPR_FIELDS, ["type"]);
+  if (computesWithGuess(expr)) throw new NoProof(REASONS.guessed);
+  if (showsZeros(expr)) throw new NoProof(REASONS.zeros);
+  if (
+    expr.kind === "call" &&
+    !isComparison(expr.fn) &&
+    !CONTROL_FORMS.includes(expr.fn) &&
+    !BEHAVIOURS[expr.fn]
+  )
+    throw new NoProof(
+      `${expr.fn === "volatile" ? "a volatile function" : `the function ${expr.fn}`} has no encoding`,
+    );
+}
+
 export function admitExpr(whole: Expr): void {
   for (const expr of subexpressions(whole)) {
-    requireKind(expr, EXPR_FIELDS, ["type"]);
     admitType(expr.type);
-    if (computesWithGuess(expr)) throw new NoProof(REASONS.guessed);
-    if (showsZeros(expr)) throw new NoProof(REASONS.zeros);
-    if (
-      expr.kind === "call" &&
-      !isComparison(expr.fn) &&
-      !CONTROL_FORMS.includes(expr.fn) &&
-      !BEHAVIOURS[expr.fn]
-    )
-      throw new NoProof(
-        `${expr.fn === "volatile" ? "a volatile function" : `the function ${expr.fn}`} has no encoding`,
-      );
+    admitOperation(expr);
+  }
+}
+
+/** Of the outermost operation alone. Its operands may carry zeros, so long as it does not show them. */
+export function isEncodedOnOneRow(expr: Expr): boolean {
+  try {
+    for (const { type } of [expr, ...argsOf(expr)]) admitType({ ...type, zeros: undefined });
+    admitOperation(expr);
+    return true;
+  } catch (error) {
+    if (error instanceof NoProof) return false;
+    throw error;
+  }
+}
+
+export function admitCollations(liveness: Liveness): void {
+  for (const [node, live] of liveness) {
+    if (node.kind !== "scan") continue;
+    const collated = node.table.columns.find(
+      ({ collation }, at) => collation && live.has(node.columns[at].id),
+    );
+    if (collated) throw new NoProof(`the collation of ${collated.name} has no encoding`);
   }
 }
 
 /** Throws NoProof, with the first thing that is not allowed. */
 export function admit(liveness: Liveness): void {
+  admitCollations(liveness);
   for (const [node, live] of liveness) {
     requireKind(node, NODE_FIELDS, ["origin", "hints"]);
     for (const { id, type } of outputOf(node)) if (live.has(id)) admitType(type);
     liveExprs(node, live).forEach(admitExpr);
-    if (node.kind === "scan") {
-      const collated = node.table.columns.find(
-        ({ collation }, at) => collation && live.has(node.columns[at].id),
-      );
-      if (collated) throw new NoProof(`the collation of ${collated.name} has no encoding`);
-    }
     const guesses = (plan: Plan, at: number): boolean => outputOf(plan)[at].type.guessed === true;
     if (
       node.kind === "setOp" &&

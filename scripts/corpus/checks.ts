@@ -8,6 +8,7 @@ import { described, unless, type Check, type Measure } from "./measure.js";
 import { hardPairs, pairs, strictPairs } from "./pairs.js";
 import { calciteProofs, wrongPairProofs } from "./proofs.js";
 import { relcheck, type Folders } from "./run.js";
+import { tpcMutants } from "./tpc.js";
 
 const MAX_MEDIAN_WITNESS_ROWS = 2;
 const IDENTITY_CASE = "Union, distinct, etc. but still maximally identity exchange";
@@ -98,20 +99,6 @@ const update: Check = (folders) => {
     },
   ];
 };
-
-/** A few of the mutants are equivalent, so only the number that are refuted is held. */
-const tpcMutants: Check = (folders) =>
-  ["tpc-h", "tpc-ds"].map((name) => {
-    const file = join(folders.corpus, "tpc", name);
-    const args = ["equiv", "--pairs", `${file}.jsonl`, "--schema", `${file}.sql`, "--grep", ":(flip|drop)"];
-    const { results } = relcheck(args, folders);
-    return {
-      name: `mutants of ${name}`,
-      count: having(results, "refuted").length,
-      summary: `of ${results.length} refuted (${tally(results)})`,
-      problems: results.filter(({ verdict }) => verdict !== "refuted" && verdict !== "passed").map(described),
-    };
-  });
 
 const ELISION_TESTS = ["colocation", "rows-shuffled"].map((name) => `test/distribution/${name}.test.ts`);
 

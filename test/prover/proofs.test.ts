@@ -126,6 +126,62 @@ describe("proofs", () => {
     assert.ok(witness && witness.rowCount <= 2);
   });
 
+  describe("of plans that differ only in their tests", () => {
+    /** Nothing else proves anything about these quotients of decimals. */
+    const shares =
+      "(SELECT a, s, AVG(b) AS m, SUM(b) AS n, RANK() OVER (ORDER BY a) AS r FROM t GROUP BY a, s) x";
+    const having = (test: string): string =>
+      `SELECT a, n / m FROM ${shares} WHERE ${test} ORDER BY r LIMIT 5`;
+    const joined = (test: string): string => `SELECT id, n / m FROM ${shares} LEFT JOIN e ON ${test}`;
+    const guarded = (guard: string): string => `CASE WHEN ${guard} THEN n / m END > 2`;
+    const least = (test: string): string => `(SELECT MIN(id) FROM e WHERE ${test})`;
+    const reach = async (left: string, right: string, options: Options = {}) =>
+      (await check(left, right, { databases: 1, ...options })).proof?.rows;
+
+    const agreeing: Pairs = {
+      "a guard that an earlier conjunct repeats": [
+        having(`m > 0 AND ${guarded("m > 0")}`),
+        having(`m > 0 AND ${guarded("m >= 0")}`),
+      ],
+      "a bound on a rank": [having("r <= 5000"), having("NOT r > 5000")],
+      "a join's condition": [joined("id = a AND e.d > 1"), joined("e.d >= 2 AND a = id")],
+      "a test within a subquery": [having(`a > ${least("d > r")}`), having(`${least("r < d")} < a`)],
+      "a test beside an unknown one": [having("mystery(a) AND r > 1"), having("r >= 2 AND mystery(a)")],
+    };
+    each(agreeing, "proves % for every database", async (left, right) => {
+      assert.equal(await reach(left, right), "any");
+      assert.equal(await reach(left, right, { strict: true }), undefined);
+    });
+
+    const differing: Pairs = {
+      "another bound": [having("r <= 5000"), having("r < 5000")],
+      "another column": [having("r > 5000"), having("a > 5000")],
+      "NULL taken for FALSE": [having("r > 5000 AND NOT a > 1"), having("r > 5000 AND (a > 1) IS NOT TRUE")],
+      "a lost guard": [
+        having(`r > 5000 AND ${guarded("m > 0")}`),
+        having(`r > 5000 AND ${guarded("m >= 0")} AND m > 0`),
+      ],
+      "equal decimals in a text": [
+        having("m = r / 1.0 AND r > 5000 AND CAST(m AS TEXT) = s"),
+        having("m = r / 1.0 AND r > 5000 AND CAST(r / 1.0 AS TEXT) = s"),
+      ],
+      "another test within a subquery": [
+        having(`a > ${least("d > r + 5000")}`),
+        having(`a > ${least("d >= r + 5000")}`),
+      ],
+      "two subqueries that change places": [
+        having(`r > 5000 AND ${least("d > 1")} < ${least("d > 2")}`),
+        having(`r > 5000 AND ${least("d > 2")} < ${least("d > 1")}`),
+      ],
+      "another limit": [having("r > 5000"), having("r > 5000").replace("LIMIT 5", "LIMIT 4")],
+      "another order": [having("r > 5000"), having("r > 5000").replace("BY r", "BY r DESC")],
+      "a volatile test": [having("random() < 2 AND r > 5000"), having("random() < 2 AND r >= 5001")],
+    };
+    each(differing, "does not prove %", async (left, right) =>
+      assert.equal(await reach(left, right), undefined),
+    );
+  });
+
   it("lists an overflow as assumed, and finds it when strict", async () => {
     const sides = ["SELECT a FROM t WHERE a > b", "SELECT a FROM t WHERE a - b > 0"] as const;
     assert.deepEqual((await check(...sides)).proof, {
@@ -136,8 +192,11 @@ describe("proofs", () => {
   });
 
   it("says what has no encoding", async () => {
-    const sql = "SELECT CAST(f AS TEXT) FROM (SELECT -f AS f FROM t) x";
-    assert.match((await check(sql, sql)).unproved ?? "", /sign of a zero/);
+    const sides = [
+      "SELECT CAST(f AS TEXT) FROM (SELECT -f AS f FROM t) x",
+      "SELECT CAST(-f AS TEXT) FROM t",
+    ] as const;
+    assert.match((await check(...sides)).unproved ?? "", /sign of a zero/);
   });
 
   it("does not take equal decimals for the same text", async () => {
