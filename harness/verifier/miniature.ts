@@ -2,13 +2,13 @@
  * Reaches thresholds that take many rows. It searches the pair with its thresholds scaled down, learns at a
  * middle scale which rows to repeat, and only then runs the pair itself on a large database.
  */
-import { argsOf, type Expr } from "../../spec/model/expr.js";
 import { SAW_FALSE, SAW_TRUE } from "../../spec/program/probes.js";
 import type { Plan, WindowCall } from "../../spec/model/plan.js";
 import type { Query } from "../../spec/model/query.js";
 import { nodesOf } from "../../spec/model/traverse.js";
 import { Contest } from "./contest.js";
 import { DIFFERENT, SAME, type Judgement } from "./judging/judgement.js";
+import { comparesWith } from "./search/aims.js";
 import { BOTH_OUTCOMES } from "./search/coverage.js";
 import { LARGEST_SIZE } from "./search/growth.js";
 import { Shrinker } from "./search/shrink.js";
@@ -236,9 +236,6 @@ function load(
   workspace.restore(database);
   return stretch(workspace, explorer.draws, recipe, gains) && explorer.constraints.violation() === undefined;
 }
-
-const comparesWith = (test: Expr, threshold: number): boolean =>
-  argsOf(test).some((arg) => arg.kind === "literal" && Number(arg.value) === threshold);
 
 /** Whether a comparison with one of the thresholds has so far gone only one way. */
 function isStuckAt({ probes, explorer }: Contest, thresholds: readonly number[]): boolean {

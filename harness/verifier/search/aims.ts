@@ -30,6 +30,9 @@ export interface Aim {
 export const isOrdering = (expr: Expr): boolean =>
   expr.kind === "call" && isComparison(expr.fn) && expr.fn !== "eq" && expr.fn !== "ne";
 
+export const comparesWith = (test: Expr, threshold: number): boolean =>
+  argsOf(test).some((arg) => arg.kind === "literal" && Number(arg.value) === threshold);
+
 export function testsOf(probes: Probes, plans: readonly Plan[], clues: Clues): PlanTest[] {
   const numbers = new Map([...clues.usage.keys()].map((field, at) => [field, at]));
   const shapeOf = (expr: Expr): string => {
@@ -65,8 +68,11 @@ export class Aims {
     tests: readonly PlanTest[],
     private readonly coverage: Coverage,
     tries: number,
+    sizes: readonly number[],
   ) {
-    for (const test of tests.filter(({ fields }) => fields.length > 0)) {
+    for (const test of tests.filter(
+      ({ fields, expr }) => fields.length > 0 || sizes.some((size) => comparesWith(expr, size)),
+    )) {
       const outcomes: Aim["outcome"][] = [SAW_TRUE, SAW_FALSE];
       if (isOrdering(test.expr)) outcomes.push(SAW_EQUAL);
       for (const outcome of outcomes) this.triesLeft.set({ test, outcome }, tries);

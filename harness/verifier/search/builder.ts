@@ -13,6 +13,8 @@ const MOST_PATHS = 24;
 const MOST_TWINS = 6;
 /** In percent. */
 const REPEAT_CHANCE = 40;
+/** Twins differ in one value, and in each other one with one of these chances, in percent. */
+const SPREADS = [0, 0, 0, 30, 60, 100];
 
 export class Builder {
   /** By whether their aim, if any, is a changed test, so that no kind of path crowds out another. */
@@ -26,7 +28,7 @@ export class Builder {
 
   /**
    * Each `yield` has the workspace's database run. The first holds one path's rows. Each later one adds twins
-   * of the path that differ in one value, since groups and windows need more than one row. The first twins may
+   * of the path that differ in some values, since groups and windows need more than one row. The first twins may
    * be as many as one of `sizes`.
    */
   *build(sizes: readonly number[], aim?: Aim): Generator<void> {
@@ -42,17 +44,22 @@ export class Builder {
     if (variables.length === 0) return;
     const original = variables.map((variable) => system.get(variable));
     const loose = variables.filter(({ fields, tests }) => fields.length === 1 && tests.length === 0);
-    if (sizes.length > 0 && loose.length > 0 && random.percent(REPEAT_CHANCE)) {
-      const varied = this.withKeys(system, random.pick(loose));
+    const spread = random.pick(SPREADS);
+    const toVary = (among: readonly Variable[]): Set<Variable> =>
+      this.withKeys(system, [random.pick(among), ...variables.filter(() => random.percent(spread))]);
+    if (sizes.length > 0 && random.percent(REPEAT_CHANCE)) {
+      const varied = toVary(loose.length > 0 ? loose : variables);
+      // Values that all count upward would sort the twins alike by every column.
+      const counted = new Set([...varied].filter(() => spread === 0 || random.percent(50)));
       for (let copies = random.pick(sizes) - random.below(2); copies > 0; copies--) {
-        for (const variable of varied) solver.vary(variable, true);
+        for (const variable of varied) solver.vary(variable, counted.has(variable));
         this.write(system, written);
       }
       yield;
     }
     for (let twins = random.below(MOST_TWINS + 1); twins > 0; twins--) {
       if (random.percent(50)) variables.forEach((variable, at) => system.set(variable, original[at]));
-      for (const variable of this.withKeys(system, random.pick(variables))) solver.vary(variable);
+      for (const variable of toVary(variables)) solver.vary(variable);
       this.write(system, written);
       yield;
     }
@@ -73,8 +80,8 @@ export class Builder {
   }
 
   /** A row that changes needs a key of its own, and the rows that join on that key change with it. */
-  private withKeys({ rows }: PathSystem, variable: Variable): Set<Variable> {
-    const varied = new Set([variable]);
+  private withKeys({ rows }: PathSystem, chosen: readonly Variable[]): Set<Variable> {
+    const varied = new Set(chosen);
     for (const changed of varied) {
       for (const key of rows.flatMap(({ variables, keys }) => (variables.includes(changed) ? keys : [])))
         if (!key.some((part) => varied.has(part))) varied.add(this.draws.random.pick(key));

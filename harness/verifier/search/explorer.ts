@@ -2,7 +2,7 @@
 import { nodesOf } from "../../../spec/model/traverse.js";
 import type { Probes } from "../../../spec/program/probes.js";
 import type { Program } from "../../../spec/program/program.js";
-import { Aims, testsOf, type Aim, type PlanTest } from "./aims.js";
+import { Aims, comparesWith, testsOf, type Aim, type PlanTest } from "./aims.js";
 import { Builder } from "./builder.js";
 import { Clues } from "./clues.js";
 import { Constraints } from "./constraints.js";
@@ -184,7 +184,7 @@ export class Explorer {
       const affordable = this.costlyWork <= COSTLY_SHARE * this.totalWork;
       this.growing = false;
       if (this.age >= this.nextBuild) yield* this.build(affordable);
-      if (this.age >= this.nextAim) yield* this.aim();
+      if (this.age >= this.nextAim) yield* this.aim(affordable);
       if (this.aiming && this.scans >= AIMING.manyScans && random.percent(CHANCE.tune))
         yield* this.aiming.tuning.tune();
       if (cheapFinds.length === 0 || workspace.tables.length === 0 || roll < FRESH_BELOW) {
@@ -267,15 +267,25 @@ export class Explorer {
   }
 
   /** Builds rows for a test that the rewrite changed, or for an outcome that a test has never had. */
-  private *aim(): Generator<void> {
+  private *aim(affordable: boolean): Generator<void> {
     const { workspace, draws, coverage, steering, random, scans } = this;
     if (!this.aiming) {
       const tests = this.findTests();
-      const aims = new Aims(tests, coverage, scans < AIMING.manyScans ? AIMING.triesWithFewScans : Infinity);
+      const aims = new Aims(
+        tests,
+        coverage,
+        scans < AIMING.manyScans ? AIMING.triesWithFewScans : Infinity,
+        this.sizes,
+      );
       this.aiming = { aims, tuning: new Tuning(tests, workspace, draws, coverage, steering) };
     }
     const aim = this.aiming.aims.pick(random);
-    if (aim) yield* this.buildPath([], aim);
+    const mayRepeat = affordable || aim?.test.isChanged;
+    if (aim)
+      yield* this.buildPath(
+        mayRepeat ? this.sizes.filter((size) => comparesWith(aim.test.expr, size)) : [],
+        aim,
+      );
     yield* this.aiming.tuning.tune();
     this.aimPause *= 1 + AIMING.growth / scans;
     this.nextAim = this.age + this.aimPause;
