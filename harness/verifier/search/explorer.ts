@@ -4,6 +4,7 @@ import type { Probes } from "../../../spec/program/probes.js";
 import type { Program } from "../../../spec/program/program.js";
 import { Aims, comparesWith, testsOf, type Aim, type PlanTest } from "./aims.js";
 import { Builder } from "./builder.js";
+import { Cloning } from "./cloning.js";
 import { Clues } from "./clues.js";
 import { Constraints } from "./constraints.js";
 import { Coverage } from "./coverage.js";
@@ -50,6 +51,9 @@ const BUILDING = {
  */
 const AIMING = { afterRuns: 1000, firstPause: 30, growth: 0.12, manyScans: 4, triesWithFewScans: 2 };
 
+/** Cloning starts with aiming, in plans of this many scans. In smaller ones, growth does as well. */
+const FEWEST_SCANS_TO_CLONE = 3;
+
 /** How many databases hold the edges of their types. */
 export type EdgeShare = "none" | "some" | "mostly";
 
@@ -69,6 +73,7 @@ const FRONTIER_FROM = 80;
 /** The other odds, in percent. */
 const CHANCE = {
   tune: 5,
+  clone: 4,
   resumeCostly: 30,
   growProductive: 70,
   growAgain: 30,
@@ -100,6 +105,7 @@ export class Explorer {
   private readonly edges: Edges;
   private readonly edgeOdds: (typeof EDGE_ODDS)[EdgeShare];
   private readonly builder: Builder;
+  private readonly startCloning: () => Cloning;
   private readonly scans: number;
   private readonly sizes: readonly number[];
   private readonly steps: Generator<void>;
@@ -118,7 +124,7 @@ export class Explorer {
   private nextAim = AIMING.afterRuns;
   private aimPause = AIMING.firstPause;
   /** Made when aiming starts, which a short search never pays for. */
-  private aiming?: { readonly aims: Aims; readonly tuning: Tuning };
+  private aiming?: { readonly aims: Aims; readonly tuning: Tuning; readonly cloning?: Cloning };
   /** The chance, in percent, that a fresh table gets one row. It rises where joins multiply rows. */
   private sparseness = 0;
 
@@ -144,6 +150,8 @@ export class Explorer {
     this.findTests = () => testsOf(probes, plans, clues);
     this.scans = Math.max(...plans.map((plan) => nodesOf(plan).filter(({ kind }) => kind === "scan").length));
     this.sizes = sizesWorthTrying(clues.sizes);
+    this.startCloning = () =>
+      new Cloning(workspace, this.draws, clues, probes, this.coverage, programs, this.sizes);
     this.distributed = programs.some((program) => program.distributed);
     this.place = placer(workspace, programs);
     this.steps = this.strategy();
@@ -170,6 +178,7 @@ export class Explorer {
     const novel = this.coverage.record(productive);
     this.frontier.update();
     if (productive) this.aiming?.tuning.consider();
+    if (productive) this.aiming?.cloning?.consider();
     if (!novel) return false;
     const snapshot = this.workspace.snapshot();
     (costly ? this.costlyFinds : this.cheapFinds).push(snapshot);
@@ -187,6 +196,8 @@ export class Explorer {
       if (this.age >= this.nextAim) yield* this.aim(affordable);
       if (this.aiming && this.scans >= AIMING.manyScans && random.percent(CHANCE.tune))
         yield* this.aiming.tuning.tune();
+      if (this.aiming?.cloning && random.percent(CHANCE.clone))
+        yield* this.aiming.cloning.clone(this.frontier.pick(random));
       if (cheapFinds.length === 0 || workspace.tables.length === 0 || roll < FRESH_BELOW) {
         this.drawFresh();
         yield;
@@ -277,7 +288,8 @@ export class Explorer {
         scans < AIMING.manyScans ? AIMING.triesWithFewScans : Infinity,
         this.sizes,
       );
-      this.aiming = { aims, tuning: new Tuning(tests, workspace, draws, coverage, steering) };
+      const cloning = scans >= FEWEST_SCANS_TO_CLONE ? this.startCloning() : undefined;
+      this.aiming = { aims, tuning: new Tuning(tests, workspace, draws, coverage, steering), cloning };
     }
     const aim = this.aiming.aims.pick(random);
     const mayRepeat = affordable || aim?.test.isChanged;
@@ -287,6 +299,7 @@ export class Explorer {
         aim,
       );
     yield* this.aiming.tuning.tune();
+    if (this.aiming.cloning) yield* this.aiming.cloning.clone(this.frontier.pick(random));
     this.aimPause *= 1 + AIMING.growth / scans;
     this.nextAim = this.age + this.aimPause;
   }

@@ -13,6 +13,7 @@ import { exprsOf, inputsOf } from "../../../spec/model/traverse.js";
 import { SAW_EQUAL, SAW_TRUE } from "../../../spec/program/probes.js";
 import type { Aim } from "./aims.js";
 import type { Random } from "./random.js";
+import { Tags } from "./tags.js";
 import type { Workspace } from "./workspace.js";
 
 export interface Path {
@@ -51,6 +52,7 @@ class Walk {
   readonly conditions: Expr[] = [];
   turns = "";
   private readonly definitions = new Map<ColumnId, Expr | undefined>();
+  private readonly tags = new Tags();
   private readonly sizes = new Map<Expr, number>();
 
   constructor(
@@ -69,6 +71,7 @@ class Walk {
 
   through(plan: Plan): void {
     const { definitions, ways } = this;
+    this.tags.note(plan, (test) => ways.has(test));
     switch (plan.kind) {
       case "scan": {
         const data = this.workspace.dataOf(plan.table);
@@ -94,8 +97,8 @@ class Walk {
         return this.demand(plan.condition, true);
       case "setOp": {
         const leading = plan.inputs.filter((input) => ways.has(input));
-        const taken =
-          plan.op === "union" ? this.turn(leading.length > 0 ? leading : plan.inputs) : plan.inputs[0];
+        const options = [leading, this.tags.fitting(plan)].find(({ length }) => length > 0) ?? plan.inputs;
+        const taken = plan.op === "union" ? this.turn(options) : plan.inputs[0];
         this.through(taken);
         outputOf(taken).forEach(({ id }, at) => definitions.set(plan.columns[at].id, definitions.get(id)));
         for (const other of plan.op === "union" ? [] : plan.inputs.slice(1))

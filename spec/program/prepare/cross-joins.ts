@@ -12,11 +12,33 @@ const isInnerJoin = (plan: Plan): plan is Join =>
 const inputCount = (plan: Plan): number =>
   isInnerJoin(plan) ? inputCount(plan.left) + inputCount(plan.right) : 1;
 
+/** A sum of two such integers fits the narrowest type that it can have. */
+const SMALL_INTEGER = 16_000;
+
+/** As in `year = 2001 + 1`. */
+function isSmallSum(expr: Expr): boolean {
+  if (
+    expr.kind !== "call" ||
+    !["add", "subtract"].includes(expr.fn) ||
+    expr.type.unsigned ||
+    (expr.type.bits ?? 32) < 16
+  )
+    return false;
+  return expr.args.every(
+    (arg) =>
+      arg.kind === "literal" && arg.type.kind === "integer" && Math.abs(Number(arg.value)) <= SMALL_INTEGER,
+  );
+}
+
 /** It converts nothing, so it raises no error wherever it is tested. */
 function isPlainEquality(expr: Expr): boolean {
   if (expr.kind !== "call" || expr.fn !== "eq") return false;
   const [a, b] = expr.args;
-  return a.kind === "column" && ["column", "literal"].includes(b.kind) && a.type.kind === b.type.kind;
+  return (
+    a.kind === "column" &&
+    (["column", "literal"].includes(b.kind) || isSmallSum(b)) &&
+    a.type.kind === b.type.kind
+  );
 }
 
 /** The lowest join that has its columns takes it. Undefined if it reads a column from outside. */

@@ -7,12 +7,14 @@ import type { Dialect } from "../../model/dialect.js";
 import { allSubexpressions, argsOf, mapArgs, type Expr } from "../../model/expr.js";
 import { convertedTo, isCaseResult } from "../../model/operands.js";
 import {
+  newColumn,
   outputIds,
   outputOf,
   type AggregateCall,
   type Column,
   type ColumnId,
   type Plan,
+  type Project,
   type SortKey,
   type WindowCall,
 } from "../../model/plan.js";
@@ -24,6 +26,8 @@ import {
   mapExprs,
   mapInputs,
   nodesOf,
+  transformUp,
+  withColumnIds,
 } from "../../model/traverse.js";
 import type { SqlType } from "../../model/types.js";
 
@@ -246,11 +250,23 @@ function marked(type: SqlType, zeros: Zeros): SqlType {
   return zeros && hidesZeros(type) ? { ...type, zeros } : type;
 }
 
+/** Gives a decimal another id below a projection that passes it on, so that it keeps its zeros there though it is a key above. */
+function withOwnIdsBelow(node: Plan): Plan {
+  if (node.kind !== "project") return node;
+  const passed = outputOf(node.input).filter(({ id, type }) => isLoose(type) && outputIds(node).includes(id));
+  if (passed.length === 0) return node;
+  const ids = new Map(passed.map(({ id, name, type }) => [id, newColumn(name, type).id]));
+  const { input, items } = withColumnIds(node, ids) as Project;
+  return { ...node, input, items: items.map(({ expr }, at) => ({ column: node.items[at].column, expr })) };
+}
+
 /** `order` is that of the plan's answer. */
 export function markZeros(plan: Plan, order: readonly SortKey[], dialect: Dialect): Plan {
   const scales = new Scales(plan, order, dialect, true);
   if (!scales.isNeeded) return plan;
   const result = scales.plan(plan);
+  if (!scales.losesZeros) return result;
   // Rather than doubt every database, do without the zeros of stored values.
-  return scales.losesZeros ? new Scales(plan, order, dialect, false).plan(plan) : result;
+  const apart = transformUp(plan, withOwnIdsBelow);
+  return new Scales(apart, order, dialect, false).plan(apart);
 }

@@ -1,0 +1,166 @@
+/**
+ * Copies a whole database that gets far into the plans, with new values in a few classes of columns. Each copy joins
+ * as the original does, so it adds a row to a group or to the answer, however hard the first row was to come by.
+ */
+import type { Plan } from "../../../spec/model/plan.js";
+import type { Probes } from "../../../spec/program/probes.js";
+import type { Prepared } from "../../../spec/program/prepare/index.js";
+import { comparesWith } from "./aims.js";
+import type { Clues } from "./clues.js";
+import type { Coverage } from "./coverage.js";
+import type { Draws, ValueClass } from "./draws.js";
+import { LARGEST_SIZE } from "./growth.js";
+import { columnOf } from "./spans.js";
+import { cellOf, setCell, type Field, type Snapshot, type Workspace } from "./workspace.js";
+
+const MOST_ORIGINAL_ROWS = 100;
+/** What each goal may spend on many copies, in rows and in runs. */
+const ALLOWANCE = { rows: 6000, runs: 6 };
+/** One class gets new values, and each other that meets no constant with one of these chances, in percent. */
+const SPREADS = [0, 0, 0, 25, 100];
+/** The other odds, in percent. */
+const CHANCE = { constrainedClass: 15, replaceLarger: 2 };
+
+/** A number of rows that some part of the plans waits for. */
+interface Goal {
+  /** How far the latest run was from it, with a sign. NaN if it did not get there. */
+  gap(): number;
+  isMet(): boolean;
+  rowsLeft: number;
+  runsLeft: number;
+}
+
+function goalsOf(
+  probes: Probes,
+  coverage: Coverage,
+  programs: readonly Prepared[],
+  sizes: readonly number[],
+): Goal[] {
+  const allowance = { rowsLeft: ALLOWANCE.rows, runsLeft: ALLOWANCE.runs };
+  const passing = (input: Plan, end: number): Goal[] => {
+    const at = probes.list.findIndex(({ kind, node }) => kind === "rows" && node === input);
+    if (at < 0) return "input" in input ? passing(input.input, end) : [];
+    const gap = (): number => probes.readings[at] - end - 1;
+    return end <= LARGEST_SIZE ? [{ gap, isMet: () => false, ...allowance }] : [];
+  };
+  const tests = probes.list.flatMap((probe, at): Goal[] => {
+    const { node } = probe;
+    if (probe.kind === "limit" && node.kind === "sort")
+      return passing(node.input, (node.offset ?? 0) + (node.fetch ?? 0));
+    if (probe.kind !== "predicate" || !sizes.some((size) => comparesWith(probe.expr, size))) return [];
+    return [{ gap: () => coverage.gap(at), isMet: () => coverage.isSettled(at), ...allowance }];
+  });
+  const openLimits = programs.flatMap(({ plan, slice }) =>
+    slice ? passing(plan, slice.offset + (Number.isFinite(slice.fetch) ? slice.fetch : 0)) : [],
+  );
+  return [...tests, ...openLimits];
+}
+
+export class Cloning {
+  private readonly goals: readonly Goal[];
+  private readonly read: readonly ValueClass[];
+  private readonly free: readonly ValueClass[];
+  /** A small database on which the plans return rows. */
+  private productive?: Snapshot;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly draws: Draws,
+    clues: Clues,
+    probes: Probes,
+    coverage: Coverage,
+    programs: readonly Prepared[],
+    sizes: readonly number[],
+  ) {
+    this.goals = goalsOf(probes, coverage, programs, sizes);
+    this.read = draws.classes.filter(({ fields }) => fields.some(({ read }) => read));
+    this.free = this.read.filter(({ fields }) => {
+      const { constants, patterns } = clues.usageOf(fields);
+      return constants.size + patterns.size === 0;
+    });
+  }
+
+  /** Call after a run that returned rows. */
+  consider(): void {
+    const { rowCount } = this.workspace;
+    if (rowCount > MOST_ORIGINAL_ROWS) return;
+    if (rowCount < (this.productive?.rowCount ?? Infinity) || this.draws.random.percent(CHANCE.replaceLarger))
+      this.productive = this.workspace.snapshot();
+  }
+
+  /**
+   * Each `yield` has the database run. One copy shows how fast each goal comes closer, and so how many it takes.
+   * `near` is a database that came close to flipping a comparison.
+   */
+  *clone(near?: Snapshot): Generator<void> {
+    const { workspace, draws } = this;
+    const { random } = draws;
+    const originals = [this.productive, near].filter((each) => each && each.rowCount <= MOST_ORIGINAL_ROWS);
+    const original = originals.length > 0 ? random.pick(originals) : undefined;
+    if (!original || this.read.length === 0) return;
+    const goals = this.goals.filter((goal) => goal.runsLeft > 0 && !goal.isMet());
+    const renewed = this.pickClasses();
+    workspace.restore(original);
+    if (goals.length > 0) yield;
+    const gaps = goals.map((goal) => goal.gap());
+    this.addCopies(original, renewed, 1);
+    const rowsPerCopy = workspace.rowCount - original.rowCount;
+    yield;
+    const reachable = goals
+      .map((goal, at) => ({ goal, copies: Math.ceil(gaps[at] / (gaps[at] - goal.gap())) }))
+      .filter(({ goal, copies }) => copies > 1 && copies * rowsPerCopy <= goal.rowsLeft);
+    if (reachable.length === 0 || rowsPerCopy <= 0) return;
+    const { goal, copies } = random.pick(reachable);
+    goal.runsLeft--;
+    goal.rowsLeft -= copies * rowsPerCopy;
+    this.addCopies(original, renewed, copies + random.below(2));
+    yield;
+  }
+
+  /** A row that changes needs a key of its own, and the rows that join on that key change with it. */
+  private pickClasses(): Set<ValueClass> {
+    const { draws, free } = this;
+    const { random } = draws;
+    const spread = random.pick(SPREADS);
+    const first = random.pick(
+      free.length === 0 || random.percent(CHANCE.constrainedClass) ? this.read : free,
+    );
+    const renewed = new Set([first, ...free.filter(() => random.percent(spread))]);
+    for (const { fields } of renewed) {
+      for (const key of fields.flatMap(({ data }) => data.keys).filter(({ length }) => length > 0)) {
+        const parts = key.map((field) => draws.classOf(field));
+        if (!parts.some((part) => renewed.has(part))) renewed.add(random.pick(parts));
+      }
+    }
+    return renewed;
+  }
+
+  private addCopies(original: Snapshot, renewed: ReadonlySet<ValueClass>, copies: number): void {
+    const { workspace } = this;
+    workspace.restore(original);
+    const strides = new Map(
+      [...renewed].flatMap(({ fields }) => {
+        const stride = strideOf(fields);
+        return fields.map((field) => [field, stride]);
+      }),
+    );
+    for (const data of workspace.tables) {
+      const changes = [...strides].filter(([field]) => field.data === data);
+      for (let row = 0, { count } = data.rows; row < count; row++) {
+        const present = changes.filter(([field]) => cellOf(field, row) !== null);
+        for (let copy = 1; copy <= copies && present.length > 0; copy++) {
+          const added = data.copyRow(row);
+          for (const [field, stride] of present)
+            setCell(field, added, field.space.after(cellOf(field, row), copy * stride));
+        }
+      }
+    }
+  }
+}
+
+/** A distance that takes each of the columns' numbers past all the others. */
+function strideOf(fields: readonly Field[]): number {
+  const numbers = fields.flatMap((field) => columnOf(field)).filter((value) => typeof value === "number");
+  const span = Math.max(...numbers) - Math.min(...numbers);
+  return Number.isFinite(span) ? Math.floor(span) + 1 : 1;
+}
