@@ -97,6 +97,13 @@ describe("rewrites that turn on values", () => {
     assert.match(reason ?? "", /trailing zeros/);
   });
 
+  it("keeps the zeros of a decimal that is sorted only after its text was tested", async () => {
+    const query = (test: string): string =>
+      `SELECT m FROM (SELECT a / 2.0 AS m FROM t) z WHERE CAST(m AS TEXT) ${test} ORDER BY m`;
+    const { verdict } = await run(query("LIKE '%500%'"), query("LIKE '%500%' AND m < 0"));
+    assert.equal(verdict, "refuted");
+  });
+
   it("replays a witness with its trailing zeros", async () => {
     const pair = await pairOf(
       SCHEMA,

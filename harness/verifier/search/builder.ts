@@ -50,9 +50,11 @@ export class Builder {
     if (sizes.length > 0 && random.percent(REPEAT_CHANCE)) {
       const varied = toVary(loose.length > 0 ? loose : variables);
       // Values that all count upward would sort the twins alike by every column.
-      const counted = new Set([...varied].filter(() => spread === 0 || random.percent(50)));
+      const fresh = new Set(
+        [...varied].filter(({ tests }) => spread === 0 || tests.length > 0 || random.percent(50)),
+      );
       for (let copies = random.pick(sizes) - random.below(2); copies > 0; copies--) {
-        for (const variable of varied) solver.vary(variable, counted.has(variable));
+        for (const variable of varied) solver.vary(variable, fresh.has(variable));
         this.write(system, written);
       }
       yield;

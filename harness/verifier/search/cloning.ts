@@ -136,18 +136,22 @@ export class Cloning {
   }
 
   private addCopies(original: Snapshot, renewed: ReadonlySet<ValueClass>, copies: number): void {
-    const { workspace } = this;
+    const { workspace, draws } = this;
     workspace.restore(original);
     const strides = new Map(
       [...renewed].flatMap(({ fields }) => {
-        const stride = strideOf(fields);
+        // A short text starts again from the simplest, and any one distance might bring it back to itself.
+        const stride = strideOf(fields) + draws.random.below(2);
         return fields.map((field) => [field, stride]);
       }),
     );
     for (const data of workspace.tables) {
       const changes = [...strides].filter(([field]) => field.data === data);
       for (let row = 0, { count } = data.rows; row < count; row++) {
-        const present = changes.filter(([field]) => cellOf(field, row) !== null);
+        // A NULL that became a value would join where it did not.
+        const present = changes.filter(
+          ([field]) => cellOf(field, row) !== null || draws.classOf(field).fields.length === 1,
+        );
         for (let copy = 1; copy <= copies && present.length > 0; copy++) {
           const added = data.copyRow(row);
           for (const [field, stride] of present)

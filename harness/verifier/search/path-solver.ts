@@ -11,7 +11,8 @@ const MOST_BOUNDARIES = 4;
 /** Equations that are not linear are solved only from some starting points. */
 const DRAWS_PER_SYSTEM = 12;
 /** Where a move's value comes from, in percent. Otherwise it is drawn as any cell is. */
-const CHANCE = { constant: 35, boundary: 60, neighbour: 25, absent: 10 };
+const CHANCE = { constant: 35, boundary: 60, neighbour: 25, absent: 10, stride: 80 };
+const LONGEST_STRIDE = 40;
 
 export class PathSolver {
   private serial = 0;
@@ -51,13 +52,22 @@ export class PathSolver {
     if (failing().length >= failed) variables.forEach((variable, at) => system.set(variable, before[at]));
   }
 
-  /** Another value, under which no more tests fail. A key that no test reads gets one that no row has yet, as does any if `isFresh`. */
+  /** Another value, under which no more tests fail. A key that no test reads gets one that no row has yet. `isFresh` asks for that of any. */
   vary(variable: Variable, isFresh = false): void {
+    const { random } = this.draws;
     const before = this.system.get(variable);
     for (let move = 0; move < MOVES_PER_TEST && this.system.get(variable) === before; move++) {
       if (variable.tests.length === 0) this.redraw(variable, isFresh);
-      else this.moveUnlessWorse(variable, this.candidate(variable, this.draws.random.pick(variable.tests)));
+      else if (isFresh && random.percent(CHANCE.stride))
+        this.moveUnlessWorse(variable, this.nearby(variable));
+      else this.moveUnlessWorse(variable, this.candidate(variable, random.pick(variable.tests)));
     }
+  }
+
+  /** The values that tests suggest are too few to tell many twins apart. */
+  private nearby(variable: Variable): Value {
+    const distance = this.draws.random.below(2 * LONGEST_STRIDE + 1) - LONGEST_STRIDE;
+    return variable.fields[0].space.after(this.system.get(variable), distance);
   }
 
   private redraw(variable: Variable, isFresh = false): boolean {

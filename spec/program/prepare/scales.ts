@@ -253,7 +253,10 @@ function marked(type: SqlType, zeros: Zeros): SqlType {
 /** Gives a decimal another id below a projection that passes it on, so that it keeps its zeros there though it is a key above. */
 function withOwnIdsBelow(node: Plan): Plan {
   if (node.kind !== "project") return node;
-  const passed = outputOf(node.input).filter(({ id, type }) => isLoose(type) && outputIds(node).includes(id));
+  const keys = nodesOf(node.input).flatMap(keyColumnsOf);
+  const passed = outputOf(node.input).filter(
+    ({ id, type }) => isLoose(type) && outputIds(node).includes(id) && !keys.includes(id),
+  );
   if (passed.length === 0) return node;
   const ids = new Map(passed.map(({ id, name, type }) => [id, newColumn(name, type).id]));
   const { input, items } = withColumnIds(node, ids) as Project;

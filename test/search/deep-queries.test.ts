@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import { check } from "../verifier/pairs.js";
+
+const SCHEMA = `CREATE TABLE buyer (id INT PRIMARY KEY, name VARCHAR(20), town VARCHAR(20), vip CHAR(1));
+  CREATE TABLE day (id INT PRIMARY KEY, y INT, m INT);
+  CREATE TABLE part (id INT PRIMARY KEY, code VARCHAR(20), colour VARCHAR(20));
+  CREATE TABLE sale (part INT REFERENCES part, ticket INT, buyer INT, day INT, units INT, paid INT, back INT,
+    PRIMARY KEY (part, ticket))`;
+const SALES = `FROM sale, buyer, day, part WHERE sale.buyer = buyer.id AND sale.day = day.id AND sale.part = part.id
+  AND y = 2001 AND m = 12 AND colour = 'teal' AND paid > 7000`;
+
+const channel = (tag: string, colour: string): string =>
+  `SELECT name, y, SUM(paid) AS total, '${tag}' AS tag FROM sale, buyer, day, part
+   WHERE sale.buyer = buyer.id AND sale.day = day.id AND sale.part = part.id AND colour = '${colour}' GROUP BY name, y`;
+const TAGS = ["a", "b", "c", "d", "e"];
+
+/** A query, and the change that makes it wrong. */
+const WRONG: Record<string, readonly [query: string, from: string, to: string]> = {
+  "a limit above groups that are hard to make": [
+    `SELECT name, SUM(units) ${SALES} GROUP BY name HAVING COUNT(*) > 4 ORDER BY name LIMIT 100`,
+    "LIMIT 100",
+    "LIMIT 99",
+  ],
+  "the last sort key of such groups": [
+    `SELECT name, town, vip ${SALES} GROUP BY buyer.id HAVING COUNT(*) BETWEEN 15 AND 20 ORDER BY name, town, vip DESC`,
+    " DESC",
+    "",
+  ],
+  "one of two ranks that sort the groups differently": [
+    `SELECT * FROM (SELECT part, RANK() OVER (ORDER BY SUM(back) - SUM(units)) AS r, RANK() OVER (ORDER BY SUM(paid)) AS s
+       ${SALES} AND units > 0 AND back > 500 GROUP BY part) x WHERE r <= 10 OR s <= 10`,
+    "r <= 10",
+    "r < 10",
+  ],
+  "a join of one input each of several unions": [
+    `WITH u AS (${TAGS.map((tag) => channel(tag, `colour ${tag}`)).join(" UNION ALL ")})
+     SELECT a.name FROM ${TAGS.map((tag) => `u ${tag}`).join(", ")}
+     WHERE ${TAGS.map((tag, at) => `${tag}.tag = '${tag}' AND ${tag}.name = a.name AND ${tag}.y = 2000 + ${at}`).join(" AND ")}`,
+    "SELECT a.name",
+    "SELECT a.name || 'x'",
+  ],
+};
+
+describe("the search of a query that few databases give rows", () => {
+  for (const [name, [query, from, to]] of Object.entries(WRONG)) {
+    it(`reaches ${name}`, async () => {
+      const outcome = await check(SCHEMA, query, query.replace(from, to), {
+        databases: undefined,
+        shrink: false,
+      });
+      assert.equal(outcome.verdict, "refuted", outcome.reason);
+    });
+  }
+});
