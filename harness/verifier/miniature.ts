@@ -215,6 +215,7 @@ class Miniature {
     // These few runs have a budget of their own.
     tally.work = work;
     if (compared) real.explorer.coverage.record(real.productive);
+    if (compared && real.productive) real.explorer.noteProductive();
     if (
       judgement === SAME &&
       real.productive &&

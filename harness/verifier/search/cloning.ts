@@ -60,8 +60,6 @@ export class Cloning {
   private readonly goals: readonly Goal[];
   private readonly read: readonly ValueClass[];
   private readonly free: readonly ValueClass[];
-  /** A small database on which the plans return rows. */
-  private productive?: Snapshot;
 
   constructor(
     private readonly workspace: Workspace,
@@ -71,6 +69,8 @@ export class Cloning {
     coverage: Coverage,
     programs: readonly Prepared[],
     sizes: readonly number[],
+    /** A small database on which the plans return rows. */
+    private productive?: Snapshot,
   ) {
     this.goals = goalsOf(probes, coverage, programs, sizes);
     this.read = draws.classes.filter(({ fields }) => fields.some(({ read }) => read));

@@ -112,6 +112,7 @@ export class Explorer {
   private readonly cheapFinds: Snapshot[] = [];
   private readonly productiveFinds: Snapshot[] = [];
   private readonly costlyFinds: Snapshot[] = [];
+  private firstProductive?: Snapshot;
   private runs = 0;
   private totalWork = 0;
   private costlyWork = 0;
@@ -151,7 +152,16 @@ export class Explorer {
     this.scans = Math.max(...plans.map((plan) => nodesOf(plan).filter(({ kind }) => kind === "scan").length));
     this.sizes = sizesWorthTrying(clues.sizes);
     this.startCloning = () =>
-      new Cloning(workspace, this.draws, clues, probes, this.coverage, programs, this.sizes);
+      new Cloning(
+        workspace,
+        this.draws,
+        clues,
+        probes,
+        this.coverage,
+        programs,
+        this.sizes,
+        this.firstProductive,
+      );
     this.distributed = programs.some((program) => program.distributed);
     this.place = placer(workspace, programs);
     this.steps = this.strategy();
@@ -177,13 +187,19 @@ export class Explorer {
     this.wasProductive ||= productive;
     const novel = this.coverage.record(productive);
     this.frontier.update();
-    if (productive) this.aiming?.tuning.consider();
-    if (productive) this.aiming?.cloning?.consider();
+    if (productive) this.noteProductive();
     if (!novel) return false;
     const snapshot = this.workspace.snapshot();
     (costly ? this.costlyFinds : this.cheapFinds).push(snapshot);
     if (productive && !costly) this.productiveFinds.push(snapshot);
+    if (productive) this.firstProductive ??= snapshot;
     return true;
+  }
+
+  /** The plans have just returned rows on the workspace's database. */
+  noteProductive(): void {
+    this.aiming?.tuning.consider();
+    this.aiming?.cloning?.consider();
   }
 
   private *strategy(): Generator<void> {
