@@ -35,8 +35,8 @@ describe("proofs of an optimizer's plans", () => {
   it("goes step by step where that reaches further, and trusts no step", async () => {
     const { catalog, read } = setting();
     const query = (outer: string, inner: string) =>
-      read(`SELECT ${outer} FROM (SELECT a FROM t WHERE ${inner} ORDER BY a LIMIT 1) x`);
-    const pair = { catalog, dialect, left: query("a > 0", "b > 0"), right: query("0 < a", "0 < b") };
+      read(`SELECT a FROM (SELECT a FROM t WHERE ${inner} ORDER BY a LIMIT 1) x WHERE ${outer}`);
+    const pair = { catalog, dialect, left: query("a > 0", "b > 0"), right: query("0 < a", "b > (SELECT 0)") };
     const proofBy = async (...stages: ReturnType<typeof read>[]) =>
       (await checkPair({ ...pair, stages: () => stages }, OPTIONS)).proof;
     assert.deepEqual(await proofBy(), { rows: 3 });
