@@ -6,6 +6,7 @@ import { crossCheck } from "./cross-check.js";
 import type { Ending } from "./decide.js";
 import { DIFFERENT, SAME, type Judgement } from "./judging/judgement.js";
 import type { Check } from "./lifecycle.js";
+import { largeDatabases } from "./miniature.js";
 import type { CheckOptions } from "./options.js";
 import type { Snapshot } from "./search/workspace.js";
 import { readFields, shrinkAndSift } from "./shrinking.js";
@@ -102,17 +103,34 @@ async function differsOnAny(check: Check, engine: Engine, batch: readonly Chosen
   return false;
 }
 
-export async function searchEngine(check: Check, engine: Engine, options: CheckOptions): Promise<Ending> {
+function largeBatch({ contest: { workspace }, tally }: Check): Chosen[] {
+  return largeDatabases(tally).map((snapshot) => {
+    workspace.restore(snapshot);
+    return { snapshot, database: workspace.toDatabase() };
+  });
+}
+
+/** Whether the engine differs on some database, which is then left in the workspace. */
+async function search(check: Check, engine: Engine, options: CheckOptions): Promise<boolean> {
   const { contest, tally, deadline } = check;
   const wanted = options.databases ?? (contest.workspace.tables.length === 0 ? 1 : DEFAULT_DATABASES);
   const mostAttempts = wanted * (options.databases ? MOST_ATTEMPTS_PER_DATABASE : 2);
   // The batches are the same whether or not the engine takes them whole, and so is the verdict.
   for (let size = BATCH.first; ; size = Math.min(2 * size, BATCH.largest)) {
     const count = Math.min(size, wanted - tally.databases, mostAttempts - tally.attempts);
-    if (count <= 0 || tally.hopeless) return { kind: "searched", wanted: options.databases };
+    if (count <= 0 || tally.hopeless) break;
     const batch = deadline.run(() => auditionBatch(check, count));
-    if (batch.length > 0 && (await differsOnAny(check, engine, batch))) break;
+    if (batch.length > 0 && (await differsOnAny(check, engine, batch))) return true;
   }
+  // A budget that the user gave is spent exactly.
+  if (options.databases !== undefined || tally.hopeless) return false;
+  const large = deadline.run(() => largeBatch(check));
+  return large.length > 0 && differsOnAny(check, engine, large);
+}
+
+export async function searchEngine(check: Check, engine: Engine, options: CheckOptions): Promise<Ending> {
+  const { contest, tally, deadline } = check;
+  if (!(await search(check, engine, options))) return { kind: "searched", wanted: options.databases };
   tally.oracleDatabases++;
   check.found = deadline.run(() => counterexampleOf(check, readFields(contest)));
   if (options.shrink === false) return { kind: "counterexample", found: check.found };

@@ -21,6 +21,8 @@ import type { Tally } from "./tally.js";
 const LARGEST_THRESHOLD = 120_000;
 /** Where a window takes time in the square of its partition's rows. */
 const LARGEST_WITH_FRAMES = 2500;
+/** An engine must load each database anew, and may join by trying every combination of rows. */
+const FOR_ENGINES = { threshold: 12_000, rows: 40_000, combinations: 10_000_000 };
 const FRAMELESS = ["row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile", "lag", "lead"];
 const WIDEST_QUICK_FRAME = 50;
 
@@ -47,6 +49,14 @@ const PASSES_OPEN_LIMIT = -2;
 /** Whether the run that a contest has just judged is one to keep. */
 type Goal = (contest: Contest, judgement: Judgement) => boolean;
 
+/** The search that the large runs are made for. */
+interface Host {
+  hasRows(): boolean;
+  /** Whether the database in the workspace is to be run. */
+  accepts(): boolean;
+  record(judgement: Judgement): void;
+}
+
 function isSlowWindow(node: Plan): boolean {
   if (node.kind !== "window") return false;
   const { unit, start, end, exclude } = node.frame;
@@ -61,7 +71,13 @@ function isSlowWindow(node: Plan): boolean {
   );
 }
 
-function passesOpenLimit({ left: { slice }, mostLeftRows }: Contest): boolean {
+const largestIn = (plans: readonly Plan[]): number =>
+  plans.some((plan) => nodesOf(plan).some(isSlowWindow)) ? LARGEST_WITH_FRAMES : LARGEST_THRESHOLD;
+
+function passesOpenLimit(contest: Contest): boolean {
+  const { slice } = contest.left;
+  // Until an engine answers, the left side's rows stand in for its own.
+  const mostLeftRows = Math.max(contest.mostLeftRows, contest.right ? 0 : contest.rightRows.count);
   return (
     slice !== undefined && mostLeftRows > slice.offset + (Number.isFinite(slice.fetch) ? slice.fetch : 0)
   );
@@ -75,18 +91,16 @@ function judged(contest: Contest): Judgement {
 }
 
 class Miniature {
-  private readonly real: Contest;
   private readonly small: Contest;
   private readonly middleGains: readonly number[];
   private middle?: Contest;
 
   constructor(
-    private readonly tally: Tally,
+    private readonly real: Contest,
+    private readonly host: Host,
     private readonly scale: Scale,
-    private readonly sample: () => void,
     public largeRuns: number,
   ) {
-    this.real = tally.contest;
     this.small = this.scaled([]);
     this.middleGains = scale.losses.map(middleGain);
   }
@@ -139,7 +153,7 @@ class Miniature {
   /** Whether the real pair has yet to reach it. */
   private isOpen(target: number): boolean {
     const { real } = this;
-    if (target === RETURNS_ROWS) return this.tally.productive === 0;
+    if (target === RETURNS_ROWS) return !this.host.hasRows();
     if (target === PASSES_OPEN_LIMIT) return !passesOpenLimit(real);
     const ever = real.explorer.coverage.ever[target];
     return real.probes.list[target].kind === "rows" ? ever === 0 : (ever & BOTH_OUTCOMES) !== BOTH_OUTCOMES;
@@ -206,23 +220,15 @@ class Miniature {
   }
 
   private runLarge(database: Snapshot, recipe: Recipe, gains: readonly number[]): Judgement | undefined {
-    const { real, tally } = this;
-    if (this.largeRuns++ >= LARGE_RUNS.most || !load(real, database, recipe, gains)) return undefined;
-    const [{ work }, { mostLeftRows }] = [tally, real];
+    const { real, host } = this;
+    if (this.largeRuns++ >= LARGE_RUNS.most || !load(real, database, recipe, gains) || !host.accepts())
+      return undefined;
+    const { mostLeftRows } = real;
     const judgement = judged(real);
     real.mostLeftRows = Math.max(real.mostLeftRows, mostLeftRows);
-    const compared = tally.count(judgement);
-    // These few runs have a budget of their own.
-    tally.work = work;
-    if (compared) real.explorer.coverage.record(real.productive);
-    if (compared && real.productive) real.explorer.noteProductive();
-    if (
-      judgement === SAME &&
-      real.productive &&
-      tally.productive === 1 &&
-      real.workspace.rowCount <= LARGEST_SAMPLE
-    )
-      this.sample();
+    if (judgement === SAME || judgement === DIFFERENT) real.explorer.coverage.record(real.productive);
+    if (judgement === SAME && real.productive) real.explorer.noteProductive();
+    host.record(judgement);
     return judgement;
   }
 }
@@ -256,6 +262,22 @@ function needsMiniature({ left }: Contest, sides: readonly (readonly number[])[]
   return !(offset === 0 && fetch <= LARGEST_SIZE && sides.every(isShared));
 }
 
+function hostOf(tally: Tally, sample: () => void): Host {
+  const { contest } = tally;
+  return {
+    hasRows: () => tally.productive > 0,
+    accepts: () => true,
+    record(judgement) {
+      const { work } = tally;
+      tally.count(judgement);
+      // These few runs have a budget of their own.
+      tally.work = work;
+      const isFirst = judgement === SAME && contest.productive && tally.productive === 1;
+      if (isFirst && contest.workspace.rowCount <= LARGEST_SAMPLE) sample();
+    },
+  };
+}
+
 /** Returns whether it found a difference, which it then leaves in the workspace. Otherwise the workspace is as it was. */
 export function searchMiniature(tally: Tally, sample: () => void): boolean {
   const { contest } = tally;
@@ -264,9 +286,7 @@ export function searchMiniature(tally: Tally, sample: () => void): boolean {
   const sides = plans.map(thresholdsOf);
   const thresholds = sides.flat();
   const widestKept = isStuckAt(contest, thresholds) ? NARROWED_GAP : MODEST_GAP;
-  const largest = plans.some((plan) => nodesOf(plan).some(isSlowWindow))
-    ? LARGEST_WITH_FRAMES
-    : LARGEST_THRESHOLD;
+  const largest = largestIn(plans);
   const scale = new Scale(thresholds, widestKept, largest);
   if (scale.losses.length === 0 || workspace.tables.length === 0 || !needsMiniature(contest, sides))
     return false;
@@ -279,10 +299,36 @@ export function searchMiniature(tally: Tally, sample: () => void): boolean {
     largest,
   );
   const isNarrower = focus.losses.length > 0 && focus.losses.length < scale.losses.length;
-  const first = isNarrower ? new Miniature(tally, focus, sample, 0) : undefined;
+  const host = hostOf(tally, sample);
+  const first = isNarrower ? new Miniature(contest, host, focus, 0) : undefined;
   if (first?.search(0)) return true;
   const spent = Math.min(first?.largeRuns ?? 0, LARGE_RUNS.most);
-  if (new Miniature(tally, scale, sample, spent).search(LARGE_RUNS.forCoverage)) return true;
+  if (new Miniature(contest, host, scale, spent).search(LARGE_RUNS.forCoverage)) return true;
   workspace.restore(before);
   return false;
+}
+
+/** Large databases that reach what small ones have not, for an engine to run. The workspace is left as it was. */
+export function largeDatabases(tally: Tally): Snapshot[] {
+  const { contest } = tally;
+  const { pair, workspace } = contest;
+  const { plan } = pair.left;
+  const largest = Math.min(largestIn([plan]), FOR_ENGINES.threshold);
+  const thresholds = thresholdsOf(plan);
+  if (workspace.tables.length === 0 || !thresholds.some((each) => each > LARGEST_SIZE && each <= largest))
+    return [];
+  const scans = nodesOf(contest.left.plan).flatMap((node) =>
+    node.kind === "scan" ? (workspace.dataOf(node.table) ?? []) : [],
+  );
+  const [before, found] = [workspace.snapshot(), [] as Snapshot[]];
+  const host: Host = {
+    hasRows: () => tally.productive > 0 || found.length > 0,
+    accepts: () =>
+      workspace.rowCount <= FOR_ENGINES.rows &&
+      scans.reduce((product, { rows }) => product * Math.max(rows.count, 1), 1) <= FOR_ENGINES.combinations,
+    record: (judgement) => void (judgement === SAME && found.push(workspace.snapshot())),
+  };
+  new Miniature(contest, host, new Scale(thresholds, MODEST_GAP, largest), 0).search(LARGE_RUNS.forCoverage);
+  workspace.restore(before);
+  return found;
 }

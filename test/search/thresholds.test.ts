@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import initSqlJs from "sql.js";
-import { replayPair } from "../../harness/backends/index.js";
+import { checkEngine, replayPair } from "../../harness/backends/index.js";
+import { tableKey } from "../../spec/model/catalog.js";
 import { check, pairOf } from "../verifier/pairs.js";
 
 const SCHEMA = `CREATE TABLE shop (id INT PRIMARY KEY, town INT);
@@ -53,6 +54,44 @@ describe("large thresholds", () => {
       assert.equal(outcome.witness.rowCount, fewestRows);
     });
   }
+
+  describe("on an engine", () => {
+    /** SQLite, which runs `actual` when it is asked for `asked`. */
+    async function onEngine(asked: string, actual: string) {
+      const sqlite = await initSqlJs({ useOldExtensionFunctions: false });
+      const { catalog, dialect, left } = await pairOf(SCHEMA, asked, asked);
+      const engine = async (tables) => {
+        const database = new sqlite.Database();
+        database.exec(SCHEMA);
+        for (const table of catalog.tables) {
+          const rows = (tables.get(tableKey(table)) ?? []).map(({ values }) => `(${values.map(String)})`);
+          if (rows.length > 0) database.exec(`INSERT INTO ${table.name} VALUES ${rows}`);
+        }
+        const answer = database.exec(actual)[0]?.values ?? [];
+        database.close();
+        return answer;
+      };
+      return checkEngine({ catalog, dialect, left }, engine, { seed: 1 });
+    }
+    const large = `SELECT town ${JOINED} GROUP BY town HAVING COUNT(*) > 5000`;
+    const [page, all] = limited("SELECT id FROM shop ORDER BY id", 3000);
+
+    it("show a limit that it ignores", async () => {
+      assert.equal((await onEngine(page, all)).witness?.rowCount, 3001);
+    });
+
+    it("show large groups that it loses", async () => {
+      assert.equal((await onEngine(large, `${large} AND FALSE`)).witness?.rowCount, 5002);
+    });
+
+    it("pass it where it is right", async () => {
+      for (const query of [page, large]) {
+        const { verdict, reason, unexercised = [] } = await onEngine(query, query);
+        assert.equal(verdict, "passed", reason);
+        assert.doesNotMatch(unexercised.join(), /limit|5000/);
+      }
+    });
+  });
 
   it("refute nothing that differs only once they are scaled down", async () => {
     const outcome = await search(
