@@ -17,6 +17,7 @@ import { DOUBLE, type SqlType } from "../../spec/model/types.js";
 import { clearOf } from "../../spec/program/tolerance.js";
 import { variableOf, type Env, type ExprContext } from "./context.js";
 import { SAW_EQUAL, SAW_FALSE, SAW_NULL, SAW_TRUE } from "../../spec/program/probes.js";
+import { invocation } from "./invocations.js";
 import { conversion } from "./runtime/conversions.js";
 import { heeding } from "./runtime/doubts.js";
 import { unknownValue, volatileValue } from "./runtime/draws.js";
@@ -139,7 +140,7 @@ export class ExprCompiler {
       case "cast": {
         const convert = conversion(expr.operand.type, expr.type, dialect);
         return convert
-          ? this.strict([expr.operand], ([value]) => `${code.constant(convert)}(${value})`)
+          ? this.strict([expr.operand], (values) => invocation(code, convert, expr, [expr.operand], values))
           : this.value(expr.operand);
       }
       case "search":
@@ -196,8 +197,9 @@ export class ExprCompiler {
         return `${draw}(${this.context.run}, ${code.constant(expr)}, [${values.join(", ")}])`;
       }
       default: {
-        const implementation = code.constant(SCALARS[fn]({ ...expr, args }, dialect));
-        const invoke = (values: readonly string[]): string => `${implementation}(${values.join(", ")})`;
+        const implementation = SCALARS[fn]({ ...expr, args }, dialect);
+        const invoke = (values: readonly string[]): string =>
+          invocation(code, implementation, expr, args, values);
         const result = SEES_NULLS.includes(fn) ? this.named(args, invoke) : this.strict(args, invoke);
         return fn === "like" ? this.probed(expr, result) : result;
       }

@@ -25,6 +25,7 @@ const LONGEST_SPAN = 100 * 366 * MS_PER_DAY;
 
 /** A decimal of no declared size gets this many digits on either side of its point. */
 const WIDEST_DECIMAL = 38;
+const MOST_REMEMBERED = 2000;
 
 export class ValueSpace {
   /** The gap between neighbouring numbers, as far as the search looks. */
@@ -35,6 +36,9 @@ export class ValueSpace {
   readonly members: readonly ValueSpace[];
   private readonly least: number;
   private readonly most: number;
+  /** Within its range, that is. */
+  private readonly holdsAllWholes: boolean;
+  private texts?: Map<string, boolean>;
 
   constructor(
     readonly type: SqlType,
@@ -51,6 +55,7 @@ export class ValueSpace {
     else this.step = kind === "double" ? 0.25 : 1 / 10 ** Math.min(this.scale, 2);
     this.members = (type.members ?? []).map((member) => new ValueSpace(member.type, dialect));
     [this.least, this.most] = rangeOf(type);
+    this.holdsAllWholes = kind === "integer" || kind === "decimal";
   }
 
   /** The space of another type in the same dialect. */
@@ -68,6 +73,20 @@ export class ValueSpace {
   }
 
   holds(value: Present): boolean {
+    if (typeof value === "number" && this.holdsAllWholes && (value | 0) === value && value !== 0)
+      return value >= this.least && value <= this.most;
+    if (typeof value !== "string") return this.fits(value);
+    // Telling takes a parse or a scan, and the same few texts come again and again.
+    this.texts ??= new Map();
+    let fits = this.texts.get(value);
+    if (fits === undefined) {
+      if (this.texts.size >= MOST_REMEMBERED) this.texts.clear();
+      this.texts.set(value, (fits = this.fits(value)));
+    }
+    return fits;
+  }
+
+  private fits(value: Present): boolean {
     const { type } = this;
     if (type.members) return holdsNested(this, value) && !(this.isMultiValued && value === "");
     if (isInfinite(value, type)) return this.dialect.values.textForms === "postgres";

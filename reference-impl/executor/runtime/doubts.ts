@@ -5,9 +5,16 @@ import type { Value } from "../../../spec/model/values.js";
 export const NO_DOUBTS: readonly Doubt[] = [];
 
 let noted = NO_DOUBTS;
+let count = 0;
 
 export function noteDoubt(doubt: Doubt): void {
+  count++;
   if (!noted.includes(doubt)) noted = [...noted, doubt];
+}
+
+/** Grows with every note, even of a doubt that was noted before. */
+export function doubtCount(): number {
+  return count;
 }
 
 export function heeding(cautions: readonly Caution[]): (...values: Value[]) => void {
