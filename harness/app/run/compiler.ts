@@ -6,7 +6,7 @@ import { setFlagsFromString } from "node:v8";
 
 const FRUGAL = [
   "--wasm-tiering-budget=50000000",
-  "--max-inlined-bytecode-size-cumulative=150",
+  "--max-inlined-bytecode-size-cumulative=600",
   "--no-turbo-loop-peeling",
 ];
 
