@@ -6,8 +6,8 @@ import type { Statement } from "../../spec/model/query.js";
 import { readingDeadline } from "../verifier/deadline.js";
 import type { OptimizeRequest, Optimizer, Rewrite } from "./types.js";
 
-const FEATURES =
-  `views recursion bracketedTable groupByAll starExcept aliasInOrder pivot unknownFunctions parameters
+/** Not recursion: it reaches the planner as a long chain of unions, which costs as much as twenty other queries. */
+const FEATURES = `views bracketedTable groupByAll starExcept aliasInOrder pivot unknownFunctions parameters
   volatile sequences`.split(/\s+/);
 
 /** The statement, with the request's choice of rules added to its own `SET` options. */

@@ -11,8 +11,8 @@ import { errorWitnesses, shrunkDifference, suspectWitness } from "./shrinking.js
 import { MOST_ATTEMPTS_PER_DATABASE, type Tally } from "./tally.js";
 
 /** The default budget. Both are counts, so a verdict does not depend on the machine. */
-const DEFAULT_DATABASES = 32_000;
-const DEFAULT_WORK = 4_800_000;
+const DEFAULT_DATABASES = 40_000;
+const DEFAULT_WORK = 6_000_000;
 /** A search that is still getting somewhere runs this many times as long as its last step forward took, up to a point. */
 const PERSISTENCE = 8;
 const LONGEST_EXTENSION = 5;
