@@ -55,6 +55,12 @@ describe("large thresholds", () => {
     });
   }
 
+  it("may be the fraction in a RANGE frame", async () => {
+    const query = "SELECT SUM(d) OVER (ORDER BY d RANGE 2.5 PRECEDING) FROM t";
+    const outcome = await check("CREATE TABLE t (d DECIMAL(6, 2))", query, query, { databases: 3000 });
+    assert.equal(outcome.verdict, "passed", outcome.reason);
+  });
+
   describe("on an engine", () => {
     /** SQLite, which runs `actual` when it is asked for `asked`. */
     async function onEngine(asked: string, actual: string) {

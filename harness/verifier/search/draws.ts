@@ -6,7 +6,7 @@ import { typeName, isReal } from "../../../spec/model/types.js";
 import type { Value } from "../../../spec/model/values.js";
 import { candidatesOf } from "./candidates.js";
 import type { Clues } from "./clues.js";
-import { remainder, type Random } from "./random.js";
+import type { Random } from "./random.js";
 import type { Present } from "./value-space.js";
 import { setCell, type Field, type TableData } from "./workspace.js";
 
@@ -110,8 +110,8 @@ export class Draws {
     this.favouriteChance = random.pick(FAVOURITE_CHANCES);
     for (let i = 0; i < classes.length; i++) {
       const bits = random.bits();
-      classes[i].favourite = remainder(bits & 0x7fff, classes[i].size);
-      classes[i].runnerUp = remainder(bits >> 15, classes[i].size);
+      classes[i].favourite = (bits & 0x7fff) % classes[i].size;
+      classes[i].runnerUp = (bits >> 15) % classes[i].size;
     }
   }
 
@@ -141,7 +141,7 @@ export class Draws {
         const bits = random.bits();
         const choice = (bits >> 8) & 0xff;
         const favoured = select(isBelow(choice & 3, 1) & hasRunnerUp, runnerUp, favourite);
-        const present = select(isBelow(choice, favouriteChance), favoured, remainder(bits >> 16, size));
+        const present = select(isBelow(choice, favouriteChance), favoured, (bits >> 16) % size);
         cells[at + position] = values[select(isBelow(bits & 0xff, nullChance) & nullMask, size, present)];
       }
       cells[at + width - 1] = random.bits() % WORKER_DRAWS;

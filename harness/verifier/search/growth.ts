@@ -25,7 +25,7 @@ const UNEVEN_PATTERNS: readonly Pattern[] = ["same", "ascending", "ascending", "
 const MOST_UNEVEN_GROUPS = 120;
 
 export function sizesWorthTrying(thresholds: Iterable<number>): number[] {
-  const sizes = [...thresholds].filter((size) => size >= 2 && size <= LARGEST_SIZE);
+  const sizes = [...thresholds].map(Math.ceil).filter((size) => size >= 2 && size <= LARGEST_SIZE);
   // Thresholds on different levels add up, as nested offsets do, or multiply, as groups and their sizes do.
   const combined = pairsOf(sizes).flatMap(([a, b]) => (a < b ? [a + b, a * b] : []));
   return [...sizes, ...sizes, ...combined.filter((size) => size <= LARGEST_SIZE / 4)];

@@ -1,8 +1,3 @@
-/** `bits % limit`. For a limit that varies, V8's own remainder first takes a branch that the processor cannot foresee. */
-export function remainder(bits: number, limit: number): number {
-  return bits - Math.imul(bits / limit, limit);
-}
-
 /** A small, quick generator (mulberry32). Drawing rows from nested arbitraries costs more than running them. */
 export class Random {
   private state: number;
@@ -20,7 +15,7 @@ export class Random {
   }
 
   below(limit: number): number {
-    return remainder(this.bits(), limit);
+    return this.bits() % limit;
   }
 
   percent(chance: number): boolean {
@@ -28,6 +23,6 @@ export class Random {
   }
 
   pick<T>(options: readonly T[]): T {
-    return options[remainder(this.bits(), options.length)];
+    return options[this.bits() % options.length];
   }
 }
