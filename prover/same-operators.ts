@@ -6,7 +6,7 @@
 import { conjuncts, mapArgs, predicate, subexpressions, type Expr } from "../spec/model/expr.js";
 import { hasLimit, outputIds, type ColumnId, type Plan } from "../spec/model/plan.js";
 import { exprsOf, mapExprs, nodesOf, transformUp } from "../spec/model/traverse.js";
-import { livenessOf } from "../spec/program/prepare/liveness.js";
+import { answerIds, liveColumns, livenessOf } from "../spec/program/prepare/liveness.js";
 import type { Program } from "../spec/program/program.js";
 import type { Conjecture } from "../spec/program/prover.js";
 import { structureOf } from "./databases/structure.js";
@@ -37,9 +37,20 @@ function split(test: Expr, idOf: (id: ColumnId) => ColumnId = (id) => id): RowTe
   return { expr: visit(test), subqueries };
 }
 
-/** A sort without a limit does nothing, and only the left side keeps one where its limit was left open. */
-function withoutIdleSorts(plan: Plan): Plan {
-  return transformUp(plan, (node) => (node.kind === "sort" && !hasLimit(node) ? node.input : node));
+/** Only the left side keeps the sort of a limit that was left open. One further down may order what an aggregate gets. */
+function withoutLastSort(plan: Plan): Plan {
+  if (plan.kind === "project") return { ...plan, input: withoutLastSort(plan.input) };
+  return plan.kind === "sort" && !hasLimit(plan) ? withoutLastSort(plan.input) : plan;
+}
+
+/** For each node, what it computes for the answer. Columns that it only passes on can raise no error. */
+function computedBy(plan: Plan, program: Program): number[][] {
+  const liveness = liveColumns(plan, answerIds(program));
+  return nodesOf(plan).map((node) => {
+    const items = node.kind === "project" ? node.items.filter(({ expr }) => expr.kind !== "column") : [];
+    const computed = node.kind === "aggregate" || node.kind === "window" ? node.calls : items;
+    return computed.flatMap(({ column }, at) => (liveness.get(node)?.has(column.id) ? [at] : []));
+  });
 }
 
 /** All that the two sides must share. Of a test, that is its subqueries. */
@@ -67,8 +78,10 @@ function agree(z3: Z3, shared: Shared, tests: readonly RowTest[], isFilter: bool
 
 function argue(z3: Z3, bags: Conjecture): string[] | undefined {
   const programs = [bags.left, bags.right];
-  const plans = programs.map(({ plan }) => withoutIdleSorts(plan));
+  const plans = programs.map(({ plan }) => withoutLastSort(plan));
   if (outlineOf(plans[0], bags.left) !== outlineOf(plans[1], bags.right)) return undefined;
+  const [onLeft, onRight] = plans.map((plan, side) => computedBy(plan, programs[side]));
+  if (onRight.some((computed, at) => computed.some((each) => !onLeft[at].includes(each)))) return undefined;
   const [lefts, rights] = plans.map((plan) => nodesOf(plan));
   const parts = [...lefts, ...rights].flatMap(exprsOf).flatMap((expr) => subexpressions(expr));
   if (parts.some((part) => part.kind === "call" && part.fn === "volatile")) return undefined;

@@ -153,6 +153,9 @@ describe("proofs", () => {
       assert.equal(await reach(left, right, { strict: true }), undefined);
     });
 
+    const inOrder = (call: string, direction: string): string =>
+      `SELECT ${call} FROM (SELECT id FROM e ORDER BY id ${direction}) z`;
+    const risky = "(SELECT s, a, 1 / (length(s) - 3) AS q FROM t) z";
     const differing: Pairs = {
       "another bound": [having("r <= 5000"), having("r < 5000")],
       "another column": [having("r > 5000"), having("a > 5000")],
@@ -175,6 +178,15 @@ describe("proofs", () => {
       ],
       "another limit": [having("r > 5000"), having("r > 5000").replace("LIMIT 5", "LIMIT 4")],
       "another order": [having("r > 5000"), having("r > 5000").replace("BY r", "BY r DESC")],
+      "another order below an aggregate": [inOrder("array_agg(id)", "ASC"), inOrder("array_agg(id)", "DESC")],
+      "another order below an unknown aggregate": [
+        inOrder("json_agg(id)", "ASC"),
+        inOrder("json_agg(id)", "DESC"),
+      ],
+      "an error in a column that only the right side reads": [
+        `SELECT md5(s) FROM ${risky} WHERE a > 0`,
+        `SELECT md5(s) FROM ${risky} WHERE a > 0 AND (q IS NULL OR q IS NOT NULL)`,
+      ],
       "a volatile test": [having("random() < 2 AND r > 5000"), having("random() < 2 AND r >= 5001")],
     };
     each(differing, "does not prove %", async (left, right) =>
