@@ -16,7 +16,8 @@ import { Judge } from "./judging/judge.js";
 import { DIFFERENT, SAME, skipsBy, UNSETTLED, type Judgement, type Skip } from "./judging/judgement.js";
 import type { CaseDoubt, Original } from "./pair.js";
 import { SchemaDoubts } from "./schema-doubts.js";
-import { Explorer, type EdgeShare } from "./search/explorer.js";
+import { Explorer } from "./search/explorer.js";
+import type { EdgeShare } from "./search/odds.js";
 import { Workspace } from "./search/workspace.js";
 
 /** Lower than the executor's own limit: one runaway join should not take the time of thousands of databases. */

@@ -5,7 +5,8 @@ import type { Trial } from "../../spec/program/choices.js";
 import type { Program } from "../../spec/program/program.js";
 import { toJson } from "../../spec/model/values.js";
 import type { Contest } from "./contest.js";
-import { answerTypes, BagMatcher, equalityOf } from "./judging/matcher.js";
+import { equalityOf } from "./judging/equality.js";
+import { answerTypes, BagMatcher } from "./judging/matcher.js";
 import { insertsOf } from "./witness-data.js";
 
 /** relcheck's executor and its oracle gave different answers: a fault of relcheck, never of the plan. */

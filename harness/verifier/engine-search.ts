@@ -6,7 +6,7 @@ import { crossCheck } from "./cross-check.js";
 import type { Ending } from "./decide.js";
 import { DIFFERENT, SAME, type Judgement } from "./judging/judgement.js";
 import type { Check } from "./lifecycle.js";
-import { largeDatabases } from "./miniature.js";
+import { largeDatabases } from "./large-thresholds.js";
 import type { CheckOptions } from "./options.js";
 import type { Snapshot } from "./search/workspace.js";
 import { readFields, shrinkAndSift } from "./shrinking.js";

@@ -1,4 +1,4 @@
-import type { EdgeShare } from "./search/explorer.js";
+import type { EdgeShare } from "./search/odds.js";
 
 export const DEFAULT_SEED = 1;
 

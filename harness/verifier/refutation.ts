@@ -13,7 +13,8 @@ import type { Check } from "./lifecycle.js";
 import type { Field } from "./search/workspace.js";
 import { confirmDifference, confirmLeftAnswer, type Confirmed } from "./cross-check.js";
 import type { Contest } from "./contest.js";
-import { padded, tieKeys } from "./judging/matcher.js";
+import { padded } from "./judging/equality.js";
+import { tieKeys } from "./judging/matcher.js";
 import { traceQuery } from "./trace.js";
 import { insertsOf, tablesOf } from "./witness-data.js";
 

@@ -11,7 +11,8 @@ import { inputsOf, nodesOf, subplansOf } from "../../spec/model/traverse.js";
 import { toJson, type Row } from "../../spec/model/values.js";
 import type { OperatorTrace, WitnessTable } from "../../spec/model/verdict.js";
 import { labelsOf } from "./analysis/labels.js";
-import { BagMatcher, equalityOf } from "./judging/matcher.js";
+import { equalityOf } from "./judging/equality.js";
+import { BagMatcher } from "./judging/matcher.js";
 
 const MOST_TRACED_ROWS = 50;
 

@@ -10,29 +10,17 @@ import {
   type Subquery,
 } from "../../spec/model/expr.js";
 import { compared, convertedTo, operandsOf } from "../../spec/model/operands.js";
-import { compareValues, wideOrderOf } from "../../spec/model/order.js";
 import type { Plan } from "../../spec/model/plan.js";
 import { isComparison, type ComparisonFunction } from "../../spec/model/scalar-functions.js";
-import { DOUBLE, type SqlType } from "../../spec/model/types.js";
-import { clearOf } from "../../spec/program/tolerance.js";
+import type { SqlType } from "../../spec/model/types.js";
+import { compareCode, convertedCode } from "./comparisons.js";
 import { variableOf, type Env, type ExprContext } from "./context.js";
 import { SAW_EQUAL, SAW_FALSE, SAW_NULL, SAW_TRUE } from "../../spec/program/probes.js";
 import { invocation } from "./invocations.js";
 import { conversion } from "./runtime/conversions.js";
 import { heeding } from "./runtime/doubts.js";
 import { unknownValue, volatileValue } from "./runtime/draws.js";
-import { doubtingOrder } from "./runtime/nested.js";
-import { type Numeric } from "./runtime/numbers.js";
 import { SCALARS, SEES_NULLS } from "./runtime/scalars.js";
-
-const OPERATORS: Readonly<Record<ComparisonFunction, string>> = {
-  eq: "===",
-  ne: "!==",
-  lt: "<",
-  le: "<=",
-  gt: ">",
-  ge: ">=",
-};
 
 const TESTS = {
   is_null: "=== null",
@@ -44,41 +32,6 @@ const TESTS = {
 } as const;
 
 const typesOf = (args: readonly Expr[]): SqlType[] => args.map(({ type }) => type);
-
-function compareFloats(a: Numeric, b: Numeric): number {
-  if (typeof a === "string" || typeof b === "string") return compareValues(a, b, DOUBLE);
-  return clearOf(Number(b), Number(a)) < b ? -1 : a > b ? 1 : 0;
-}
-
-/** Compares two variables that are not NULL, and have been converted as `compared` says. */
-export function compareCode(
-  { code, dialect }: ExprContext,
-  fn: ComparisonFunction,
-  a: string,
-  b: string,
-  types: readonly SqlType[],
-): string {
-  const operator = OPERATORS[fn];
-  if (types[0].members && !dialect.conventions.postgresRules)
-    return `${code.constant(doubtingOrder(types))}(${a}, ${b}) ${operator} 0`;
-  if (types.some((type) => type.kind === "double"))
-    return `${code.constant(compareFloats)}(${a}, ${b}) ${operator} 0`;
-  const order = fn === "eq" || fn === "ne" ? undefined : types.map(wideOrderOf).find(Boolean);
-  if (!order) return `${a} ${operator} ${b}`;
-  const isWide = `typeof ${a} === "string" || typeof ${b} === "string"`;
-  return `(${isWide} ? ${code.constant(order)}(${a}, ${b}) ${operator} 0 : ${a} ${operator} ${b})`;
-}
-
-/** The variable that holds `expr`, under the implicit conversion that made `converted` of it, if any. */
-export function convertedCode(
-  { code, dialect }: ExprContext,
-  variable: string,
-  expr: Expr,
-  converted: Expr,
-): string {
-  const convert = converted === expr ? undefined : conversion(expr.type, converted.type, dialect);
-  return convert ? `(${variable} === null ? null : ${code.constant(convert)}(${variable}))` : variable;
-}
 
 /** Compiles expressions over one row. */
 export class ExprCompiler {

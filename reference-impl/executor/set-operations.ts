@@ -3,7 +3,7 @@ import { convertedTo } from "../../spec/model/operands.js";
 import { outputOf, type SetOp } from "../../spec/model/plan.js";
 import { Buffer, KeyedBuffer } from "./buffers.js";
 import { bind, liveOutput, variableOf, type Consumer, type Context, type Place } from "./context.js";
-import { convertedCode } from "./expressions.js";
+import { convertedCode } from "./comparisons.js";
 
 export function produceSetOp(context: Context, node: SetOp, place: Place, consume: Consumer): void {
   const { code } = context;

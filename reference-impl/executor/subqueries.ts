@@ -5,7 +5,8 @@ import { outputOf, type Plan } from "../../spec/model/plan.js";
 import { freeColumnsOf } from "../../spec/model/traverse.js";
 import { Buffer, KeyedBuffer } from "./buffers.js";
 import { bind, spend, variableOf, type Context, type Env } from "./context.js";
-import { compareCode, convertedCode, ExprCompiler } from "./expressions.js";
+import { compareCode, convertedCode } from "./comparisons.js";
+import { ExprCompiler } from "./expressions.js";
 import { forEachCandidate, isPlainIn } from "./lookups.js";
 import { SEVERAL_ROWS } from "../../spec/program/aborts.js";
 

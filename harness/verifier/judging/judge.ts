@@ -6,7 +6,8 @@ import type { Prepared } from "../../../spec/program/prepare/index.js";
 import type { Program } from "../../../spec/program/program.js";
 import { Alternatives } from "./alternatives.js";
 import { DIFFERENT, SAME, UNSETTLED, type Judgement } from "./judgement.js";
-import { AnswerMatcher, Sequences } from "./matcher.js";
+import { AnswerMatcher } from "./matcher.js";
+import { Sequences } from "./sequences.js";
 
 const MOST_ALTERNATIVES = 150;
 

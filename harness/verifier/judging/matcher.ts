@@ -1,80 +1,12 @@
 /** Decides whether one answer of the left side permits the right side's. */
-import { compareExact, parseExact, type Exact } from "../../../spec/model/exact.js";
-import { isSurelyWhole, nearlyEqual, roughlyEqual } from "../../../spec/program/tolerance.js";
 import type { Rows } from "../../../spec/program/rows.js";
 import { ascending, compareRows, type CellKey } from "../../../spec/program/sorting.js";
 import { outputOf } from "../../../spec/model/plan.js";
 import type { Prepared } from "../../../spec/program/prepare/index.js";
 import type { Program } from "../../../spec/program/program.js";
-import { INTEGER, isNumeric, type SqlType } from "../../../spec/model/types.js";
-import { MS_PER_DAY, valueText, type Value } from "../../../spec/model/values.js";
+import { INTEGER, type SqlType } from "../../../spec/model/types.js";
 import { flatMap } from "../../../spec/model/lists.js";
-
-type Present = NonNullable<Value>;
-
-/** Compares two values that are not NULL. Absent where `===` does. */
-export type Equality = ((left: Present, right: Present) => boolean) | undefined;
-
-const unpadded = (value: Present): string => String(value).replace(/(?<! ) +$/, "");
-
-/** With `rounded`, the right value comes from an engine, whose adapter may send a long decimal as a double. */
-function exactEquality(left: SqlType, right: SqlType, rounded = false): Equality {
-  const same: Equality = (a, b) =>
-    a === b || (typeof a !== "boolean" && isExact(b) && compareExact(a, b) === 0);
-  if (!rounded || left.kind !== "decimal") return left.zeros || right.zeros ? same : undefined;
-  return (a, b) => {
-    const isDouble = typeof b === "number" && (typeof a !== "number" || left.scale === undefined);
-    return isDouble ? nearlyEqual(Number(a), b) : same(a, b);
-  };
-}
-
-const isExact = (value: Present): value is Exact =>
-  typeof value === "string" ? parseExact(value) !== undefined : Number.isFinite(Number(value));
-
-/** A whole double has no rounding error to forgive, so it must be the very integer. */
-function matchesExact(double: Present, exact: Present): boolean {
-  const isInteger = typeof exact === "bigint" || Number.isInteger(exact);
-  if (isInteger && isSurelyWhole(Number(double))) return BigInt(double) === BigInt(exact);
-  return nearlyEqual(Number(double), Number(exact));
-}
-
-const paddedLength = ({ fixed, length = 0 }: SqlType): number => (fixed ? length : 0);
-
-/** A CHAR as a client gets it, where the model holds it without its padding. */
-export function padded(text: string, type: SqlType): string {
-  return text + " ".repeat(Math.max(paddedLength(type) - [...text].length, 0));
-}
-
-export function equalityOf(
-  left: SqlType,
-  right: SqlType,
-  lenient: { text?: boolean; padding?: boolean; rounded?: boolean; blankPadded?: boolean } = {},
-): Equality {
-  const kinds = [left.kind, right.kind];
-  if (isNumeric(left) && isNumeric(right)) {
-    if (!kinds.includes("double")) return exactEquality(left, right, lenient.rounded);
-    const close = left.coarse || right.coarse ? roughlyEqual : nearlyEqual;
-    if (left.kind === right.kind || lenient.text || left.forDecimal || right.forDecimal)
-      return (a, b) => close(Number(a), Number(b));
-    return (a, b) => (left.kind === "double" ? matchesExact(a, b) : matchesExact(b, a));
-  }
-  if (
-    lenient.blankPadded &&
-    !lenient.padding &&
-    paddedLength(left) !== paddedLength(right) &&
-    left.kind === right.kind
-  )
-    return (a, b) => padded(String(a), left) === padded(String(b), right);
-  if (left.kind === right.kind)
-    return left.kind === "text" && lenient.padding ? (a, b) => unpadded(a) === unpadded(b) : undefined;
-  if (kinds.includes("timestamp") && kinds.includes("date")) {
-    return (a, b) => (left.kind === "date" ? Number(a) * MS_PER_DAY === b : a === Number(b) * MS_PER_DAY);
-  }
-  // Engines that convert implicitly differ in which side they convert, and hold timestamps as integers.
-  if (lenient.text && kinds.includes("text")) return (a, b) => valueText(a, left) === valueText(b, right);
-  if (lenient.text && kinds.includes("timestamp") && kinds.includes("integer")) return undefined;
-  return () => false;
-}
+import { equalityOf, type Equality } from "./equality.js";
 
 /** The types of an answer's cells: its output, its order and its worker. */
 export function answerTypes({ plan, output, order, distributed }: Program): SqlType[] {
@@ -275,51 +207,5 @@ export class AnswerMatcher {
   permitsAsBag(left: Rows, right: Rows, order: readonly number[]): boolean {
     const [from, to] = [Math.min(this.from, left.count), Math.min(this.to, left.count)];
     return right.count === to - from && this.bags.includes(left, from, to, right, order, 0, right.count);
-  }
-}
-
-/**
- * The sequences in which the right side may return its rows. Two are enough: if its ties can fall in a
- * way that the left order forbids, then sorting them by value one way or the other does.
- */
-export class Sequences {
-  private readonly order: number[] = [];
-  private readonly asGiven: number[] = [];
-  private readonly ties: readonly CellKey[];
-  private readonly byValue: readonly (readonly CellKey[])[];
-
-  /** Without a program, the rows came from an engine in the order that it chose. */
-  constructor(
-    private readonly orderMatters: boolean,
-    private readonly program?: Program,
-  ) {
-    this.ties = program ? tieKeys(program) : [];
-    const values = program?.output.map((_, at) => ascending(at)) ?? [];
-    this.byValue = [values, values.map((key) => ({ ...key, descending: true, nullsFirst: false }))];
-  }
-
-  count(rows: Rows): number {
-    if (!this.orderMatters || !this.program) return 1;
-    for (let row = 1; row < rows.count; row++) if (this.tied(rows, row - 1, row)) return 2;
-    return 1;
-  }
-
-  private tied(rows: Rows, i: number, j: number): boolean {
-    return this.program?.order.length === 0 || compareRows(rows, this.ties, i, j) === 0;
-  }
-
-  /** Positions of the rows, valid until the next call. `count` is what `count` returned for them. */
-  nth(rows: Rows, index: number, count: number): readonly number[] {
-    const { order, asGiven } = this;
-    while (asGiven.length < rows.count) asGiven.push(asGiven.length);
-    if (count === 1) return asGiven;
-    for (let row = 0; row < rows.count; row++) order[row] = row;
-    for (let start = 0, end; start < rows.count; start = end) {
-      for (end = start + 1; end < rows.count && this.tied(rows, start, end);) end++;
-      if (end - start === 1) continue;
-      const tie = order.slice(start, end).sort((i, j) => compareRows(rows, this.byValue[index], i, j));
-      for (let i = start; i < end; i++) order[i] = tie[i - start];
-    }
-    return order;
   }
 }

@@ -13,84 +13,33 @@ import { Edges } from "./edges.js";
 import { Frontier } from "./frontier.js";
 import { grow, sizesWorthTrying } from "./growth.js";
 import { mutate } from "./mutations.js";
+import {
+  AFFORDABLE_ROWS,
+  AIMING,
+  BUILDING,
+  CHANCE,
+  COSTLY_SHARE,
+  COSTLY_WORK,
+  EDGE_ODDS,
+  FEWEST_SCANS_TO_CLONE,
+  FRESH_BELOW,
+  FRONTIER_FROM,
+  GROW_BELOW,
+  MOST_MUTATIONS,
+  MOST_ROWS_PER_TABLE,
+  MOST_ROWS_TO_GROW_AGAIN,
+  QUICK_RUNS,
+  RUNAWAY_WORK,
+  SPARSENESS,
+  WORKER_COUNTS,
+  type EdgeShare,
+} from "./odds.js";
 import { placer } from "./placement.js";
 import { Random } from "./random.js";
 import { Steering } from "./steering.js";
 import { storedZerosOf } from "./stored-zeros.js";
 import { Tuning } from "./tuning.js";
 import type { Snapshot, Workspace } from "./workspace.js";
-
-const MOST_ROWS_PER_TABLE = [1, 2, 2, 3, 3, 3, 4, 4, 6];
-const WORKER_COUNTS = [1, 2, 2, 2, 3, 3, 3, 4, 4];
-
-/** A run that takes more steps than this is costly. */
-const COSTLY_WORK = 300;
-const RUNAWAY_WORK = 20_000;
-/** Costly databases get at most this share of all the work, so that small ones keep coming. */
-const COSTLY_SHARE = 0.4;
-
-/** Most differences show within this many runs, so slower methods start only after them. */
-const QUICK_RUNS = 3000;
-
-/**
- * Building starts after so many runs or so much work, for plans with a gap in their coverage or with many scans. The pause
- * between builds grows while they reach nothing new: by `growth` in all, shared among the plan's scans,
- * and faster once the plans have returned rows.
- */
-const BUILDING = {
-  afterRuns: 200,
-  afterWork: 100_000,
-  manyScans: 5,
-  firstPause: 10,
-  growth: { withoutRows: 0.15, withRows: 1.5 },
-};
-
-/**
- * Aiming at single tests starts at this age. The pause between aims grows by `growth`, shared among the plan's scans.
- * Drawn rows do well on a small plan, so there each aim gets only a few tries.
- */
-const AIMING = { afterRuns: 1000, firstPause: 30, growth: 0.12, manyScans: 4, triesWithFewScans: 2 };
-
-/** Cloning starts with aiming, in plans of this many scans. In smaller ones, growth does as well. */
-const FEWEST_SCANS_TO_CLONE = 3;
-
-/** How many databases hold the edges of their types. */
-export type EdgeShare = "none" | "some" | "mostly";
-
-/** A witness of plain values is easier to read, so the first runs have only those. */
-const EDGE_ODDS: Readonly<Record<EdgeShare, { afterRuns: number; percent: number }>> = {
-  none: { afterRuns: Infinity, percent: 0 },
-  some: { afterRuns: 50, percent: 11 },
-  mostly: { afterRuns: 0, percent: 85 },
-};
-
-/** One roll of 100 picks each step. Below these it draws a fresh database, or else grows a find. */
-const FRESH_BELOW = 45;
-const GROW_BELOW = { withThresholds: 60, without: 47 };
-/** From this roll on, the database to vary is the one closest to flipping a comparison. */
-const FRONTIER_FROM = 80;
-
-/** The other odds, in percent. */
-const CHANCE = {
-  tune: 5,
-  clone: 4,
-  resumeCostly: 30,
-  growProductive: 70,
-  growAgain: 30,
-  mutateGrown: 30,
-  steerIntact: 8,
-  steerAfterStep: 10,
-  redrawTrial: 50,
-  allowEmptyTables: 25,
-  emptyTable: 30,
-};
-
-/** How `sparseness` rises after a costly fresh database, and how far. After a cheap one it falls by 1. */
-const SPARSENESS = { afterCostly: 5, most: 90 };
-const MOST_ROWS_TO_GROW_AGAIN = 100;
-/** A frontier database with fewer rows is tried even when costly ones have had their share. */
-const AFFORDABLE_ROWS = 50;
-const MOST_MUTATIONS = 3;
 
 export class Explorer {
   readonly draws: Draws;
