@@ -25,6 +25,15 @@ const NOVEL_SAMPLES = 6;
 /** A search that is told to be this short is one of many, as in `fuzz`, and their samples add up. */
 const SHORT_SEARCH = { databases: 500, novelSamples: 2 };
 const LARGEST_SAMPLE_WORK = 3000;
+/** The executor hashes a product under a filter, where SQLite may build all of it. */
+const LARGEST_SAMPLE = { rows: 100, combinations: 100_000 };
+
+function isCheapToSample({ work, workspace }: Contest): boolean {
+  if (work > LARGEST_SAMPLE_WORK) return false;
+  if (workspace.rowCount <= LARGEST_SAMPLE.rows) return true;
+  const combinations = workspace.tables.reduce((product, { rows }) => product * Math.max(rows.count, 1), 1);
+  return combinations <= LARGEST_SAMPLE.combinations;
+}
 
 const shareSpent = ({ attempts, work }: Tally): number =>
   Math.max(attempts / DEFAULT_DATABASES, work / DEFAULT_WORK);
@@ -51,6 +60,7 @@ export function search(
   const mostNovel =
     (wanted ?? Infinity) <= SHORT_SEARCH.databases ? SHORT_SEARCH.novelSamples : NOVEL_SAMPLES;
   let nextSample = 1;
+  let costlyFirst: Snapshot | undefined;
   let [progress, extension] = [0, 1];
   let awaitsMiniature = contest.right !== undefined;
   while (hasBudget(tally, wanted, extension) && !tally.hopeless) {
@@ -70,14 +80,20 @@ export function search(
       progress = explorer.coverage.progress;
       extension = Math.min(Math.max(1, PERSISTENCE * shareSpent(tally)), LONGEST_EXTENSION);
     }
-    // The first database with rows is sampled whatever it costs; later ones come at ever longer intervals.
+    // Databases with rows are sampled at ever longer intervals.
     const due = productive && tally.productive >= nextSample;
-    const cheap =
-      work <= LARGEST_SAMPLE_WORK || (productive && tally.productive === 1) || tally.databases === 1;
-    if (cheap && (due || (novel && novelSamples[Number(productive)]++ < mostNovel))) {
+    if (!due && !novel) continue;
+    if (tally.databases > 1 && !isCheapToSample(contest)) {
+      if (productive && tally.productive === 1) costlyFirst = contest.workspace.snapshot();
+    } else if (due || novelSamples[Number(productive)]++ < mostNovel) {
       if (due) nextSample = 3 * tally.productive;
       sample();
     }
+  }
+  // One with rows is sampled whatever it costs.
+  if (costlyFirst && nextSample === 1) {
+    contest.workspace.restore(costlyFirst);
+    sample();
   }
   return false;
 }
