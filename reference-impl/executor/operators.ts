@@ -22,6 +22,7 @@ import { produceJoin } from "./joins.js";
 import { equalitiesOf, forEachCandidate, placeOf } from "./lookups.js";
 import { produceSort, produceWindow } from "./ordering.js";
 import { Rows } from "../../spec/program/rows.js";
+import { isSameForEachOuterRow, produceOnce } from "./reuse.js";
 import { produceSetOp } from "./set-operations.js";
 import { expressionsOf } from "./subqueries.js";
 
@@ -55,7 +56,15 @@ export function produceOperator(context: Context, plan: Plan, place: Place, cons
     case "join":
       return produceJoin(context, plan, place, consume);
     case "aggregate":
-      return produceAggregate(context, plan, place, consume);
+      return isSameForEachOuterRow(context, plan, place)
+        ? produceOnce(
+            context,
+            plan,
+            place,
+            (own, keep) => produceAggregate(context, plan, own, keep),
+            consume,
+          )
+        : produceAggregate(context, plan, place, consume);
     case "window":
       return produceWindow(context, plan, place, consume);
     case "setOp":

@@ -3,11 +3,12 @@ import { ref, type Subquery } from "../../spec/model/expr.js";
 import { compared } from "../../spec/model/operands.js";
 import { outputOf, type Plan } from "../../spec/model/plan.js";
 import { freeColumnsOf } from "../../spec/model/traverse.js";
-import { Buffer, KeyedBuffer } from "./buffers.js";
+import { KeyedBuffer } from "./buffers.js";
 import { bind, spend, variableOf, type Context, type Env } from "./context.js";
 import { compareCode, convertedCode } from "./comparisons.js";
 import { ExprCompiler } from "./expressions.js";
 import { forEachCandidate, isPlainIn } from "./lookups.js";
+import { filledOncePerRun, remembering, type EachRow } from "./reuse.js";
 import { SEVERAL_ROWS } from "../../spec/program/aborts.js";
 
 /** Compiles the expressions of `node` over the row in `env`. */
@@ -19,8 +20,6 @@ export function expressionsOf(context: Context, node: Plan, env: Env): ExprCompi
   return new ExprCompiler(context, env, { node, subquery });
 }
 
-type EachRow = (handle: (values: readonly string[]) => void) => void;
-
 function defineSubquery(context: Context, expr: Subquery): string {
   const { code } = context;
   const free = freeColumnsOf(expr.plan);
@@ -31,31 +30,22 @@ function defineSubquery(context: Context, expr: Subquery): string {
     context.produce(expr.plan, { outer: bind(new Map(), free, correlated) }, (env) =>
       handle(columns.map(({ id }) => variableOf(env, id))),
     );
-  return code.define([...operands, ...correlated], () =>
+  const parameters = [...operands, ...correlated];
+  const key = isPlainIn(expr, context.dialect) ? operands[0] : undefined;
+  const name = code.define(parameters, () =>
     answer(
       context,
       expr,
       operands,
-      free.length > 0
-        ? streamed
-        : oncePerRun(
-            context,
-            columns.length,
-            streamed,
-            isPlainIn(expr, context.dialect) ? operands[0] : undefined,
-          ),
+      free.length > 0 ? streamed : oncePerRun(context, columns.length, streamed, key),
     ),
   );
+  return free.length > 0 ? remembering(context, expr.plan, name, parameters) : name;
 }
 
 /** With a `key`, it may leave out rows that cannot change whether that is among them. */
 function oncePerRun(context: Context, width: number, eachRow: EachRow, key?: string): EachRow {
-  const { code } = context;
-  const [buffer, filled] = [Buffer.create(code, width), code.shared("filled")];
-  code.block(`if (${filled} !== ${context.run}.serial)`, () => {
-    buffer.fill(() => eachRow((values) => buffer.append(values)));
-    code.line(`${filled} = ${context.run}.serial;`);
-  });
+  const buffer = filledOncePerRun(context, width, eachRow);
   if (key)
     return (handle) => forEachCandidate(context, buffer, 0, key, (at) => handle(buffer.load(at, width)));
   spend(context, `${buffer.name}.count`);

@@ -89,7 +89,7 @@ export class Shrinker {
       for (const data of this.explorer.workspace.tables) {
         const { count } = data.rows;
         const spans = count > MANY_ROWS ? spansOf(data) : undefined;
-        if (spans && (spans.length <= MOST_SPANS || count > VERY_MANY_ROWS)) {
+        if (spans && (spans.length <= MOST_SPANS || this.best.rowCount > VERY_MANY_ROWS)) {
           for (const span of (spans.length <= MOST_SPANS ? spans : evenSpans(count, MOST_SPANS)).toReversed())
             yield* this.shorten(data, span);
           continue;

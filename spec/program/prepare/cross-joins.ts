@@ -4,7 +4,7 @@ import { outputIds, type Join, type Plan } from "../../model/plan.js";
 import { columnsOf } from "../../model/traverse.js";
 
 /** A smaller product is cheap, and is left as it was written. */
-const FEWEST_INPUTS = 5;
+const FEWEST_INPUTS = 3;
 
 const isInnerJoin = (plan: Plan): plan is Join =>
   plan.kind === "join" && plan.joinType === "inner" && !plan.lateral;
