@@ -40,12 +40,13 @@ export function readFields({ workspace }: Contest): Set<Field> {
 
 /** Leaves the smallest database that `fails` in the workspace, and returns the fields that play a part. */
 function shrink({ contest, tally }: Check, fails: (judgement: Judgement) => boolean): Set<Field> {
-  const arbitrary = contest.explorer.distributed || contest.programs.some(({ choices }) => choices.size > 0);
+  const { explorer, leftRun, rightRun } = contest;
   const leaps = Math.min(LEAPS.fewest + tally.attempts, LEAPS.most);
   const steps = shrinkAndSift(contest, {
     leaps,
     valueAttempts: VALUE_ATTEMPTS,
-    trials: arbitrary ? TRIALS : 1,
+    trials: explorer.distributed || contest.programs.some(({ choices }) => choices.size > 0) ? TRIALS : 1,
+    wasArbitrary: () => explorer.distributed || leftRun.chose || rightRun?.chose === true,
   });
   let step = steps.next(true);
   for (let work = 0; !step.done; work += contest.work)

@@ -17,9 +17,11 @@ export type Shrinking<T = void> = Generator<void, T, boolean>;
 export interface Effort {
   /** How many draws of the arbitrary choices a candidate gets before it counts as passing. */
   readonly trials: number;
+  /** Whether other draws could have changed the latest run. By default they could. */
+  readonly wasArbitrary?: () => boolean;
   /** Random attempts at a smaller database, for when no single row can be removed. */
   readonly leaps: number;
-  /** The most candidates to try on values. Removing rows is never cut short. */
+  /** The most candidates to try on values. */
   readonly valueAttempts: number;
 }
 
@@ -27,6 +29,8 @@ const SIMPLE_VALUES = 4;
 /** Beyond this many rows, no row is tried on its own, and no run is spent on chance. */
 const VERY_MANY_ROWS = 400;
 const MOST_SPANS = 24;
+/** Over very many rows. Each later pass would find only a few more to remove. */
+const MOST_PASSES = 4;
 /** However large the database, its values get this many candidates. */
 const FEWEST_VALUE_ATTEMPTS = 12;
 
@@ -67,6 +71,7 @@ export class Shrinker {
     change();
     if (constraints.violation() === undefined) {
       for (let trial = 0; trial < trials; trial++) {
+        if (trial > 0 && this.effort.wasArbitrary?.() === false) break;
         if (trial > 0) this.explorer.redrawTrial();
         workspace.trial = {
           ...workspace.trial,
@@ -84,7 +89,8 @@ export class Shrinker {
   }
 
   private *removeRows(): Shrinking {
-    for (let before = Infinity; this.best.rowCount < before;) {
+    for (let before = Infinity, pass = 0; this.best.rowCount < before; pass++) {
+      if (pass >= MOST_PASSES && this.best.rowCount > VERY_MANY_ROWS) return;
       before = this.best.rowCount;
       for (const data of this.explorer.workspace.tables) {
         const { count } = data.rows;
