@@ -23,6 +23,9 @@ const WIDEST_QUICK_FRAME = 50;
 
 /** Growth as a rule bridges a gap of this many rows between thresholds. */
 const MODEST_GAP = 10;
+/** In a plan of this many scans, thresholds up to this size are also tried as low as they go. */
+const FEWEST_SCANS_TO_LOWER = 5;
+const LARGEST_LOWERED = 30;
 
 /** In rows. SQLite takes seconds over more, which only a witness is worth. */
 const LARGEST_SAMPLE = 5000;
@@ -78,32 +81,45 @@ function hostOf(tally: Tally, sample: () => void): Host {
   };
 }
 
-/** Returns whether it found a difference, which it then leaves in the workspace. Otherwise the workspace is as it was. */
-export function searchMiniature(tally: Tally, sample: () => void): boolean {
-  const { contest } = tally;
-  const { pair, workspace } = contest;
+/** The scales that are worth a search each, the cheapest first. The last is for coverage too. */
+function scalesOf(contest: Contest): Scale[] {
+  const { pair, explorer } = contest;
   const plans = [pair.left, pair.right ?? pair.left].map(({ plan }) => plan);
   const sides = plans.map(thresholdsOf);
   const thresholds = sides.flat();
   const widestKept = isStuckAt(contest, thresholds) ? NARROWED_GAP : MODEST_GAP;
   const largest = largestIn(plans);
-  const scale = new Scale(thresholds, widestKept, largest);
-  if (scale.losses.length === 0 || workspace.tables.length === 0 || !needsMiniature(contest, sides))
-    return false;
+  const whole = new Scale(thresholds, widestKept, largest);
+  const scales: Scale[] = [];
+  // In a large plan, a difference that also waits for a modest count is too rare to be drawn.
+  if (explorer.scans >= FEWEST_SCANS_TO_LOWER) scales.push(new Scale(thresholds, 1, LARGEST_LOWERED, 1));
+  if (whole.losses.length > 0 && needsMiniature(contest, sides)) {
+    // Among many thresholds, one that the rewrite changed takes the fewest rows when it is scaled on its own.
+    const changed = explorer.findTests().filter(({ isChanged }) => isChanged);
+    const focus = new Scale(
+      thresholds.filter((each) => changed.some(({ expr }) => comparesWith(expr, each))),
+      widestKept,
+      largest,
+    );
+    scales.push(...(focus.losses.length < whole.losses.length ? [focus, whole] : [whole]));
+  }
+  return scales.filter(({ losses }) => losses.length > 0);
+}
+
+/** Returns whether it found a difference, which it then leaves in the workspace. Otherwise the workspace is as it was. */
+export function searchMiniature(tally: Tally, sample: () => void): boolean {
+  const { contest } = tally;
+  const { workspace } = contest;
+  const scales = workspace.tables.length > 0 ? scalesOf(contest) : [];
+  if (scales.length === 0) return false;
   const before = workspace.snapshot();
-  // Among many thresholds, one that the rewrite changed takes the fewest rows when it is scaled on its own.
-  const changed = contest.explorer.findTests().filter(({ isChanged }) => isChanged);
-  const focus = new Scale(
-    thresholds.filter((each) => changed.some(({ expr }) => comparesWith(expr, each))),
-    widestKept,
-    largest,
-  );
-  const isNarrower = focus.losses.length > 0 && focus.losses.length < scale.losses.length;
   const host = hostOf(tally, sample);
-  const first = isNarrower ? new Miniature(contest, host, focus, 0) : undefined;
-  if (first?.search(0)) return true;
-  const spent = Math.min(first?.largeRuns ?? 0, LARGE_RUNS.most);
-  if (new Miniature(contest, host, scale, spent).search(LARGE_RUNS.forCoverage)) return true;
+  let largeRuns = 0;
+  for (const scale of scales) {
+    const miniature = new Miniature(contest, host, scale, largeRuns);
+    if (miniature.search(scale === scales.at(-1) ? LARGE_RUNS.forCoverage : 0)) return true;
+    largeRuns = Math.min(miniature.largeRuns, LARGE_RUNS.most);
+  }
   workspace.restore(before);
   return false;
 }

@@ -55,7 +55,7 @@ export class Explorer {
   private readonly edgeOdds: (typeof EDGE_ODDS)[EdgeShare];
   private readonly builder: Builder;
   private readonly startCloning: () => Cloning;
-  private readonly scans: number;
+  readonly scans: number;
   private readonly sizes: readonly number[];
   private readonly steps: Generator<void>;
   private readonly cheapFinds: Snapshot[] = [];

@@ -95,18 +95,19 @@ export class Scale {
   /** The threshold above each wide gap. */
   private readonly tops: readonly number[];
 
-  /** A gap wider than `widestKept` shrinks to `NARROWED_GAP`. A threshold beyond `largest` is left as it is. */
+  /** A gap wider than `widestKept` shrinks to `narrowed`. A threshold beyond `largest` is left as it is. */
   constructor(
     thresholds: readonly number[],
     widestKept: number,
     private readonly largest: number,
+    narrowed = NARROWED_GAP,
   ) {
     const sorted = [...new Set(thresholds)].filter((each) => each <= largest).sort((a, b) => a - b);
     const wide = sorted
       .map((top, at) => ({ top, gap: top - (sorted[at - 1] ?? 0) }))
       .filter(({ gap }) => gap > widestKept);
     this.tops = wide.map(({ top }) => top);
-    this.losses = wide.map(({ gap }) => gap - NARROWED_GAP);
+    this.losses = wide.map(({ gap }) => gap - narrowed);
   }
 
   /** The plan once each wide gap has been narrowed, and has got back its share of `regained` rows. */
