@@ -46,7 +46,10 @@ function shrink({ contest, tally }: Check, fails: (judgement: Judgement) => bool
     leaps,
     valueAttempts: VALUE_ATTEMPTS,
     trials: explorer.distributed || contest.programs.some(({ choices }) => choices.size > 0) ? TRIALS : 1,
-    wasArbitrary: () => explorer.distributed || leftRun.chose || rightRun?.chose === true,
+    latestRun: () => ({
+      work: contest.work,
+      wasArbitrary: explorer.distributed || leftRun.chose || rightRun?.chose === true,
+    }),
   });
   let step = steps.next(true);
   for (let work = 0; !step.done; work += contest.work)

@@ -17,12 +17,12 @@ export type Shrinking<T = void> = Generator<void, T, boolean>;
 export interface Effort {
   /** How many draws of the arbitrary choices a candidate gets before it counts as passing. */
   readonly trials: number;
-  /** Whether other draws could have changed the latest run. By default they could. */
-  readonly wasArbitrary?: () => boolean;
   /** Random attempts at a smaller database, for when no single row can be removed. */
   readonly leaps: number;
   /** The most candidates to try on values. */
   readonly valueAttempts: number;
+  /** Where it is known: the row steps of the latest run, and whether other draws could have changed it. */
+  readonly latestRun?: () => { readonly work: number; readonly wasArbitrary: boolean };
 }
 
 const SIMPLE_VALUES = 4;
@@ -33,10 +33,14 @@ const MOST_SPANS = 24;
 const MOST_PASSES = 4;
 /** However large the database, its values get this many candidates. */
 const FEWEST_VALUE_ATTEMPTS = 12;
+/** In row steps, for leaps and again for values. A small database's runs never add up to it. */
+const MOST_POLISHING_WORK = 8_000_000;
 
 export class Shrinker {
   private best: Snapshot;
+  /** Both are counted from the start of each stage. */
   private attempts = 0;
+  private work = 0;
 
   constructor(
     private readonly explorer: Explorer,
@@ -57,7 +61,7 @@ export class Shrinker {
     yield* this.removeRows();
     if (this.best.rowCount <= VERY_MANY_ROWS) yield* this.leap();
     yield* this.useFewerWorkers();
-    this.attempts = 0;
+    this.attempts = this.work = 0;
     while (yield* this.simplifyValues()) yield* this.removeRows();
     this.explorer.workspace.restore(this.best);
   }
@@ -71,7 +75,7 @@ export class Shrinker {
     change();
     if (constraints.violation() === undefined) {
       for (let trial = 0; trial < trials; trial++) {
-        if (trial > 0 && this.effort.wasArbitrary?.() === false) break;
+        if (trial > 0 && this.effort.latestRun?.().wasArbitrary === false) break;
         if (trial > 0) this.explorer.redrawTrial();
         workspace.trial = {
           ...workspace.trial,
@@ -79,7 +83,9 @@ export class Shrinker {
         };
         this.explorer.place();
         this.attempts++;
-        if (!(yield)) continue;
+        const fails = yield;
+        this.work += this.effort.latestRun?.().work ?? 0;
+        if (!fails) continue;
         this.best = workspace.snapshot();
         return true;
       }
@@ -148,7 +154,8 @@ export class Shrinker {
   private *leap(): Shrinking {
     const { workspace, draws, constraints } = this.explorer;
     const leaps = Math.ceil(this.effort.leaps / Math.max(1, this.best.rowCount / 8));
-    for (let leap = 0; leap < leaps && this.best.rowCount > 1; leap++) {
+    this.work = 0;
+    for (let leap = 0; leap < leaps && this.best.rowCount > 1 && this.work < MOST_POLISHING_WORK; leap++) {
       if (leap % 3 === 0) this.explorer.drawFresh(2);
       else {
         workspace.restore(this.best);
@@ -201,13 +208,15 @@ export class Shrinker {
     const { workspace, draws } = this.explorer;
     const before = this.best;
     const share = Math.min(1, MANY_ROWS / before.rowCount);
-    const mostAttempts = Math.max(this.effort.valueAttempts * share, FEWEST_VALUE_ATTEMPTS);
+    const mayTry = (): boolean =>
+      this.attempts < FEWEST_VALUE_ATTEMPTS ||
+      (this.attempts < this.effort.valueAttempts * share && this.work < MOST_POLISHING_WORK);
     for (const field of workspace.fields) {
       const { fields } = draws.classOf(field);
-      for (const { from, count } of this.attempts < mostAttempts ? spansOf(field.data) : []) {
+      for (const { from, count } of mayTry() ? spansOf(field.data) : []) {
         const value = cellOf(field, from);
         const candidates = cellOf(field, from + count - 1) === value ? simplerValues(field, value) : [];
-        if (candidates.length === 0 || this.attempts >= mostAttempts) continue;
+        if (candidates.length === 0 || !mayTry()) continue;
         const isOutside = (other: Field, at: number): boolean =>
           other !== field || at < from || at >= from + count;
         const shared = fields.some((other) =>
