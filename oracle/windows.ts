@@ -1,13 +1,29 @@
 import type { WindowFunction } from "../spec/model/aggregate-functions.js";
 import { UnsupportedError } from "../spec/model/errors.js";
 import { withPickedType } from "../spec/model/operands.js";
-import type { AggregateCall, Frame, Window, WindowCall } from "../spec/model/plan.js";
+import {
+  isWholePartition,
+  type AggregateCall,
+  type Frame,
+  type Window,
+  type WindowCall,
+} from "../spec/model/plan.js";
 import { columnsOf, exprsOf, keyColumnsOf } from "../spec/model/traverse.js";
 import { aggregateCall, summarise } from "./aggregate-calls.js";
 import { tieBreak } from "./choices.js";
 import { frameCondition, nativeFrame, type NumberedRows } from "./frames.js";
-import { copiesOf, orderTerms, Site, want, type Printer, type PrintedRows, type Scope } from "./relation.js";
+import {
+  allSame,
+  copiesOf,
+  orderTerms,
+  Site,
+  want,
+  type Printer,
+  type PrintedRows,
+  type Scope,
+} from "./relation.js";
 import { over, selectList, valueLiteral } from "./sql-text.js";
+import { where } from "./subqueries.js";
 
 /** The aggregates that are formulas over SQLite's own window aggregates. */
 const SLIDING: readonly WindowFunction[] = [
@@ -102,6 +118,18 @@ function joinedAggregate(call: AggregateCall, windowing: Windowing): string {
   return `(SELECT ${summary.values[0]} FROM ${printer.chain.materialize(summary.step)} WHERE ${owner} = ${self})`;
 }
 
+/** Every row of a partition has the same frame, so one group serves them all. */
+function partitionAggregate(call: AggregateCall, { site, rows, partition }: Windowing): string {
+  const { printer } = site;
+  const { names, items } = copiesOf(printer, partition);
+  const step = printer.chain.add("partitions", `SELECT ${["*", ...items].join(", ")} FROM ${rows.step}`);
+  const summary = summarise(new Site(printer, { ...rows, step }), names, [], (groups) => [
+    aggregateCall(call, groups),
+  ]);
+  const links = names.length > 0 ? [allSame(names, partition)] : [];
+  return `(SELECT ${summary.values[0]} FROM ${printer.chain.materialize(summary.step)}${where(links)})`;
+}
+
 function framedAggregate(call: AggregateCall, windowing: Windowing): string {
   const { node, site, partition, position, order } = windowing;
   const frame = nativeFrame(node.frame);
@@ -110,7 +138,8 @@ function framedAggregate(call: AggregateCall, windowing: Windowing): string {
     /^(sum|avg)/.test(call.fn) &&
     (call.column.type.kind !== "integer" || call.args[0].type.kind !== "integer");
   const slides = SLIDING.some((fn) => fn === call.fn) && !sumsFractions;
-  if (frame === undefined || call.distinct || !slides) return joinedAggregate(call, windowing);
+  if (frame === undefined || call.distinct || !slides)
+    return (isWholePartition(node) ? partitionAggregate : joinedAggregate)(call, windowing);
   const window = over(partition, node.frame.unit === "rows" ? [position] : order, frame);
   const { bind } = site.bindings;
   return aggregateCall(call, {

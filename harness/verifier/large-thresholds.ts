@@ -1,6 +1,6 @@
 /** Decides which thresholds are worth a miniature, for a pair and for an engine, and how large its databases may get. */
 import { SAW_FALSE, SAW_TRUE } from "../../spec/program/probes.js";
-import type { Plan, WindowCall } from "../../spec/model/plan.js";
+import { isWholePartition, type Plan, type WindowCall } from "../../spec/model/plan.js";
 import { nodesOf } from "../../spec/model/traverse.js";
 import { Contest } from "./contest.js";
 import { SAME } from "./judging/judgement.js";
@@ -19,7 +19,7 @@ const LARGEST_WITH_FRAMES = 2500;
 /** An engine must load each database anew, and may join by trying every combination of rows. */
 const FOR_ENGINES = { threshold: 12_000, rows: 40_000, combinations: 10_000_000 };
 const FRAMELESS = ["row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile", "lag", "lead"];
-const WIDEST_QUICK_FRAME = 50;
+const FARTHEST_QUICK_NEIGHBOUR = 50;
 
 /** Growth as a rule bridges a gap of this many rows between thresholds. */
 const MODEST_GAP = 10;
@@ -33,14 +33,19 @@ const LARGEST_SAMPLE = 5000;
 function isSlowWindow(node: Plan): boolean {
   if (node.kind !== "window") return false;
   const { unit, start, end, exclude } = node.frame;
-  const grows = start === -Infinity && [0, Infinity].includes(end);
-  const isQuick = !exclude && (grows || (unit === "rows" && end - start <= WIDEST_QUICK_FRAME));
+  const slides =
+    !exclude &&
+    start <= end &&
+    (unit !== "range" || [start, end].every((edge) => edge === 0 || !Number.isFinite(edge)));
   const isNear = ({ args: [, offset], ignoreNulls }: WindowCall): boolean =>
-    !ignoreNulls && !(offset?.kind === "literal" && Math.abs(Number(offset.value)) > WIDEST_QUICK_FRAME);
+    !ignoreNulls &&
+    !(offset?.kind === "literal" && Math.abs(Number(offset.value)) > FARTHEST_QUICK_NEIGHBOUR);
   const keepsOneValue = ({ fn, args, distinct }: WindowCall): boolean =>
     !distinct && (["count", "min", "max"].includes(fn) || (fn === "sum" && args[0].type.kind === "integer"));
   return !node.calls.every((call) =>
-    FRAMELESS.includes(call.fn) ? isNear(call) : isQuick && keepsOneValue(call),
+    FRAMELESS.includes(call.fn)
+      ? isNear(call)
+      : (isWholePartition(node) && !call.fn.endsWith("_value")) || (slides && keepsOneValue(call)),
   );
 }
 

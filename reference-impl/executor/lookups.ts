@@ -2,10 +2,10 @@
 import type { Dialect } from "../../spec/model/dialect.js";
 import { conjuncts, ref, subexpressions, type Expr, type Subquery } from "../../spec/model/expr.js";
 import { compared } from "../../spec/model/operands.js";
-import { outputOf, type ColumnId, type Filter, type Plan } from "../../spec/model/plan.js";
+import { outputOf, type ColumnId, type Filter, type Join, type Plan } from "../../spec/model/plan.js";
 import { isComparison } from "../../spec/model/scalar-functions.js";
 import type { Buffer } from "./buffers.js";
-import { spend, type Context, type Place } from "./context.js";
+import { spend, variableOf, type Context, type Place } from "./context.js";
 import { Lookup } from "./runtime/lookups.js";
 
 const PLAIN_KINDS = ["integer", "text", "date"];
@@ -35,11 +35,17 @@ export function isPlainIn({ form, operands, plan, comparison = "eq" }: Subquery,
   return compareAsStored([operands[0], ref(outputOf(plan)[0])], dialect);
 }
 
+const isPlainJoin = (plan: Plan): plan is Join =>
+  plan.kind === "join" && plan.joinType === "inner" && !plan.lateral && isHarmless(plan.condition);
+
+/** Whether it joins stored tables, and can raise no error. */
+export const joinsTablesOnly = (plan: Plan): boolean =>
+  isPlainJoin(plan) &&
+  [plan.left, plan.right].every((input) => input.kind === "scan" || joinsTablesOnly(input));
+
 /** The place of an input whose rows are of use only where these columns are equal. */
 export function placeOf(input: Plan, place: Place, equalities: Place["equalities"]): Place {
-  const isPlainJoin =
-    input.kind === "join" && input.joinType === "inner" && !input.lateral && isHarmless(input.condition);
-  return { ...place, equalities: input.kind === "scan" || isPlainJoin ? equalities : undefined };
+  return { ...place, equalities: input.kind === "scan" || isPlainJoin(input) ? equalities : undefined };
 }
 
 /** The columns that a filter equates before it tests anything that could fail. */
@@ -53,6 +59,20 @@ export function equalitiesOf({ predicate }: Filter, dialect: Dialect): Place["eq
       equalities.push([a.id, b.id], [b.id, a.id]);
   }
   return equalities;
+}
+
+/** Visits the buffer's rows, which hold these columns. It may leave out those that `place.equalities` part from the outer row. */
+export function forEachLinked(
+  context: Context,
+  buffer: Buffer,
+  ids: readonly ColumnId[],
+  { equalities, outer }: Place,
+  body: (at: string) => void,
+): void {
+  const link = equalities?.find(([own, other]) => ids.includes(own) && outer.has(other));
+  if (link) return forEachCandidate(context, buffer, ids.indexOf(link[0]), variableOf(outer, link[1]), body);
+  spend(context, `${buffer.name}.count`);
+  buffer.forEach(body);
 }
 
 /** Visits the rows whose cell at `position` may equal `key`. The buffer must not change again within a run. */

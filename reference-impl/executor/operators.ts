@@ -8,18 +8,9 @@ import type { Plan, Scan, Values } from "../../spec/model/plan.js";
 import { produceAggregate } from "./aggregation.js";
 import { produceExchange } from "./cluster.js";
 import { Buffer } from "./buffers.js";
-import {
-  bind,
-  homeOf,
-  liveOutput,
-  spend,
-  variableOf,
-  type Consumer,
-  type Context,
-  type Place,
-} from "./context.js";
+import { bind, homeOf, liveOutput, type Consumer, type Context, type Place } from "./context.js";
 import { produceJoin } from "./joins.js";
-import { equalitiesOf, forEachCandidate, placeOf } from "./lookups.js";
+import { equalitiesOf, forEachLinked, placeOf } from "./lookups.js";
 import { produceSort, produceWindow } from "./ordering.js";
 import { Rows } from "../../spec/program/rows.js";
 import { isSameForEachOuterRow, produceOnce } from "./reuse.js";
@@ -28,6 +19,14 @@ import { expressionsOf } from "./subqueries.js";
 
 export function produceOperator(context: Context, plan: Plan, place: Place, consume: Consumer): void {
   const { code } = context;
+  if (isSameForEachOuterRow(context, plan, place))
+    return produceOnce(
+      context,
+      plan,
+      place,
+      (own, keep) => produceOperator(context, plan, own, keep),
+      consume,
+    );
   switch (plan.kind) {
     case "scan":
     case "values":
@@ -56,15 +55,7 @@ export function produceOperator(context: Context, plan: Plan, place: Place, cons
     case "join":
       return produceJoin(context, plan, place, consume);
     case "aggregate":
-      return isSameForEachOuterRow(context, plan, place)
-        ? produceOnce(
-            context,
-            plan,
-            place,
-            (own, keep) => produceAggregate(context, plan, own, keep),
-            consume,
-          )
-        : produceAggregate(context, plan, place, consume);
+      return produceAggregate(context, plan, place, consume);
     case "window":
       return produceWindow(context, plan, place, consume);
     case "setOp":
@@ -85,16 +76,9 @@ function produceStored(context: Context, plan: Scan | Values, place: Place, cons
   const stored = new Buffer(code, rows);
   const live = liveOutput(context, plan);
   const ids = columns.map(({ id }) => id);
-  const link = place.equalities?.find(([own, outer]) => ids.includes(own) && place.outer.has(outer));
-  const forEachRow = (body: (at: string) => void): void => {
-    if (link)
-      return forEachCandidate(context, stored, ids.indexOf(link[0]), variableOf(place.outer, link[1]), body);
-    spend(context, `${stored.name}.count`);
-    stored.forEach(body);
-  };
   const workerAt = (at: string): string =>
     plan.kind === "scan" ? stored.cell(at, columns.length) : homeOf(context, plan);
-  forEachRow((at) =>
+  forEachLinked(context, stored, ids, place, (at) =>
     code.when(place.worker && `${workerAt(at)} === ${place.worker}`, () => {
       const values = live.map((column) => {
         const cell = code.local(stored.cell(at, columns.indexOf(column)));

@@ -3,7 +3,8 @@ import type { Plan } from "../../spec/model/plan.js";
 import { freeColumnsOf, nodesOf } from "../../spec/model/traverse.js";
 import { foreignCallsOf } from "../../spec/program/functions/calls.js";
 import { Buffer } from "./buffers.js";
-import { bind, liveIds, spend, variableOf, type Consumer, type Context, type Place } from "./context.js";
+import { bind, liveIds, variableOf, type Consumer, type Context, type Place } from "./context.js";
+import { forEachLinked, joinsTablesOnly } from "./lookups.js";
 import { Answers } from "./runtime/answers.js";
 
 /** In row steps. Until a run has taken this many, answering anew is quicker than looking an answer up. */
@@ -24,11 +25,11 @@ export function filledOncePerRun({ code, run }: Context, width: number, eachRow:
   return buffer;
 }
 
-/** An aggregate reads all its input even where one row would do, so computing it once raises no other error. */
+/** It takes only what raises no more errors when it is computed whole, where one of its rows might have done. */
 export function isSameForEachOuterRow(context: Context, plan: Plan, { outer, worker }: Place): boolean {
   return (
-    plan.kind === "aggregate" &&
     outer.size > 0 &&
+    (plan.kind === "aggregate" || joinsTablesOnly(plan)) &&
     worker === undefined &&
     freeColumnsOf(plan).length === 0 &&
     isRepeatable(context, plan)
@@ -44,10 +45,13 @@ export function produceOnce(
 ): void {
   const ids = liveIds(context, plan);
   const buffer = filledOncePerRun(context, ids.length, (handle) =>
-    produce({ outer: new Map() }, (env) => handle(ids.map((id) => variableOf(env, id)))),
+    produce({ outer: new Map(), equalities: place.equalities }, (env) =>
+      handle(ids.map((id) => variableOf(env, id))),
+    ),
   );
-  spend(context, `${buffer.name}.count`);
-  buffer.forEach((at) => consume(bind(place.outer, ids, buffer.load(at, ids.length))));
+  forEachLinked(context, buffer, ids, place, (at) =>
+    consume(bind(place.outer, ids, buffer.load(at, ids.length))),
+  );
 }
 
 /** A function like `answer`, that of a correlated subquery, which a long run asks once for each list of arguments. */

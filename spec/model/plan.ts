@@ -135,6 +135,12 @@ export interface Frame {
 
 export const DEFAULT_FRAME: Frame = { unit: "range", start: -Infinity, end: 0 };
 
+/** Whether each row's frame is all its partition. Without an order, all rows are peers. */
+export function isWholePartition({ frame: { unit, start, end, exclude }, orderBy }: Window): boolean {
+  const reachesEnd = end === Infinity || (end === 0 && unit !== "rows" && orderBy.length === 0);
+  return start === -Infinity && reachesEnd && exclude === undefined;
+}
+
 export interface WindowCall {
   readonly column: Column;
   readonly fn: WindowFunction;

@@ -16,6 +16,8 @@ import { cellOf, setCell, type Field, type Snapshot, type Workspace } from "./wo
 const MOST_ORIGINAL_ROWS = 100;
 /** What each goal may spend on many copies, in rows and in runs. */
 const ALLOWANCE = { rows: 6000, runs: 6 };
+/** Copies that fell short of a goal are tried again with up to this many times as many. */
+const MOST_MAKE_UP = 2;
 /** One class gets new values, and each other that meets no constant with one of these chances, in percent. */
 const SPREADS = [0, 0, 0, 25, 100];
 /** The other odds, in percent. */
@@ -107,13 +109,18 @@ export class Cloning {
     const rowsPerCopy = workspace.rowCount - original.rowCount;
     yield;
     const reachable = goals
-      .map((goal, at) => ({ goal, copies: Math.ceil(gaps[at] / (gaps[at] - goal.gap())) }))
+      .map((goal, at) => ({ goal, gap: gaps[at], copies: Math.ceil(gaps[at] / (gaps[at] - goal.gap())) }))
       .filter(({ goal, copies }) => copies > 1 && copies * rowsPerCopy <= goal.rowsLeft);
     if (reachable.length === 0 || rowsPerCopy <= 0) return;
-    const { goal, copies } = random.pick(reachable);
+    const { goal, gap, copies } = random.pick(reachable);
     goal.runsLeft--;
     goal.rowsLeft -= copies * rowsPerCopy;
     this.addCopies(original, renewed, copies + random.below(2));
+    yield;
+    // Some copies may have fallen into one group.
+    const enough = Math.ceil((copies * gap) / (gap - goal.gap())) + 1;
+    if (!(goal.gap() * gap > 0 && enough > copies && enough <= MOST_MAKE_UP * copies)) return;
+    this.addCopies(original, renewed, enough);
     yield;
   }
 

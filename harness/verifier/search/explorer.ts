@@ -99,7 +99,7 @@ export class Explorer {
     this.builder = new Builder(workspace, this.draws, plans);
     this.findTests = () => testsOf(probes, plans, clues);
     this.scans = Math.max(...plans.map((plan) => nodesOf(plan).filter(({ kind }) => kind === "scan").length));
-    this.sizes = sizesWorthTrying(clues.sizes);
+    this.sizes = sizesWorthTrying(clues.sizes, this.scans > workspace.tables.length);
     this.startCloning = () =>
       new Cloning(
         workspace,
@@ -210,6 +210,11 @@ export class Explorer {
     }
   }
 
+  /** Thresholds far apart may multiply, as the size of groups and their number do. */
+  private get hasNestedSizes(): boolean {
+    return Math.max(...this.sizes) - Math.min(...this.sizes) > 1;
+  }
+
   /** Where runs are so costly that they are few, work is the better clock. */
   private get age(): number {
     const byWork = (this.totalWork * BUILDING.afterRuns) / BUILDING.afterWork;
@@ -253,7 +258,7 @@ export class Explorer {
         scans < AIMING.manyScans ? AIMING.triesWithFewScans : Infinity,
         this.sizes,
       );
-      const cloning = scans >= FEWEST_SCANS_TO_CLONE ? this.startCloning() : undefined;
+      const cloning = scans >= FEWEST_SCANS_TO_CLONE || this.hasNestedSizes ? this.startCloning() : undefined;
       this.aiming = { aims, tuning: new Tuning(tests, workspace, draws, coverage, steering), cloning };
     }
     const aim = this.aiming.aims.pick(random);

@@ -24,8 +24,10 @@ const PATTERNS: readonly Pattern[] = [
 const UNEVEN_PATTERNS: readonly Pattern[] = ["same", "ascending", "ascending", "cycling", "cycling"];
 const MOST_UNEVEN_GROUPS = 120;
 
-export function sizesWorthTrying(thresholds: Iterable<number>): number[] {
-  const sizes = [...thresholds].map(Math.ceil).filter((size) => size >= 2 && size <= LARGEST_SIZE);
+export function sizesWorthTrying(thresholds: ReadonlySet<number>, scansTableTwice: boolean): number[] {
+  // A table that is joined to itself meets a large threshold with the root of its rows.
+  const roots = scansTableTwice ? [...thresholds].filter((each) => each > LARGEST_SIZE).map(Math.sqrt) : [];
+  const sizes = [...thresholds, ...roots].map(Math.ceil).filter((size) => size >= 2 && size <= LARGEST_SIZE);
   // Thresholds on different levels add up, as nested offsets do, or multiply, as groups and their sizes do.
   const combined = pairsOf(sizes).flatMap(([a, b]) => (a < b ? [a + b, a * b] : []));
   return [...sizes, ...sizes, ...combined.filter((size) => size <= LARGEST_SIZE / 4)];

@@ -31,7 +31,7 @@ export const BUILDING = {
  */
 export const AIMING = { afterRuns: 1000, firstPause: 30, growth: 0.12, manyScans: 4, triesWithFewScans: 2 };
 
-/** Cloning starts with aiming, in plans of this many scans. In smaller ones, growth does as well. */
+/** Cloning starts with aiming, in plans of this many scans. In smaller ones with one threshold, growth does as well. */
 export const FEWEST_SCANS_TO_CLONE = 3;
 
 /** How many databases hold the edges of their types. */

@@ -14,6 +14,7 @@ const CHANCE = {
   withPartners: 50,
   scatter: 30,
   varyTwin: 50,
+  wholeTable: 25,
 };
 
 /** One way to repeat rows. It picks the same rows and columns whatever the gaps' widths. */
@@ -157,11 +158,11 @@ export function stretch(
     const gained = gains.slice(from, to).reduce((sum, gain) => sum + gain, 0);
     const chance = random.pick(VARYING_CHANCES);
     const step = new Stretch(workspace, draws, random);
-    step.choose(
-      data,
-      row,
-      data.fields.filter((field) => random.percent(chance) && field.read),
-    );
+    const varied = data.fields.filter((field) => random.percent(chance) && field.read);
+    // Under a second threshold, every group may have to grow.
+    const isWhole = gains.length > 1 && random.percent(CHANCE.wholeTable);
+    for (const other of originals)
+      if (other.data === data && (isWhole || other.row === row)) step.choose(data, other.row, varied);
     if (!step.repeat(gained * random.pick(recipe.factors))) return false;
   }
   return true;

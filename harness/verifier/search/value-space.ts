@@ -190,7 +190,10 @@ export class ValueSpace {
         : start + letters(Math.abs(distance));
       if (this.holds(next)) return next;
     }
-    const simple = this.simple(Math.abs(distance));
+    let simple = this.simple(Math.abs(distance));
+    // The run's first texts were made by lengthening `start`, and must not come again.
+    if (this.type.kind === "text" && typeof start === "string" && String(simple).startsWith(start))
+      simple = `0${String(simple).slice(1)}`;
     return this.holds(simple) ? simple : this.simple(0);
   }
 }

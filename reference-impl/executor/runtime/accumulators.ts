@@ -20,6 +20,8 @@ export interface Accumulator {
   /** May change a list in place. It gets no NULL, unless the function is SINGLE_VALUE. */
   step(state: State, value: Value): State;
   finish(state: State): Value;
+  /** The state of two lists of rows together, where a state is a plain value. */
+  readonly merge?: (a: State, b: State) => State;
 }
 
 type Call = AggregateCall | WindowCall;
@@ -27,12 +29,13 @@ type Factory = (call: Call, dialect: Dialect) => Accumulator;
 
 export const unchanged = (state: State): Value => state as Value;
 
+/** For a function whose state is one of its own kind of values. */
+function selfMerging(initial: Value, step: Accumulator["step"]): Accumulator {
+  return { initial, step, finish: unchanged, merge: (a, b) => (b === null ? a : step(a, b as Value)) };
+}
+
 function running<T extends Value>(combine: (a: T, b: T) => Value, initial: Value = null): Accumulator {
-  return {
-    initial,
-    step: (state, value) => (state === null ? value : combine(state as T, value as T)),
-    finish: unchanged,
-  };
+  return selfMerging(initial, (state, value) => (state === null ? value : combine(state as T, value as T)));
 }
 
 export function append(state: State, value: Value): State {
@@ -50,11 +53,7 @@ function summing(initial: Value): Factory {
     if (type.kind === "double")
       return overList((values: Numeric[]) => (values.length === 0 ? initial : sumFloats(values, type)));
     const { add } = arithmeticOf(type, dialect, [type, args[0].type]);
-    return {
-      initial,
-      step: (state, value) => add((state ?? 0) as Numeric, value as Numeric),
-      finish: unchanged,
-    };
+    return selfMerging(initial, (state, value) => add((state ?? 0) as Numeric, value as Numeric));
   };
 }
 
@@ -67,7 +66,7 @@ function extreme(sign: 1 | -1): Factory {
       sign > 0
         ? (state, value) => (state === null || value! > state ? value : state)
         : (state, value) => (state === null || value! < state ? value : state);
-    return { initial: null, step, finish: unchanged };
+    return selfMerging(null, step);
   };
 }
 
@@ -105,7 +104,12 @@ const literalAt = ({ args }: Call, position: number): Value => {
 export type Accumulated = Exclude<CoreAggregate, "grouping" | "any_value">;
 
 const ACCUMULATORS: Readonly<Record<Accumulated, Factory>> = {
-  count: () => ({ initial: 0, step: (state) => (state as number) + 1, finish: unchanged }),
+  count: () => ({
+    initial: 0,
+    step: (state) => (state as number) + 1,
+    finish: unchanged,
+    merge: (a, b) => (a as number) + (b as number),
+  }),
   sum: summing(null),
   sum0: summing(0),
   min: extreme(-1),

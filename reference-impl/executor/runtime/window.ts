@@ -2,7 +2,8 @@
 import type { RankingFunction, WindowFunction } from "../../../spec/model/aggregate-functions.js";
 import type { Frame } from "../../../spec/model/plan.js";
 import type { Value } from "../../../spec/model/values.js";
-import type { Accumulator, State } from "./accumulators.js";
+import type { Accumulator } from "./accumulators.js";
+import { FrameFold } from "./frame-fold.js";
 import type { Arithmetic, Numeric } from "./numbers.js";
 import type { Rows } from "../../../spec/program/rows.js";
 import { sortRows, tieEnd, type CellKey } from "../../../spec/program/sorting.js";
@@ -40,11 +41,20 @@ export class WindowOperator {
   private group = 0;
   private start = 0;
   private end = 0;
+  private current = 0;
+  /** By function. A ranking function has none. */
+  private readonly folds: readonly (FrameFold | undefined)[];
 
   constructor(
     private readonly spec: WindowSpec,
     private readonly rows: Rows,
-  ) {}
+  ) {
+    this.folds = spec.functions.map(
+      ({ accumulator, valueAt }) =>
+        accumulator &&
+        new FrameFold(accumulator, (at) => (this.excludes(this.current, at) ? null : this.cell(at, valueAt))),
+    );
+  }
 
   apply(run: Run, worker: number): void {
     const { spec, rows, order, groupStarts } = this;
@@ -58,7 +68,8 @@ export class WindowOperator {
         if (spec.choice) breakTie(run, spec.choice, worker, rows, order, from, to);
       }
       groupStarts[this.groups] = this.end;
-      for (const call of spec.functions) this.fillPartition(call);
+      for (let at = 0; at < spec.functions.length; at++)
+        this.fillPartition(spec.functions[at], this.folds[at]);
     }
   }
 
@@ -66,29 +77,16 @@ export class WindowOperator {
     return this.rows.cells[this.order[position] * this.rows.width + at];
   }
 
-  private fillPartition(call: WindowFunctionSpec): void {
-    const { accumulator } = call;
-    let state: State = null;
-    let [foldedFrom, foldedTo] = [-1, -1];
+  private fillPartition(call: WindowFunctionSpec, fold?: FrameFold): void {
+    const excludes = this.spec.frame.exclude !== undefined;
     this.group = 0;
     for (let position = this.start; position < this.end; position++) {
       if (position === this.groupStarts[this.group + 1]) this.group++;
-      let result: Value;
-      if (accumulator) {
-        const from = this.bound(position, false);
-        const to = this.bound(position, true);
-        // A frame that only grows at its end continues from the previous row's state.
-        if (from !== foldedFrom || to < foldedTo || this.spec.frame.exclude) {
-          state = accumulator.initial;
-          foldedFrom = foldedTo = from;
-        }
-        for (; foldedTo < to; foldedTo++) {
-          const value = this.cell(foldedTo, call.valueAt);
-          if (value !== null && !this.excludes(position, foldedTo)) state = accumulator.step(state, value);
-        }
-        result = accumulator.finish(state);
-      } else result = this.ranking(call, position);
-      this.rows.cells[this.order[position] * this.rows.width + call.resultAt] = result;
+      this.current = position;
+      if (excludes || position === this.start) fold?.forget();
+      this.rows.cells[this.order[position] * this.rows.width + call.resultAt] = fold
+        ? fold.over(this.bound(position, false), this.bound(position, true))
+        : this.ranking(call, position);
     }
   }
 
