@@ -25,6 +25,7 @@ import {
   FRESH_BELOW,
   FRONTIER_FROM,
   GROW_BELOW,
+  GROWTH_SHARE,
   MOST_MUTATIONS,
   MOST_ROWS_PER_TABLE,
   MOST_ROWS_TO_GROW_AGAIN,
@@ -66,6 +67,7 @@ export class Explorer {
   private totalWork = 0;
   private costlyWork = 0;
   private runawayWork = 0;
+  private growthWork = 0;
   private lastWork = 0;
   private growing = false;
   private wasProductive = false;
@@ -131,6 +133,7 @@ export class Explorer {
     this.totalWork += work;
     const costly = this.growing || work > COSTLY_WORK;
     if (costly) this.costlyWork += work;
+    if (this.growing) this.growthWork += work;
     if (work > RUNAWAY_WORK) this.runawayWork += work;
     if (!compared) return false;
     this.wasProductive ||= productive;
@@ -170,11 +173,11 @@ export class Explorer {
           this.sparseness = Math.min(SPARSENESS.most, this.sparseness + SPARSENESS.afterCostly);
         else if (this.sparseness > 0) this.sparseness--;
       } else if (
-        affordable &&
+        (affordable || this.isGrowthStarved) &&
         roll < (this.sizes.length > 0 ? GROW_BELOW.withThresholds : GROW_BELOW.without)
       ) {
         this.growing = true;
-        const again = costlyFinds.length > 0 && random.percent(CHANCE.resumeCostly);
+        const again = affordable && costlyFinds.length > 0 && random.percent(CHANCE.resumeCostly);
         this.resume(
           again
             ? costlyFinds
@@ -208,6 +211,11 @@ export class Explorer {
         yield;
       }
     }
+  }
+
+  /** Varying one runaway database could otherwise take all the work that costly ones get. */
+  private get isGrowthStarved(): boolean {
+    return this.sizes.length > 0 && this.runawayWork > 0 && this.growthWork < GROWTH_SHARE * this.totalWork;
   }
 
   /** Thresholds far apart may multiply, as the size of groups and their number do. */

@@ -8,6 +8,8 @@ export const COSTLY_WORK = 300;
 export const RUNAWAY_WORK = 20_000;
 /** Costly databases get at most this share of all the work, so that small ones keep coming. */
 export const COSTLY_SHARE = 0.4;
+/** Growing toward a threshold gets at least this share, where other costly databases would leave it less. */
+export const GROWTH_SHARE = 0.2;
 
 /** Most differences show within this many runs, so slower methods start only after them. */
 export const QUICK_RUNS = 3000;
