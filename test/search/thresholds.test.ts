@@ -38,6 +38,28 @@ const WRONG: Record<string, [string, string, number]> = {
     ...limited("SELECT id FROM shop WHERE id IN (SELECT shop FROM sale) ORDER BY id", 2500),
     5002,
   ],
+  "a limit above a correlated join": [
+    ...limited(
+      `SELECT id FROM shop s WHERE EXISTS (SELECT 1 ${JOINED} WHERE sale.shop = s.id) ORDER BY id`,
+      2500,
+    ),
+    5002,
+  ],
+  "a limit above a mean of each partition": [
+    ...limited("SELECT id, AVG(town * 0.5) OVER (PARTITION BY town) FROM shop ORDER BY id", 3000),
+    3001,
+  ],
+  "a wide frame": [
+    "SELECT SUM(town) OVER (ORDER BY id ROWS 4000 PRECEDING) FROM shop",
+    "SELECT SUM(town) OVER (ORDER BY id ROWS 4001 PRECEDING) FROM shop",
+    4002,
+  ],
+  "a count over a table that is joined to itself": [
+    ...loosened(
+      "SELECT a.town FROM shop a JOIN shop b ON a.town = b.town GROUP BY a.town HAVING COUNT(*) > 2500",
+    ),
+    50,
+  ],
   "a capped count": ["SELECT LEAST(COUNT(*), 4000) FROM shop", "SELECT COUNT(*) FROM shop", 4001],
   "more rows than buckets": [
     "SELECT id, NTILE(2000) OVER (ORDER BY id) FROM shop",
@@ -54,6 +76,14 @@ describe("large thresholds", () => {
       assert.equal(outcome.witness.rowCount, fewestRows);
     });
   }
+
+  it("are reached for a limit on the groups that pass a count", async () => {
+    const { verdict, witness } = await search(
+      ...limited("SELECT town FROM shop GROUP BY town HAVING COUNT(*) >= 5 ORDER BY town", 1500),
+    );
+    assert.equal(verdict, "refuted");
+    assert.deepEqual([witness.left.length, witness.right.length > 1500], [1500, true]);
+  });
 
   it("may be the fraction in a RANGE frame", async () => {
     const query = "SELECT SUM(d) OVER (ORDER BY d RANGE 2.5 PRECEDING) FROM t";
@@ -84,6 +114,11 @@ describe("large thresholds", () => {
 
     it("show a limit that it ignores", async () => {
       assert.equal((await onEngine(page, all)).witness?.rowCount, 3001);
+    });
+
+    it("show a modest limit that it ignores", async () => {
+      const outcome = await onEngine(...limited("SELECT id FROM shop ORDER BY id", 100));
+      assert.equal(outcome.witness?.rowCount, 101);
     });
 
     it("show large groups that it loses", async () => {

@@ -2,7 +2,7 @@
 import { argsOf, literal, type Expr, type Literal } from "../../../spec/model/expr.js";
 import { isJson, type JsonStep } from "../../../spec/model/json-values.js";
 import { outputIds, type ColumnId, type Plan } from "../../../spec/model/plan.js";
-import type { Program } from "../../../spec/program/program.js";
+import type { Prepared, Slice } from "../../../spec/program/prepare/index.js";
 import { isComparison } from "../../../spec/model/scalar-functions.js";
 import { callExprs, exprsOf, inputsOf } from "../../../spec/model/traverse.js";
 import { isNumeric, type SqlType } from "../../../spec/model/types.js";
@@ -78,7 +78,7 @@ export class Clues {
 
   constructor(
     readonly workspace: Workspace,
-    programs: readonly Program[],
+    programs: readonly Prepared[],
   ) {
     for (const field of workspace.fields) {
       this.usage.set(field, {
@@ -99,6 +99,7 @@ export class Clues {
     }
     const outputs = programs.map((program) => {
       this.visit(program.plan);
+      if (program.slice) this.noteLimit(program.slice);
       return program.output.map(({ id }) => this.column(id));
     });
     // A constant that one side returns may be a value that the other side stores.
@@ -214,11 +215,14 @@ export class Clues {
       case "aggregate":
         return this.visitCalls(plan);
       case "sort":
-        for (const size of [plan.offset ?? 0, (plan.offset ?? 0) + (plan.fetch ?? 0)]) this.sizes.add(size);
-        return;
+        return this.noteLimit(plan);
       default:
         for (const expr of exprsOf(plan)) this.trace(expr);
     }
+  }
+
+  private noteLimit({ offset = 0, fetch = 0 }: Partial<Slice>): void {
+    this.sizes.add(offset).add(offset + fetch);
   }
 
   private visitCalls(plan: Extract<Plan, { kind: "aggregate" | "window" }>): void {
