@@ -10,7 +10,7 @@ import { LARGEST_SIZE } from "./search/growth.js";
 import { NARROWED_GAP, Scale, thresholdsOf } from "./search/thresholds.js";
 import type { Snapshot } from "./search/workspace.js";
 import type { Tally } from "./tally.js";
-import { LARGE_RUNS, Miniature, type Host } from "./miniature.js";
+import { LARGE_RUNS, Miniature, passesOpenLimit, type Host } from "./miniature.js";
 
 /** It leaves room for a page that starts at 100,000. A limit beyond it is reported as never binding. */
 const LARGEST_THRESHOLD = 120_000;
@@ -59,6 +59,14 @@ function isStuckAt({ probes, explorer }: Contest, thresholds: readonly number[])
       probe.kind === "predicate" &&
       [SAW_TRUE, SAW_FALSE].includes(explorer.coverage.ever[at] & BOTH_OUTCOMES) &&
       thresholds.some((each) => comparesWith(probe.expr, each)),
+  );
+}
+
+function hasIdleLimit(contest: Contest): boolean {
+  const { probes, explorer, left } = contest;
+  return (
+    (left.slice !== undefined && !passesOpenLimit(contest)) ||
+    probes.list.some(({ kind }, at) => kind === "limit" && (explorer.coverage.ever[at] & SAW_TRUE) === 0)
   );
 }
 
@@ -136,7 +144,9 @@ export function largeDatabases(tally: Tally): Snapshot[] {
   const { plan } = pair.left;
   const largest = Math.min(largestIn([plan]), FOR_ENGINES.threshold);
   const thresholds = thresholdsOf(plan);
-  if (workspace.tables.length === 0 || !thresholds.some((each) => each > LARGEST_SIZE && each <= largest))
+  // Growth may have fallen short of a modest one, since an engine gets few databases and none that is costly.
+  const smallest = isStuckAt(contest, thresholds) || hasIdleLimit(contest) ? MODEST_GAP : LARGEST_SIZE;
+  if (workspace.tables.length === 0 || !thresholds.some((each) => each > smallest && each <= largest))
     return [];
   const scans = nodesOf(contest.left.plan).flatMap((node) =>
     node.kind === "scan" ? (workspace.dataOf(node.table) ?? []) : [],

@@ -37,7 +37,7 @@ export interface Host {
   record(judgement: Judgement): void;
 }
 
-function passesOpenLimit(contest: Contest): boolean {
+export function passesOpenLimit(contest: Contest): boolean {
   const { slice } = contest.left;
   // Until an engine answers, the left side's rows stand in for its own.
   const mostLeftRows = Math.max(contest.mostLeftRows, contest.right ? 0 : contest.rightRows.count);

@@ -116,10 +116,12 @@ describe("large thresholds", () => {
       assert.equal((await onEngine(page, all)).witness?.rowCount, 3001);
     });
 
-    it("show a modest limit that it ignores", async () => {
-      const outcome = await onEngine(...limited("SELECT id FROM shop ORDER BY id", 100));
-      assert.equal(outcome.witness?.rowCount, 101);
-    });
+    for (const limit of [30, 100, 600, 1000]) {
+      it(`show that it ignores LIMIT ${limit} over a join`, async () => {
+        const query = `SELECT town, SUM(units) ${JOINED} WHERE units > 5 GROUP BY town ORDER BY town NULLS LAST`;
+        assert.equal((await onEngine(...limited(query, limit))).witness?.left.length, limit);
+      });
+    }
 
     it("show large groups that it loses", async () => {
       assert.equal((await onEngine(large, `${large} AND FALSE`)).witness?.rowCount, 5002);
