@@ -103,6 +103,9 @@ class Walk {
         outputOf(taken).forEach(({ id }, at) => definitions.set(plan.columns[at].id, definitions.get(id)));
         for (const other of plan.op === "union" ? [] : plan.inputs.slice(1))
           if (plan.op === "intersect" || ways.has(other)) this.meet(plan.columns.map(ref), other);
+        // What removes duplicates, or groups the rows, shows only where two inputs give the same.
+        if (plan.op === "union" && options.length > 1 && this.turn([false, false, true]))
+          this.meet(plan.columns.map(ref), this.turn(options.filter((input) => input !== taken)));
         return;
       }
     }
