@@ -32,6 +32,11 @@ describe("equations in whole numbers", () => {
     );
   });
 
+  it("are given up where rounding keeps the remainders from falling", () => {
+    const found = solveWhole([[0.03, 94.99050094990343, -0.9499050094990525, -9499.050094990502]], 3);
+    assert.ok(found === undefined || found.every(Number.isInteger));
+  });
+
   it("have no solution if only fractions would do", () => {
     assert.equal(solveWhole([[4, 6, 7]], 2), undefined);
   });

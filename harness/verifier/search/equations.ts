@@ -6,6 +6,8 @@ const NEGLIGIBLE = 1e-9;
 /** Coefficients have at most this many fraction digits. */
 const MOST_DIGITS = 6;
 const SHORTENING_SWEEPS = 3;
+/** Exact numbers of 53 bits need fewer. Rounded ones may go round for ever. */
+const MOST_EUCLID_STEPS = 80;
 /** The work grows with the cube of their number. */
 const MOST_WHOLE_UNKNOWNS = 12;
 
@@ -63,8 +65,8 @@ export function solveWhole(equations: Equations, unknowns: number): number[] | u
     let pivot: number[] | undefined;
     free = free.flatMap((direction) => {
       let other: number[] | undefined = direction;
-      while (other && effect(other) !== 0) {
-        if (!Number.isSafeInteger(effect(other))) return [];
+      for (let step = 0; other && effect(other) !== 0; step++) {
+        if (!Number.isSafeInteger(effect(other)) || step > MOST_EUCLID_STEPS) return [];
         [pivot, other] = [other, pivot && minus(pivot, Math.trunc(effect(pivot) / effect(other)), other)];
       }
       return other ? [other] : [];
