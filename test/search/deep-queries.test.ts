@@ -26,6 +26,18 @@ const WRONG: Record<string, readonly [query: string, from: string, to: string]> 
     " DESC",
     "",
   ],
+  "a filter below a count of eleven": [
+    `SELECT SUM(units) ${SALES} AND code IN (SELECT town FROM
+       (SELECT town FROM buyer JOIN sale ON sale.buyer = buyer.id WHERE vip = 'Y' GROUP BY town HAVING COUNT(*) > 10) x)`,
+    " WHERE vip = 'Y'",
+    "",
+  ],
+  "equal sums in two inputs of a union": [
+    `SELECT name, y, SUM(total) FROM (${["teal", "plum"].map((colour) => channel("a", colour)).join(" UNION ALL ")}) u
+     WHERE total > 7000 GROUP BY name, y`,
+    "SUM(total)",
+    "SUM(DISTINCT total)",
+  ],
   "one of two ranks that sort the groups differently": [
     `SELECT * FROM (SELECT part, RANK() OVER (ORDER BY SUM(back) - SUM(units)) AS r, RANK() OVER (ORDER BY SUM(paid)) AS s
        ${SALES} AND units > 0 AND back > 500 GROUP BY part) x WHERE r <= 10 OR s <= 10`,

@@ -69,6 +69,15 @@ describe("an error on the right side alone", () => {
     });
   }
 
+  it("is seen where a test comes before the equality that joins a small product", async () => {
+    const over = (tests: string[]) => `SELECT x.a FROM t x, t y, t z WHERE ${tests.join(" AND ")}`;
+    const tests = ["x.a = y.a", "y.b = z.b", "1 / (x.a - y.a + 1) > 0"];
+    assert.deepEqual(
+      kinds(await check(T, over(tests), over(tests.toReversed()))).filter((kind) => kind !== "overflow"),
+      ["movedError"],
+    );
+  });
+
   it("is only a warning if it is an overflow", async () => {
     const sides = [
       "SELECT a FROM t WHERE a > 40000",

@@ -6,8 +6,8 @@
  * Only what is inside the expression protects it: CASE, NULLIF, COALESCE. When in doubt, the answer is yes.
  */
 import { argsOf, subexpressions, type Expr } from "../../../spec/model/expr.js";
+import { GUARDS, neverFailsItself } from "../../../spec/model/failures.js";
 import { outputIds, type ColumnId, type Plan } from "../../../spec/model/plan.js";
-import { isComparison, type ScalarFunction } from "../../../spec/model/scalar-functions.js";
 import { exprsOf, nodesOf } from "../../../spec/model/traverse.js";
 import { isNumeric, type SqlType } from "../../../spec/model/types.js";
 import type { Value } from "../../../spec/model/values.js";
@@ -22,16 +22,9 @@ import { hasOneRowAtMost } from "./row-bounds.js";
 const MOST_COMBINATIONS = 4096;
 const MOST_STEPS = 2000;
 const MOST_TRACED_WORK = 20_000;
-const NEVER_FAIL: readonly ScalarFunction[] = ["and", "or", "not", "nullif"];
-const GUARDS: readonly ScalarFunction[] = ["case", "coalesce"];
 
 /** Thrown to end the analysis. */
 const MAY_RAISE = new RunAborted("an error cannot be ruled out", true);
-
-function neverFailsItself(expr: Expr): boolean {
-  if (expr.kind !== "call") return expr.kind !== "cast";
-  return isComparison(expr.fn) || expr.fn.startsWith("is_") || [...NEVER_FAIL, ...GUARDS].includes(expr.fn);
-}
 
 /** The smallest parts that hold all that can fail, each with its guards. */
 function risksOf(expr: Expr): Expr[] {

@@ -1,10 +1,13 @@
 /** `FROM a, b, c, … WHERE` is a product that grows too large to run. Each plain equality moves to its join. */
-import { allOf, conjuncts, type Expr } from "../../model/expr.js";
+import { allOf, conjuncts, subexpressions, type Expr } from "../../model/expr.js";
+import { neverFailsItself } from "../../model/failures.js";
 import { outputIds, type Join, type Plan } from "../../model/plan.js";
 import { columnsOf } from "../../model/traverse.js";
 
 /** A smaller product is cheap, and is left as it was written. */
 const FEWEST_INPUTS = 3;
+/** In a smaller product, an equality does not pass a test that may fail, since that would hide the test's errors. */
+const FEWEST_INPUTS_TO_REORDER = 5;
 
 const isInnerJoin = (plan: Plan): plan is Join =>
   plan.kind === "join" && plan.joinType === "inner" && !plan.lateral;
@@ -41,6 +44,9 @@ function isPlainEquality(expr: Expr): boolean {
   );
 }
 
+const mayFailOnSomeRows = (test: Expr): boolean =>
+  subexpressions(test).some((part) => !neverFailsItself(part) && columnsOf(part).length > 0);
+
 /** The lowest join that has its columns takes it. Undefined if it reads a column from outside. */
 function joinedOn(plan: Plan, equality: Expr): Plan | undefined {
   const supplies = (input: Plan): boolean => columnsOf(equality).every((id) => outputIds(input).includes(id));
@@ -53,8 +59,10 @@ function joinedOn(plan: Plan, equality: Expr): Plan | undefined {
 export function withJoinConditions(node: Plan): Plan {
   if (node.kind !== "filter" || inputCount(node.input) < FEWEST_INPUTS) return node;
   let { input } = node;
-  const kept = conjuncts(node.predicate).filter((conjunct) => {
-    const joined = isPlainEquality(conjunct) && joinedOn(input, conjunct);
+  const tests = conjuncts(node.predicate);
+  const barrier = inputCount(input) < FEWEST_INPUTS_TO_REORDER ? tests.findIndex(mayFailOnSomeRows) : -1;
+  const kept = tests.filter((conjunct, at) => {
+    const joined = (barrier < 0 || at < barrier) && isPlainEquality(conjunct) && joinedOn(input, conjunct);
     if (joined) input = joined;
     return !joined;
   });
