@@ -26,15 +26,17 @@ const WRONG: Record<string, readonly [query: string, from: string, to: string]> 
     " DESC",
     "",
   ],
-  "a filter below a count of eleven": [
-    `SELECT SUM(units) ${SALES} AND code IN (SELECT town FROM
-       (SELECT town FROM buyer JOIN sale ON sale.buyer = buyer.id WHERE vip = 'Y' GROUP BY town HAVING COUNT(*) > 10) x)`,
-    " WHERE vip = 'Y'",
+  "a filter on the best of sums, beside a count": [
+    `SELECT SUM(units) ${SALES} AND part IN (SELECT part FROM sale JOIN day ON sale.day = day.id WHERE m = 3 GROUP BY part, y HAVING COUNT(*) > 8)
+       AND buyer IN (SELECT buyer FROM sale GROUP BY buyer HAVING SUM(back) > 0.9 * (SELECT MAX(n) FROM
+         (SELECT SUM(back) AS n FROM sale JOIN day ON sale.day = day.id WHERE y BETWEEN -9000 AND 9000 GROUP BY buyer) x))`,
+    " WHERE y BETWEEN -9000 AND 9000",
     "",
   ],
   "equal sums in two inputs of a union": [
-    `SELECT name, y, SUM(total) FROM (${["teal", "plum"].map((colour) => channel("a", colour)).join(" UNION ALL ")}) u
-     WHERE total > 7000 GROUP BY name, y`,
+    `SELECT name, town, SUM(total) FROM (SELECT name, town, SUM(paid * units) AS total ${SALES} GROUP BY name, town UNION ALL
+       SELECT name, town, SUM(back * ticket + 13) ${SALES.replace("2001", "1987").replace("teal", "plum")} GROUP BY name, town) u
+     WHERE total > 0 AND name <> town AND name LIKE 'x%' AND town LIKE '%y' GROUP BY name, town`,
     "SUM(total)",
     "SUM(DISTINCT total)",
   ],
