@@ -2,7 +2,7 @@
 import type { CompileOptions, Executor } from "../../spec/program/backend.js";
 import { RunAborted } from "../../spec/program/aborts.js";
 import { Rows } from "../../spec/program/rows.js";
-import { tableKey } from "../../spec/model/catalog.js";
+import { tableKey, type Table } from "../../spec/model/catalog.js";
 import type { Trial } from "../../spec/program/choices.js";
 import { outputIds, outputOf, type Plan } from "../../spec/model/plan.js";
 import type { Database, Program } from "../../spec/program/program.js";
@@ -39,15 +39,15 @@ function tracerOf(executor: Executor, query: Query, program: Program, database: 
     const [original, ids] = [nodes[node.origin], outputIds(node)];
     flow.get(original)?.push({ values: outputIds(original).map((id) => row[ids.indexOf(id)]), worker });
   };
-  const stored: Rows[] = [];
+  const stored = new Map<Table, Rows>();
   const rowsOf = tableRowsOf(database);
   const compiled = executor.compile(program, {
-    tableRows: (table) => stored[stored.push(rowsOf(table)) - 1],
+    tableRows: (table) => stored.get(table) ?? (stored.set(table, rowsOf(table)).get(table) as Rows),
     trace,
   });
   return (trial) => {
     flow = new Map(nodes.map((node) => [node, []]));
-    for (const { cells, count, width } of trial.workers === 1 ? stored : [])
+    for (const { cells, count, width } of trial.workers === 1 ? stored.values() : [])
       for (let row = 1; row <= count; row++) cells[row * width - 1] = 0;
     if (compiled.attempt(trial) instanceof RunAborted) return undefined;
     // An exchange that a single worker had no use for passed on what it got.
