@@ -4,6 +4,7 @@ import type { Plan } from "../../../spec/model/plan.js";
 import { isComparison } from "../../../spec/model/scalar-functions.js";
 import { nodesOf } from "../../../spec/model/traverse.js";
 import { SAW_EQUAL, SAW_FALSE, SAW_TRUE, type Probes } from "../../../spec/program/probes.js";
+import { behindChangedValues } from "./changed-values.js";
 import type { Clues } from "./clues.js";
 import type { Coverage } from "./coverage.js";
 import type { Random } from "./random.js";
@@ -17,7 +18,7 @@ export interface PlanTest {
   readonly fields: readonly Field[];
   /** Its side's tests that read as it does, such as those of a view that is used twice. It is one of them. */
   readonly likes: readonly Expr[];
-  /** The other side has fewer like it, so the rewrite changed or added it. */
+  /** The rewrite changed or added it, since the other side has fewer like it, or it decides a value that the rewrite changed. */
   readonly isChanged: boolean;
 }
 
@@ -55,9 +56,12 @@ export function testsOf(probes: Probes, plans: readonly Plan[], clues: Clues): P
     likes.push(probe.expr);
     return [{ probe: index, side, expr: probe.expr, fields: clues.fieldsOf(probe.expr), likes, shape }];
   });
+  const behindChanges = behindChangedValues(plans, shapeOf);
   return found.map((test) => ({
     ...test,
-    isChanged: byShape.some((shapes) => (shapes.get(test.shape)?.length ?? 0) < test.likes.length),
+    isChanged:
+      behindChanges.has(test.expr) ||
+      byShape.some((shapes) => (shapes.get(test.shape)?.length ?? 0) < test.likes.length),
   }));
 }
 

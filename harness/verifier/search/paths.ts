@@ -97,15 +97,17 @@ class Walk {
         return this.demand(plan.condition, true);
       case "setOp": {
         const leading = plan.inputs.filter((input) => ways.has(input));
-        const options = [leading, this.tags.fitting(plan)].find(({ length }) => length > 0) ?? plan.inputs;
+        const fitting = this.tags.fitting(plan);
+        const options = [leading, fitting].find(({ length }) => length > 0) ?? plan.inputs;
         const taken = plan.op === "union" ? this.turn(options) : plan.inputs[0];
         this.through(taken);
         outputOf(taken).forEach(({ id }, at) => definitions.set(plan.columns[at].id, definitions.get(id)));
         for (const other of plan.op === "union" ? [] : plan.inputs.slice(1))
           if (plan.op === "intersect" || ways.has(other)) this.meet(plan.columns.map(ref), other);
         // What removes duplicates, or groups the rows, shows only where two inputs give the same.
-        if (plan.op === "union" && options.length > 1 && this.turn([false, false, true]))
-          this.meet(plan.columns.map(ref), this.turn(options.filter((input) => input !== taken)));
+        const others = plan.op === "union" ? fitting.filter((input) => input !== taken) : [];
+        if (others.length > 0 && this.turn([false, false, true]))
+          this.meet(plan.columns.map(ref), this.turn(others));
         return;
       }
     }
