@@ -1,6 +1,6 @@
 /** The two sides of a check, compiled over one workspace. */
 import type { Doubt } from "../../spec/model/doubt.js";
-import { outputOf, type Plan } from "../../spec/model/plan.js";
+import { outputOf } from "../../spec/model/plan.js";
 import type { JsonRow } from "../../spec/model/verdict.js";
 import { RunAborted } from "../../spec/program/aborts.js";
 import type { Compiled, Executor } from "../../spec/program/backend.js";
@@ -104,12 +104,7 @@ export class Contest {
       );
     this.schemaDoubts?.touched.forEach((doubt) => this.touched.add(doubt));
     this.rightSharesChoices = right?.sharesChoices === true;
-    this.productiveProbes = this.programs.map(({ plan }) => this.rowsProbeOf(productiveNode(plan)));
-  }
-
-  private rowsProbeOf(plan: Plan): number {
-    const index = this.probes.list.findIndex((probe) => probe.kind === "rows" && probe.node === plan);
-    return index < 0 && "input" in plan ? this.rowsProbeOf(plan.input) : index;
+    this.productiveProbes = this.programs.map(({ plan }) => this.probes.rowsOf(productiveNode(plan)));
   }
 
   /** Runs the workspace's database. An engine's answer, if given, stands in for the right side. */

@@ -24,8 +24,7 @@ const FARTHEST_QUICK_NEIGHBOUR = 50;
 /** Growth as a rule bridges a gap of this many rows between thresholds. */
 const MODEST_GAP = 10;
 /** In a plan of this many scans, thresholds up to this size are also tried as low as they go. */
-const FEWEST_SCANS_TO_LOWER = 5;
-const LARGEST_LOWERED = 30;
+const LOWERED = { fewestScans: 5, largest: 30, gap: 1 };
 
 /** In rows. SQLite takes seconds over more, which only a witness is worth. */
 const LARGEST_SAMPLE = 5000;
@@ -62,7 +61,7 @@ function isStuckAt({ probes, explorer }: Contest, thresholds: readonly number[])
   );
 }
 
-function hasIdleLimit(contest: Contest): boolean {
+function hasLimitThatNeverBound(contest: Contest): boolean {
   const { probes, explorer, left } = contest;
   return (
     (left.slice !== undefined && !passesOpenLimit(contest)) ||
@@ -94,7 +93,7 @@ function hostOf(tally: Tally, sample: () => void): Host {
   };
 }
 
-/** The scales that are worth a search each, the cheapest first. The last is for coverage too. */
+/** The scales that are worth a search each, the cheapest first. The last is for coverage too, as is any while the plans have returned no rows. */
 function scalesOf(contest: Contest): Scale[] {
   const { pair, explorer } = contest;
   const plans = [pair.left, pair.right ?? pair.left].map(({ plan }) => plan);
@@ -105,7 +104,8 @@ function scalesOf(contest: Contest): Scale[] {
   const whole = new Scale(thresholds, widestKept, largest);
   const scales: Scale[] = [];
   // In a large plan, a difference that also waits for a modest count is too rare to be drawn.
-  if (explorer.scans >= FEWEST_SCANS_TO_LOWER) scales.push(new Scale(thresholds, 1, LARGEST_LOWERED, 1));
+  if (explorer.scans >= LOWERED.fewestScans)
+    scales.push(new Scale(thresholds, LOWERED.gap, LOWERED.largest, LOWERED.gap));
   if (whole.losses.length > 0 && needsMiniature(contest, sides)) {
     // Among many thresholds, one that the rewrite changed takes the fewest rows when it is scaled on its own.
     const changed = explorer.findTests().filter(({ isChanged }) => isChanged);
@@ -130,7 +130,8 @@ export function searchMiniature(tally: Tally, sample: () => void): boolean {
   let largeRuns = 0;
   for (const scale of scales) {
     const miniature = new Miniature(contest, host, scale, largeRuns);
-    if (miniature.search(scale === scales.at(-1) ? LARGE_RUNS.forCoverage : 0)) return true;
+    if (miniature.search(scale === scales.at(-1) || !host.hasRows() ? LARGE_RUNS.forCoverage : 0))
+      return true;
     largeRuns = Math.min(miniature.largeRuns, LARGE_RUNS.most);
   }
   workspace.restore(before);
@@ -145,7 +146,8 @@ export function largeDatabases(tally: Tally): Snapshot[] {
   const largest = Math.min(largestIn([plan]), FOR_ENGINES.threshold);
   const thresholds = thresholdsOf(plan);
   // Growth may have fallen short of a modest one, since an engine gets few databases and none that is costly.
-  const smallest = isStuckAt(contest, thresholds) || hasIdleLimit(contest) ? MODEST_GAP : LARGEST_SIZE;
+  const smallest =
+    isStuckAt(contest, thresholds) || hasLimitThatNeverBound(contest) ? MODEST_GAP : LARGEST_SIZE;
   if (workspace.tables.length === 0 || !thresholds.some((each) => each > smallest && each <= largest))
     return [];
   const scans = nodesOf(contest.left.plan).flatMap((node) =>

@@ -33,7 +33,7 @@ export class RightErrors {
     const doubt = abort && contest.doubtAbout(judgement);
     if (!abort || (doubt && doubt !== UNCHECKED_OVERFLOW)) return undefined;
     if (abort === OVERFLOW) return "overflow";
-    this.reach ??= new ErrorReach(contest.executor, contest.left, contest.workspace);
+    this.reach ??= new ErrorReach(contest.executor, contest.left, contest.workspace, contest.right);
     return this.reach.couldRaise(abort) ? "movedError" : "lostGuard";
   }
 

@@ -24,7 +24,7 @@ export interface Place {
   readonly outer: Env;
   /** The variable that holds the current worker. Absent where a scan sees its whole table. */
   readonly worker?: string;
-  /** For a scan or an inner join: a filter above keeps only rows in which these columns are equal. */
+  /** For an operator that can use it: a filter above keeps only rows in which these columns are equal. */
   readonly equalities?: readonly (readonly [ColumnId, ColumnId])[];
 }
 

@@ -16,7 +16,10 @@ import { placeOf } from "./lookups.js";
 import { expressionsOf } from "./subqueries.js";
 
 /** A pair of columns that must be equal in any match, by which a large right input is hashed. */
-function hashKeyOf(join: Join, { equalities = [] }: Place): { left: ColumnId; right: ColumnId } | undefined {
+export function hashKeyOf(
+  join: Join,
+  { equalities = [] }: Place,
+): { left: ColumnId; right: ColumnId } | undefined {
   // A mark join must also see the rows whose condition is NULL.
   if (join.joinType === "mark") return undefined;
   const sideOf = (args: readonly Expr[], ids: readonly ColumnId[]): ColumnId | undefined =>

@@ -2,7 +2,14 @@
 import type { Dialect } from "../../spec/model/dialect.js";
 import { conjuncts, ref, subexpressions, type Expr, type Subquery } from "../../spec/model/expr.js";
 import { compared } from "../../spec/model/operands.js";
-import { outputOf, type ColumnId, type Filter, type Join, type Plan } from "../../spec/model/plan.js";
+import {
+  outputOf,
+  type ColumnId,
+  type Filter,
+  type Join,
+  type Plan,
+  type Project,
+} from "../../spec/model/plan.js";
 import { isComparison } from "../../spec/model/scalar-functions.js";
 import type { Buffer } from "./buffers.js";
 import { spend, variableOf, type Context, type Place } from "./context.js";
@@ -35,17 +42,37 @@ export function isPlainIn({ form, operands, plan, comparison = "eq" }: Subquery,
   return compareAsStored([operands[0], ref(outputOf(plan)[0])], dialect);
 }
 
-const isPlainJoin = (plan: Plan): plan is Join =>
+export const isPlainJoin = (plan: Plan): plan is Join =>
   plan.kind === "join" && plan.joinType === "inner" && !plan.lateral && isHarmless(plan.condition);
-
-/** Whether it joins stored tables, and can raise no error. */
-export const joinsTablesOnly = (plan: Plan): boolean =>
-  isPlainJoin(plan) &&
-  [plan.left, plan.right].every((input) => input.kind === "scan" || joinsTablesOnly(input));
 
 /** The place of an input whose rows are of use only where these columns are equal. */
 export function placeOf(input: Plan, place: Place, equalities: Place["equalities"]): Place {
-  return { ...place, equalities: input.kind === "scan" || isPlainJoin(input) ? equalities : undefined };
+  const takesThem =
+    input.kind === "project"
+      ? input.items.every(({ expr }) => expr.kind === "column")
+      : input.kind === "scan" || input.kind === "aggregate" || isPlainJoin(input);
+  return { ...place, equalities: takesThem ? equalities : undefined };
+}
+
+/** The same for the input of a projection, which may give its columns other ids. */
+export function placeBelow({ input, items }: Project, place: Place): Place {
+  const below = (id: ColumnId): ColumnId => {
+    const expr = items.find(({ column }) => column.id === id)?.expr;
+    return expr?.kind === "column" ? expr.id : id;
+  };
+  return placeOf(
+    input,
+    place,
+    place.equalities?.map(([a, b]) => [below(a), below(b)]),
+  );
+}
+
+/** One of these columns, and the column of the outer row that it must equal. */
+export function linkOf(
+  ids: readonly ColumnId[],
+  { equalities, outer }: Place,
+): readonly [ColumnId, ColumnId] | undefined {
+  return equalities?.find(([own, other]) => ids.includes(own) && outer.has(other));
 }
 
 /** The columns that a filter equates before it tests anything that could fail. */
@@ -66,11 +93,12 @@ export function forEachLinked(
   context: Context,
   buffer: Buffer,
   ids: readonly ColumnId[],
-  { equalities, outer }: Place,
+  place: Place,
   body: (at: string) => void,
 ): void {
-  const link = equalities?.find(([own, other]) => ids.includes(own) && outer.has(other));
-  if (link) return forEachCandidate(context, buffer, ids.indexOf(link[0]), variableOf(outer, link[1]), body);
+  const link = linkOf(ids, place);
+  if (link)
+    return forEachCandidate(context, buffer, ids.indexOf(link[0]), variableOf(place.outer, link[1]), body);
   spend(context, `${buffer.name}.count`);
   buffer.forEach(body);
 }

@@ -10,16 +10,16 @@ import { produceExchange } from "./cluster.js";
 import { Buffer } from "./buffers.js";
 import { bind, homeOf, liveOutput, type Consumer, type Context, type Place } from "./context.js";
 import { produceJoin } from "./joins.js";
-import { equalitiesOf, forEachLinked, placeOf } from "./lookups.js";
+import { equalitiesOf, forEachLinked, placeBelow, placeOf } from "./lookups.js";
 import { produceSort, produceWindow } from "./ordering.js";
 import { Rows } from "../../spec/program/rows.js";
-import { isSameForEachOuterRow, produceOnce } from "./reuse.js";
+import { isWorthComputingOnce, produceOnce } from "./reuse.js";
 import { produceSetOp } from "./set-operations.js";
 import { expressionsOf } from "./subqueries.js";
 
 export function produceOperator(context: Context, plan: Plan, place: Place, consume: Consumer): void {
   const { code } = context;
-  if (isSameForEachOuterRow(context, plan, place))
+  if (isWorthComputingOnce(context, plan, place))
     return produceOnce(
       context,
       plan,
@@ -38,7 +38,7 @@ export function produceOperator(context: Context, plan: Plan, place: Place, cons
         (env) => code.when(expressionsOf(context, plan, env).isTrue(plan.predicate), () => consume(env)),
       );
     case "project":
-      return context.produce(plan.input, place, (env) => {
+      return context.produce(plan.input, placeBelow(plan, place), (env) => {
         const expressions = expressionsOf(context, plan, env);
         const items = plan.items.filter(({ column }) => context.liveness.get(plan)?.has(column.id));
         const values = items.map(({ expr }) =>
@@ -55,7 +55,7 @@ export function produceOperator(context: Context, plan: Plan, place: Place, cons
     case "join":
       return produceJoin(context, plan, place, consume);
     case "aggregate":
-      return produceAggregate(context, plan, place, consume);
+      return produceAggregate(context, plan, { ...place, equalities: undefined }, consume);
     case "window":
       return produceWindow(context, plan, place, consume);
     case "setOp":

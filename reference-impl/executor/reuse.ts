@@ -1,10 +1,11 @@
 /** The code that keeps a subquery from doing the same work for each outer row. */
-import type { Plan } from "../../spec/model/plan.js";
+import { outputIds, type Plan } from "../../spec/model/plan.js";
 import { freeColumnsOf, nodesOf } from "../../spec/model/traverse.js";
 import { foreignCallsOf } from "../../spec/program/functions/calls.js";
 import { Buffer } from "./buffers.js";
 import { bind, liveIds, variableOf, type Consumer, type Context, type Place } from "./context.js";
-import { forEachLinked, joinsTablesOnly } from "./lookups.js";
+import { hashKeyOf } from "./joins.js";
+import { forEachLinked, isPlainJoin, linkOf } from "./lookups.js";
 import { Answers } from "./runtime/answers.js";
 
 /** In row steps. Until a run has taken this many, answering anew is quicker than looking an answer up. */
@@ -25,12 +26,22 @@ export function filledOncePerRun({ code, run }: Context, width: number, eachRow:
   return buffer;
 }
 
-/** It takes only what raises no more errors when it is computed whole, where one of its rows might have done. */
-export function isSameForEachOuterRow(context: Context, plan: Plan, { outer, worker }: Place): boolean {
+/** Whether it joins stored tables by hash, and can raise no error. */
+const joinsByHash = (plan: Plan, place: Place): boolean =>
+  isPlainJoin(plan) &&
+  hashKeyOf(plan, place) !== undefined &&
+  [plan.left, plan.right].every((input) => input.kind === "scan" || joinsByHash(input, place));
+
+/** If each table's rows can be looked up by the outer row, the whole join may be far more than is ever read. */
+const readsWholeTable = (plan: Plan, place: Place): boolean =>
+  nodesOf(plan).some((node) => node.kind === "scan" && !linkOf(outputIds(node), place));
+
+/** Whether it gives the same rows for every outer row, and would read some table whole for each. */
+export function isWorthComputingOnce(context: Context, plan: Plan, place: Place): boolean {
   return (
-    outer.size > 0 &&
-    (plan.kind === "aggregate" || joinsTablesOnly(plan)) &&
-    worker === undefined &&
+    place.outer.size > 0 &&
+    place.worker === undefined &&
+    (plan.kind === "aggregate" || (joinsByHash(plan, place) && readsWholeTable(plan, place))) &&
     freeColumnsOf(plan).length === 0 &&
     isRepeatable(context, plan)
   );

@@ -29,4 +29,10 @@ export class Probes {
     this.operands.push(null, null);
     return this.list.push(probe) - 1;
   }
+
+  /** The probe that counts the plan's rows, or -1. An operator that keeps every row has its input's. */
+  rowsOf(plan: Plan): number {
+    const index = this.list.findIndex(({ kind, node }) => kind === "rows" && node === plan);
+    return index < 0 && "input" in plan ? this.rowsOf(plan.input) : index;
+  }
 }

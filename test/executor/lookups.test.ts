@@ -35,6 +35,9 @@ describe("the executor, on tables large enough to be hashed", () => {
     "SELECT e.id, d.name FROM dept c, emp e, dept d WHERE e.name <> 'n1' AND c.id = e.id AND e.dept = d.id",
     "SELECT id FROM dept c WHERE EXISTS (SELECT 1 FROM dept d JOIN emp e ON e.dept = d.id WHERE e.id = c.id)",
     "SELECT id, (SELECT MAX(n) FROM (SELECT name, COUNT(*) n FROM emp GROUP BY name) g WHERE g.name < c.name) FROM dept c WHERE id < 100",
+    "SELECT id, (SELECT MAX(n) FROM (SELECT dept AS d, COUNT(*) n FROM emp GROUP BY dept) g WHERE g.d = c.id) FROM dept c",
+    "SELECT id FROM dept c WHERE EXISTS (SELECT 1 FROM dept d, emp e WHERE d.id = c.id AND e.id = c.id)",
+    "SELECT c.id FROM dept c, (SELECT e.id AS x, d.id AS y FROM emp e JOIN dept d ON e.dept = d.id) j WHERE c.id = x",
     "SELECT name, dept, COUNT(*) FROM emp GROUP BY name, dept",
     "SELECT COUNT(DISTINCT dept), SUM(DISTINCT dept) FROM emp",
   ]) {

@@ -65,4 +65,12 @@ describe("the search of a query that few databases give rows", () => {
       assert.equal(outcome.verdict, "refuted", outcome.reason);
     });
   }
+
+  it("reaches rows beyond an offset over groups that each pass a count, on every seed", async () => {
+    const query = `SELECT name ${SALES} GROUP BY name HAVING COUNT(*) > 12 ORDER BY name LIMIT 20 OFFSET 5`;
+    for (const seed of [1, 2, 3]) {
+      const outcome = await check(SCHEMA, query, query, { databases: undefined, seed });
+      assert.equal(outcome.verdict, "passed", outcome.reason);
+    }
+  });
 });

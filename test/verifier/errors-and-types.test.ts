@@ -58,6 +58,10 @@ describe("an error on the right side alone", () => {
       "SELECT (SELECT b FROM u) FROM t WHERE a = 1",
       "SELECT q FROM (SELECT (SELECT b FROM u) AS q, a FROM t) v WHERE a = 1",
     ],
+    [
+      "SELECT t.b FROM t JOIN (VALUES (5)) v (n) ON t.c = n WHERE 6 / ((SELECT COUNT(*) FROM u WHERE u.a = t.a) - 2) > 1",
+      "SELECT b FROM t WHERE 6 / ((SELECT COUNT(*) FROM u WHERE u.a = t.a) - 2) > 1 AND c = 5",
+    ],
   ];
   for (const [left, right] of moved) {
     it(`warns of ${right}, and refutes it when strict`, async () => {
@@ -76,6 +80,18 @@ describe("an error on the right side alone", () => {
       kinds(await check(T, over(tests), over(tests.toReversed()))).filter((kind) => kind !== "overflow"),
       ["movedError"],
     );
+  });
+
+  it("is not made up where a projection parts a filter from its product", async () => {
+    for (const test of ["6 / a > 1", "(SELECT b FROM u WHERE u.a = c) > 1"]) {
+      const outcome = await check(
+        `${T}; CREATE TABLE v (n INT); CREATE TABLE w (m INT)`,
+        `SELECT a FROM t, v, w WHERE ${test} AND b = n`,
+        `SELECT a FROM (SELECT a, b, c, n FROM t, v, w) x WHERE ${test} AND b = n`,
+        { strict: true },
+      );
+      assert.equal(outcome.verdict, "passed", outcome.reason);
+    }
   });
 
   it("is only a warning if it is an overflow", async () => {

@@ -65,8 +65,10 @@ export class ErrorReach {
   private readonly padsWithNulls: boolean;
   private readonly lone = new Map<Expr, LoneExpression>();
   private tracer?: Compiled;
+  private rewriteTracer?: Compiled;
   /** Of the database at hand. */
   private readonly traced = new Map<ColumnId, Set<Value>>();
+  private rewriteSummaries: { readonly type: SqlType; readonly value: Value }[] = [];
   private readonly known = new Map<ColumnId, Value[]>();
   private readonly pending = new Set<ColumnId>();
   private steps = 0;
@@ -75,6 +77,8 @@ export class ErrorReach {
     private readonly executor: Executor,
     private readonly program: Program,
     private readonly workspace: Workspace,
+    /** The program that raised the error. */
+    private readonly rewrite?: Program,
   ) {
     this.columns = new ColumnSources(program.plan);
     this.padsWithNulls = nodesOf(program.plan).some(padsWithNulls);
@@ -90,6 +94,7 @@ export class ErrorReach {
     this.steps = 0;
     try {
       this.trace();
+      this.traceRewrite();
       for (const risk of this.risks) this.resultsOf(risk);
       return false;
     } catch (error) {
@@ -108,6 +113,34 @@ export class ErrorReach {
         ),
     });
     this.tracer.run(this.workspace.trial);
+  }
+
+  /** In another order, this program's aggregates could see other rows, and give what those of the rewrite gave. */
+  private traceRewrite(): void {
+    if (!this.rewrite) return;
+    this.rewriteSummaries = [];
+    this.rewriteTracer ??= this.executor.compile(this.rewrite, {
+      tableRows: this.workspace.tableRows,
+      workLimit: MOST_TRACED_WORK,
+      trace: (node, row) => {
+        if (node.kind !== "aggregate" && node.kind !== "window") return;
+        for (const {
+          column: { id, type },
+        } of node.calls)
+          this.rewriteSummaries.push({ type, value: row[outputIds(node).indexOf(id)] });
+      },
+    });
+    this.rewriteTracer.attempt(this.workspace.trial);
+  }
+
+  private summariesLike(type: SqlType): Value[] {
+    const isWhole = (value: Value): boolean => Number.isSafeInteger(value);
+    return this.rewriteSummaries
+      .filter(
+        (seen) =>
+          seen.type.kind === type.kind || (isNumeric(seen.type) && isNumeric(type) && isWhole(seen.value)),
+      )
+      .map(({ value }) => value);
   }
 
   private valuesOf(id: ColumnId): Value[] {
@@ -132,7 +165,10 @@ export class ErrorReach {
       const rows = this.workspace.tableRows(source.scan.table).toList();
       return [...padding, ...rows.map((row) => row[source.position])];
     }
-    const trouble = source?.kind === "summary" ? [null, ...troubleOf(source.type)] : padding;
+    const trouble =
+      source?.kind === "summary"
+        ? [null, ...troubleOf(source.type), ...this.summariesLike(source.type)]
+        : padding;
     return [...trouble, ...(this.traced.get(id) ?? [])];
   }
 

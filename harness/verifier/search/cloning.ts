@@ -40,8 +40,8 @@ function goalsOf(
 ): Goal[] {
   const allowance = { rowsLeft: ALLOWANCE.rows, runsLeft: ALLOWANCE.runs };
   const passing = (input: Plan, end: number): Goal[] => {
-    const at = probes.list.findIndex(({ kind, node }) => kind === "rows" && node === input);
-    if (at < 0) return "input" in input ? passing(input.input, end) : [];
+    const at = probes.rowsOf(input);
+    if (at < 0) return [];
     const gap = (): number => probes.readings[at] - end - 1;
     return end <= LARGEST_SIZE ? [{ gap, isMet: () => false, ...allowance }] : [];
   };
@@ -62,12 +62,14 @@ export class Cloning {
   private readonly goals: readonly Goal[];
   private readonly read: readonly ValueClass[];
   private readonly free: readonly ValueClass[];
+  /** The probe of the rows that an outermost offset skips from, or -1. */
+  private readonly beforeOffset: number;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly draws: Draws,
     clues: Clues,
-    probes: Probes,
+    private readonly probes: Probes,
     coverage: Coverage,
     programs: readonly Prepared[],
     sizes: readonly number[],
@@ -75,11 +77,17 @@ export class Cloning {
     private productive?: Snapshot,
   ) {
     this.goals = goalsOf(probes, coverage, programs, sizes);
+    this.beforeOffset = programs[0].slice?.offset ? probes.rowsOf(programs[0].plan) : -1;
     this.read = draws.classes.filter(({ fields }) => fields.some(({ read }) => read));
     this.free = this.read.filter(({ fields }) => {
       const { constants, patterns } = clues.usageOf(fields);
       return constants.size + patterns.size === 0;
     });
+  }
+
+  /** Call after a run that returned no rows. Copies of rows that only an offset holds back would pass it. */
+  considerUnproductive(): void {
+    if (this.beforeOffset >= 0 && this.probes.readings[this.beforeOffset] > 0) this.consider();
   }
 
   /** Call after a run that returned rows. */

@@ -140,6 +140,7 @@ export class Explorer {
     const novel = this.coverage.record(productive);
     this.frontier.update();
     if (productive) this.noteProductive();
+    else this.aiming?.cloning?.considerUnproductive();
     if (!novel) return false;
     const snapshot = this.workspace.snapshot();
     (costly ? this.costlyFinds : this.cheapFinds).push(snapshot);
@@ -219,7 +220,7 @@ export class Explorer {
   }
 
   /** Thresholds far apart may multiply, as the size of groups and their number do. */
-  private get hasNestedSizes(): boolean {
+  private get hasDistantThresholds(): boolean {
     return Math.max(...this.sizes) - Math.min(...this.sizes) > 1;
   }
 
@@ -266,7 +267,8 @@ export class Explorer {
         scans < AIMING.manyScans ? AIMING.triesWithFewScans : Infinity,
         this.sizes,
       );
-      const cloning = scans >= FEWEST_SCANS_TO_CLONE || this.hasNestedSizes ? this.startCloning() : undefined;
+      const cloning =
+        scans >= FEWEST_SCANS_TO_CLONE || this.hasDistantThresholds ? this.startCloning() : undefined;
       this.aiming = { aims, tuning: new Tuning(tests, workspace, draws, coverage, steering), cloning };
     }
     const aim = this.aiming.aims.pick(random);

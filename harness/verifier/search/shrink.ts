@@ -21,7 +21,7 @@ export interface Effort {
   readonly leaps: number;
   /** The most candidates to try on values. */
   readonly valueAttempts: number;
-  /** Where it is known: the row steps of the latest run, and whether other draws could have changed it. */
+  /** Where it is known: the row steps of the latest run, and whether it made an arbitrary choice. */
   readonly latestRun?: () => { readonly work: number; readonly wasArbitrary: boolean };
 }
 

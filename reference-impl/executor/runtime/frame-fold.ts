@@ -6,12 +6,12 @@ import type { Accumulator, State } from "./accumulators.js";
 const WIDE_FRAME = 50;
 
 export class FrameFold {
-  /** Of the rows from `pivot` up to `to`. */
+  /** Of the rows from `split` up to `to`. */
   private state: State = null;
-  /** By distance from `pivot`: the state of the rows from there up to it. */
-  private readonly before: State[] = [];
+  /** By distance from `split`: the state of the rows from there up to it. */
+  private readonly suffixStates: State[] = [];
   private from = -1;
-  private pivot = -1;
+  private split = -1;
   private to = -1;
   private result: Value = null;
 
@@ -23,25 +23,26 @@ export class FrameFold {
 
   /** Call when the rows have changed. */
   forget(): void {
-    this.from = this.pivot = this.to = -1;
+    this.from = this.split = this.to = -1;
   }
 
   over(from: number, to: number): Value {
     if (from === this.from && to === this.to) return this.result;
-    const { accumulator, before } = this;
-    if (from < this.from || from > this.pivot || to < this.to) this.restart(from, to);
+    const { accumulator, suffixStates } = this;
+    if (from < this.from || from > this.split || to < this.to) this.restart(from, to);
     for (this.from = from; this.to < to; this.to++) this.state = this.withRow(this.state, this.to);
     const { merge } = accumulator;
-    const state = merge && from < this.pivot ? merge(before[this.pivot - from], this.state) : this.state;
+    const state =
+      merge && from < this.split ? merge(suffixStates[this.split - from], this.state) : this.state;
     return (this.result = accumulator.finish(state));
   }
 
   private restart(from: number, to: number): void {
-    const { accumulator, before } = this;
-    this.to = this.pivot = accumulator.merge && to - from > WIDE_FRAME ? to : from;
-    this.state = before[0] = accumulator.initial;
-    for (let back = 1; back <= this.pivot - from; back++)
-      before[back] = this.withRow(before[back - 1], this.pivot - back);
+    const { accumulator, suffixStates } = this;
+    this.to = this.split = accumulator.merge && to - from > WIDE_FRAME ? to : from;
+    this.state = suffixStates[0] = accumulator.initial;
+    for (let back = 1; back <= this.split - from; back++)
+      suffixStates[back] = this.withRow(suffixStates[back - 1], this.split - back);
   }
 
   private withRow(state: State, position: number): State {

@@ -45,7 +45,9 @@ function isPlainEquality(expr: Expr): boolean {
 }
 
 const mayFailOnSomeRows = (test: Expr): boolean =>
-  subexpressions(test).some((part) => !neverFailsItself(part) && columnsOf(part).length > 0);
+  subexpressions(test).some(
+    (part) => part.kind === "subquery" || (!neverFailsItself(part) && columnsOf(part).length > 0),
+  );
 
 /** The lowest join that has its columns takes it. Undefined if it reads a column from outside. */
 function joinedOn(plan: Plan, equality: Expr): Plan | undefined {
