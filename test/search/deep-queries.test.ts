@@ -21,6 +21,11 @@ const WRONG: Record<string, readonly [query: string, from: string, to: string]> 
     "LIMIT 100",
     "LIMIT 99",
   ],
+  "a limit above bands of a sum": [
+    `SELECT band, COUNT(*) FROM (SELECT SUM(units) / 50 AS band ${SALES} GROUP BY buyer.id) x GROUP BY band ORDER BY band LIMIT 100`,
+    "LIMIT 100",
+    "LIMIT 99",
+  ],
   "the last sort key of such groups": [
     `SELECT name, town, vip ${SALES} GROUP BY buyer.id HAVING COUNT(*) BETWEEN 15 AND 20 ORDER BY name, town, vip DESC`,
     " DESC",

@@ -21,7 +21,8 @@ const MOST_MAKE_UP = 2;
 /** One class gets new values, and each other that meets no constant with one of these chances, in percent. */
 const SPREADS = [0, 0, 0, 25, 100];
 /** The other odds, in percent. */
-const CHANCE = { constrainedClass: 15, replaceLarger: 2 };
+const CHANCE = { constrainedClass: 25, wideStride: 60, replaceLarger: 2 };
+const WIDE_STRIDE = 100;
 
 /** A number of rows that some part of the plans waits for. */
 interface Goal {
@@ -109,11 +110,11 @@ export class Cloning {
     const original = originals.length > 0 ? random.pick(originals) : undefined;
     if (!original || this.read.length === 0) return;
     const goals = this.goals.filter((goal) => goal.runsLeft > 0 && !goal.isMet());
-    const renewed = this.pickClasses();
     workspace.restore(original);
+    const strides = this.pickStrides();
     if (goals.length > 0) yield;
     const gaps = goals.map((goal) => goal.gap());
-    this.addCopies(original, renewed, 1);
+    this.addCopies(original, strides, 1);
     const rowsPerCopy = workspace.rowCount - original.rowCount;
     yield;
     const reachable = goals
@@ -123,12 +124,12 @@ export class Cloning {
     const { goal, gap, copies } = random.pick(reachable);
     goal.runsLeft--;
     goal.rowsLeft -= copies * rowsPerCopy;
-    this.addCopies(original, renewed, copies + random.below(2));
+    this.addCopies(original, strides, copies + random.below(2));
     yield;
     // Some copies may have fallen into one group.
     const enough = Math.ceil((copies * gap) / (gap - goal.gap())) + 1;
     if (!(goal.gap() * gap > 0 && enough > copies && enough <= MOST_MAKE_UP * copies)) return;
-    this.addCopies(original, renewed, enough);
+    this.addCopies(original, strides, enough);
     yield;
   }
 
@@ -150,16 +151,23 @@ export class Cloning {
     return renewed;
   }
 
-  private addCopies(original: Snapshot, renewed: ReadonlySet<ValueClass>, copies: number): void {
-    const { workspace, draws } = this;
-    workspace.restore(original);
-    const strides = new Map(
-      [...renewed].flatMap(({ fields }) => {
-        // A short text starts again from the simplest, and any one distance might bring it back to itself.
-        const stride = strideOf(fields) + draws.random.below(2);
+  /** How far each copy's values lie from the last one's. A constant may divide them into wide bands. */
+  private pickStrides(): Map<Field, number> {
+    const { random } = this.draws;
+    return new Map(
+      [...this.pickClasses()].flatMap((valueClass) => {
+        const { fields } = valueClass;
+        const isWide =
+          fields[0].space.isNumber && !this.free.includes(valueClass) && random.percent(CHANCE.wideStride);
+        const stride = strideOf(fields) + (isWide ? WIDE_STRIDE : 0);
         return fields.map((field) => [field, stride]);
       }),
     );
+  }
+
+  private addCopies(original: Snapshot, strides: ReadonlyMap<Field, number>, copies: number): void {
+    const { workspace, draws } = this;
+    workspace.restore(original);
     for (const data of workspace.tables) {
       const changes = [...strides].filter(([field]) => field.data === data);
       for (let row = 0, { count } = data.rows; row < count; row++) {
