@@ -3,6 +3,7 @@ import { UnsupportedError } from "../spec/model/errors.js";
 import type { AggregateCall } from "../spec/model/plan.js";
 import { buildSketch, type SketchKind } from "../spec/program/sketches/index.js";
 import { Bindings } from "./bindings.js";
+import { WHOLE_FRAME } from "./frames.js";
 import { presentCell, sortedCells } from "./nested.js";
 import { countsMicroseconds, exactDigits, literalSql, type Operand } from "./operands.js";
 import type { PrintedRows, Site } from "./relation.js";
@@ -36,7 +37,7 @@ function bitwise(fn: keyof typeof BIT_OPERATIONS, value: string, { aggregate, af
 
 /** The states are put in order, so that a recorded call is found again. */
 function mergedSketch(state: string, { site, keys, before, aggregate }: Groups): string {
-  const whole = over(keys, [state], "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING");
+  const whole = over(keys, [state], WHOLE_FRAME);
   const lines = aggregate(`min(${before(`group_concat(${state}, char(10)) ${whole}`)})`);
   return site.printer.callHost("merge_sketches", lines);
 }

@@ -4,6 +4,13 @@ import { isAtom, namesIn } from "./sql-text.js";
 /** Names a value, so that a formula can mention it several times. */
 export type Bind = (sql: string) => string;
 
+/** Beside a window function, SQLite makes no index for a subquery, and so scans its table for every row. */
+function windowsApart(items: readonly string[]): (readonly string[])[] {
+  const windows = items.filter((item) => item.includes(" OVER ("));
+  const rest = items.filter((item) => !windows.includes(item));
+  return windows.length > 0 && rest.some((item) => item.includes("(SELECT ")) ? [windows, rest] : [items];
+}
+
 /**
  * Extra columns to compute ahead of a step. Computing one early is harmless, because no formula of
  * the oracle raises an error: outside its domain, it gives NULL or a value that nothing reads.
@@ -38,9 +45,11 @@ export class Bindings {
 
   /** The step that holds the columns of `source` and these. */
   addTo(source: string): string {
-    return this.levels.reduce(
-      (input, items) => this.chain.compute("computed", `SELECT *, ${items.join(", ")} FROM ${input}`),
-      source,
-    );
+    return this.levels
+      .flatMap(windowsApart)
+      .reduce(
+        (input, items) => this.chain.compute("computed", `SELECT *, ${items.join(", ")} FROM ${input}`),
+        source,
+      );
   }
 }

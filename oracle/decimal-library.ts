@@ -112,6 +112,12 @@ export const DECIMAL_FUNCTIONS = {
   decimal_round: (a, [scale, rounding]) =>
     stored(read(a).toNearest(`1e${-Number(scale)}`, ROUNDINGS[rounding as DecimalRounding])),
   decimal_sum: (list) => stored(total(list.split(",").map(read)), widest(list.split(","))),
+  /** As a JSON array that starts at 0. What precedes an item's ~ is not read. */
+  decimal_running_sums: (list) => {
+    let sum = new Decimal(0);
+    return JSON.stringify(["0", ...list.split(",")].map((text) => stored((sum = sum.plus(read(text))))));
+  },
+  decimal_scale: scaleOf,
   decimal_variance: (list, [fn, least, declared, rounding]) => {
     const texts = list.split(",");
     const numbers = texts.map(read);

@@ -4,10 +4,10 @@ import { DOUBLE } from "../spec/model/types.js";
 import { arithmetic } from "./arithmetic.js";
 import { literalSql } from "./operands.js";
 import { allSame, columnOf, type PrintedRows, type Site } from "./relation.js";
-import { conjunction, valueLiteral } from "./sql-text.js";
+import { conjunction, over, valueLiteral } from "./sql-text.js";
 
 /** A window's input, with each row's place in its partition. */
-export interface NumberedRows {
+interface NumberedRows {
   readonly rows: PrintedRows;
   readonly partition: readonly string[];
   /** Counts rows from 1, with ties settled. */
@@ -16,18 +16,33 @@ export interface NumberedRows {
   readonly peerGroup: string;
 }
 
+export interface Windowing extends NumberedRows {
+  readonly node: Window;
+  /** On `rows`. */
+  readonly site: Site;
+  readonly order: readonly string[];
+}
+
+export const WHOLE_FRAME = "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING";
+
 function boundText(offset: number): string {
   if (offset === 0) return "CURRENT ROW";
   const distance = Number.isFinite(offset) ? valueLiteral(Math.abs(offset)) : "UNBOUNDED";
   return `${distance} ${offset < 0 ? "PRECEDING" : "FOLLOWING"}`;
 }
 
-export function nativeFrame({ unit, start, end, exclude }: Frame): string | undefined {
+function nativeFrame({ unit, start, end, exclude }: Frame): string | undefined {
   const isPlain = (offset: number): boolean =>
     offset === 0 || !Number.isFinite(offset) || (unit !== "range" && Math.abs(offset) < 2 ** 31);
   if (exclude || start > end || start === Infinity || end === -Infinity) return undefined;
   if (!isPlain(start) || !isPlain(end)) return undefined;
   return `${unit.toUpperCase()} BETWEEN ${boundText(start)} AND ${boundText(end)}`;
+}
+
+/** The OVER clause, if SQLite has this frame. */
+export function nativeWindow({ node, partition, position, order }: Windowing): string | undefined {
+  const frame = nativeFrame(node.frame);
+  return frame && over(partition, node.frame.unit === "rows" ? [position] : order, frame);
 }
 
 /**

@@ -15,6 +15,8 @@ export interface Accumulator extends Omit<Tools, "bind"> {
   readonly aggregate: Bind;
   /** Names a value of each group. */
   readonly after: Bind;
+  /** Given where a list of each group's values would take too long. */
+  readonly decimalSum?: (value: string) => string;
 }
 
 const perRow = (accumulator: Accumulator): Tools => ({ ...accumulator, bind: accumulator.before });
@@ -29,7 +31,7 @@ function longSum(value: string, asDouble: boolean, { aggregate }: Accumulator): 
 }
 
 /** The group's values, separated by commas. They are put in order, so that a recorded call is found again. */
-function listOf(value: string, { aggregate, after }: Accumulator): string {
+export function listOf(value: string, { aggregate, after }: Accumulator): string {
   const json = after(`('[' || ${aggregate(`group_concat('"' || ${value} || '"')`)} || ']')`);
   return after(
     `(SELECT group_concat(value) FROM (SELECT value FROM json_each(${json}) ORDER BY value LIMIT -1))`,
@@ -49,7 +51,8 @@ export function sum(operand: Operand, result: SqlType, accumulator: Accumulator)
   const tools = perGroup(accumulator);
   const isLong = type.kind === "integer" && type.bits === 64;
   if (type.kind === "decimal" || (isLong && result.kind === "decimal")) {
-    const total = callDecimal(tools, "decimal_sum", listOf(sql, accumulator));
+    const total =
+      accumulator.decimalSum?.(sql) ?? callDecimal(tools, "decimal_sum", listOf(sql, accumulator));
     return convert(
       { sql: total, type: { ...DECIMAL, zeros: "kept" } },
       result.kind === "decimal" ? { ...DECIMAL, zeros: result.zeros } : result,

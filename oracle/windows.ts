@@ -1,48 +1,12 @@
-import type { WindowFunction } from "../spec/model/aggregate-functions.js";
 import { UnsupportedError } from "../spec/model/errors.js";
 import { withPickedType } from "../spec/model/operands.js";
-import {
-  isWholePartition,
-  type AggregateCall,
-  type Frame,
-  type Window,
-  type WindowCall,
-} from "../spec/model/plan.js";
+import type { Frame, Window, WindowCall } from "../spec/model/plan.js";
 import { columnsOf, exprsOf, keyColumnsOf } from "../spec/model/traverse.js";
-import { aggregateCall, summarise } from "./aggregate-calls.js";
 import { tieBreak } from "./choices.js";
-import { frameCondition, nativeFrame, type NumberedRows } from "./frames.js";
-import {
-  allSame,
-  copiesOf,
-  orderTerms,
-  Site,
-  want,
-  type Printer,
-  type PrintedRows,
-  type Scope,
-} from "./relation.js";
+import { framedAggregate } from "./framed-aggregates.js";
+import { frameCondition, nativeWindow, WHOLE_FRAME, type Windowing } from "./frames.js";
+import { orderTerms, Site, want, type Printer, type PrintedRows, type Scope } from "./relation.js";
 import { over, selectList, valueLiteral } from "./sql-text.js";
-import { where } from "./subqueries.js";
-
-/** The aggregates that are formulas over SQLite's own window aggregates. */
-const SLIDING: readonly WindowFunction[] = [
-  "count",
-  "sum",
-  "sum0",
-  "avg",
-  "min",
-  "max",
-  "bool_and",
-  "bool_or",
-];
-
-interface Windowing extends NumberedRows {
-  readonly node: Window;
-  /** On `rows`. */
-  readonly site: Site;
-  readonly order: readonly string[];
-}
 
 function literalCount({ fn, args }: WindowCall, index: number): number | null {
   const arg = args.at(index);
@@ -73,6 +37,18 @@ function pick(
     : `iif((SELECT 1 ${row}), (SELECT ${value} ${row}), ${otherwise})`;
 }
 
+/** The same for the window's own frame. Where every row counts, the frame's ends tell which row it is. */
+function inFrame(call: WindowCall, windowing: Windowing, fromEnd: boolean, skip: number): string {
+  const { node, site, partition, position } = windowing;
+  const window = nativeWindow(windowing);
+  if (window === undefined || call.ignoreNulls || call.filter || !(skip >= 0 && skip < 2 ** 31))
+    return pick(call, windowing, node.frame, fromEnd, skip);
+  const [first, last] = ["min", "max"].map((fn) => site.bindings.bind(`${fn}(${position}) ${window}`));
+  const wanted = fromEnd ? `${last} - ${skip}` : `${first} + ${skip}`;
+  const value = `nth_value(${site.express(call.args[0])}, max(coalesce(${wanted}, 1), 1))`;
+  return `iif(${first} + ${skip} <= ${last}, ${value} ${over(partition, [position], WHOLE_FRAME)}, NULL)`;
+}
+
 function neighbour(call: WindowCall, windowing: Windowing): string {
   const count = literalCount(call, 1);
   if (count === null) return "NULL";
@@ -88,70 +64,6 @@ function neighbour(call: WindowCall, windowing: Windowing): string {
     ? { unit: "rows", start: -Infinity, end: -1 }
     : { unit: "rows", start: 1, end: Infinity };
   return pick(call, windowing, frame, backward, Math.abs(count) - 1, otherwise);
-}
-
-/** Joins each row to the rows of its frame, and aggregates those as a group. */
-function joinedAggregate(call: AggregateCall, windowing: Windowing): string {
-  const { node, site, rows, position } = windowing;
-  const { printer } = site;
-  const owners = new Site(printer, rows);
-  const { condition, ownerColumns } = frameCondition(node, node.frame, windowing, owners);
-  const owner = owners.bindings.define(
-    `row_number() ${over([], [...windowing.partition, position])}`,
-    "owner",
-  );
-  const ownerRows = printer.chain.add(
-    "owners",
-    `SELECT ${selectList([owner, ...ownerColumns])} FROM ${owners.source()}`,
-  );
-  const step = printer.chain.add(
-    "frames",
-    `SELECT * FROM ${ownerRows} LEFT JOIN ${rows.step} ON ${condition}`,
-  );
-  const summary = summarise(
-    new Site(printer, { ...rows, step }),
-    [owner],
-    [`${position} IS NOT NULL`],
-    (groups) => [aggregateCall(call, groups)],
-  );
-  const self = site.bindings.define(`row_number() ${over([], [...windowing.partition, position])}`, "owner");
-  return `(SELECT ${summary.values[0]} FROM ${printer.chain.materialize(summary.step)} WHERE ${owner} = ${self})`;
-}
-
-/** Every row of a partition has the same frame, so one group serves them all. */
-function partitionAggregate(call: AggregateCall, { site, rows, partition }: Windowing): string {
-  const { printer } = site;
-  const { names, items } = copiesOf(printer, partition);
-  const step = printer.chain.add("partitions", `SELECT ${["*", ...items].join(", ")} FROM ${rows.step}`);
-  const summary = summarise(new Site(printer, { ...rows, step }), names, [], (groups) => [
-    aggregateCall(call, groups),
-  ]);
-  const links = names.length > 0 ? [allSame(names, partition)] : [];
-  return `(SELECT ${summary.values[0]} FROM ${printer.chain.materialize(summary.step)}${where(links)})`;
-}
-
-function framedAggregate(call: AggregateCall, windowing: Windowing): string {
-  const { node, site, partition, position, order } = windowing;
-  const frame = nativeFrame(node.frame);
-  // Taking a float out of a running sum does not undo its rounding, and decimals are summed as a list.
-  const sumsFractions =
-    /^(sum|avg)/.test(call.fn) &&
-    (call.column.type.kind !== "integer" || call.args[0].type.kind !== "integer");
-  const slides = SLIDING.some((fn) => fn === call.fn) && !sumsFractions;
-  if (frame === undefined || call.distinct || !slides)
-    return (isWholePartition(node) ? partitionAggregate : joinedAggregate)(call, windowing);
-  const window = over(partition, node.frame.unit === "rows" ? [position] : order, frame);
-  const { bind } = site.bindings;
-  return aggregateCall(call, {
-    site,
-    keys: partition,
-    isReal: [],
-    dialect: site.printer.program.dialect,
-    callHost: site.printer.callHost,
-    before: bind,
-    aggregate: (sql) => bind(`${sql} ${window}`),
-    after: bind,
-  });
 }
 
 function windowCall(call: WindowCall, windowing: Windowing): string {
@@ -172,9 +84,9 @@ function windowCall(call: WindowCall, windowing: Windowing): string {
       return neighbour(withPickedType(call, windowing.site.tools.dialect), windowing);
     case "first_value":
     case "last_value":
-      return pick(call, windowing, node.frame, call.fn === "last_value", 0);
+      return inFrame(call, windowing, call.fn === "last_value", 0);
     case "nth_value":
-      return pick(call, windowing, node.frame, false, (literalCount(call, 1) ?? Infinity) - 1);
+      return inFrame(call, windowing, false, (literalCount(call, 1) ?? Infinity) - 1);
     default:
       return framedAggregate({ ...call, fn: call.fn }, windowing);
   }
@@ -198,14 +110,10 @@ export function printWindow(printer: Printer, node: Window, scope: Scope): Print
   const rows: PrintedRows = { ...input, step: chain.materialize(numbering.source()) };
   const site = new Site(printer, rows);
   const windowing: Windowing = { node, site, rows, partition, order, position, peerGroup };
-  const { names } = copiesOf(
-    printer,
-    calls.map((call) => call.column.name),
-  );
-  const items = calls.map((call, i) => `${windowCall(call, windowing)} AS ${names[i]}`);
-  const list = selectList([...scope.context, ...input.columns.values(), ...items]);
+  const names = calls.map((call) => site.bindings.define(windowCall(call, windowing), call.column.name));
+  const list = selectList([...scope.context, ...input.columns.values(), ...new Set(names)]);
   return {
-    step: chain.compute("window", `SELECT ${list} FROM ${site.source()}`),
+    step: chain.add("window", `SELECT ${list} FROM ${site.source()}`),
     columns: new Map([...input.columns, ...calls.map((call, i) => [call.column.id, names[i]] as const)]),
     scope,
   };

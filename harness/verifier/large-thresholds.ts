@@ -19,6 +19,8 @@ const LARGEST_WITH_FRAMES = 2500;
 /** An engine must load each database anew, and may join by trying every combination of rows. */
 const FOR_ENGINES = { threshold: 12_000, rows: 40_000, combinations: 10_000_000 };
 const FRAMELESS = ["row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile", "lag", "lead"];
+const KEEPING_ONE_VALUE = ["count", "min", "max", "bool_and", "bool_or"];
+const SUMMING = ["sum", "sum0", "avg"];
 const FARTHEST_QUICK_NEIGHBOUR = 50;
 
 /** Growth as a rule bridges a gap of this many rows between thresholds. */
@@ -39,12 +41,18 @@ function isSlowWindow(node: Plan): boolean {
   const isNear = ({ args: [, offset], ignoreNulls }: WindowCall): boolean =>
     !ignoreNulls &&
     !(offset?.kind === "literal" && Math.abs(Number(offset.value)) > FARTHEST_QUICK_NEIGHBOUR);
-  const keepsOneValue = ({ fn, args, distinct }: WindowCall): boolean =>
-    !distinct && (["count", "min", "max"].includes(fn) || (fn === "sum" && args[0].type.kind === "integer"));
+  const isKeptUp = ({ fn, args, distinct, ignoreNulls, filter }: WindowCall): boolean =>
+    fn.endsWith("_value")
+      ? !ignoreNulls && !filter
+      : !distinct &&
+        (KEEPING_ONE_VALUE.includes(fn) ||
+          (SUMMING.includes(fn) && (args[0].type.kind !== "double" || start === -Infinity)));
+  const isCheapToRedo =
+    isWholePartition(node) || (unit === "rows" && end - start <= FARTHEST_QUICK_NEIGHBOUR);
   return !node.calls.every((call) =>
     FRAMELESS.includes(call.fn)
       ? isNear(call)
-      : (isWholePartition(node) && !call.fn.endsWith("_value")) || (slides && keepsOneValue(call)),
+      : (isCheapToRedo && !call.fn.endsWith("_value")) || (slides && isKeptUp(call)),
   );
 }
 

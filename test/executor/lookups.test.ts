@@ -48,6 +48,8 @@ describe("the executor, on tables large enough to be hashed", () => {
     agree("SELECT id, (SELECT COUNT(*) FROM emp WHERE emp.name < dept.name) FROM dept", 40));
 
   for (const frame of [
+    "ORDER BY id",
+    "ORDER BY id ROWS BETWEEN 2 PRECEDING AND 1 FOLLOWING EXCLUDE CURRENT ROW",
     "ORDER BY id ROWS 70 PRECEDING",
     "ORDER BY id ROWS BETWEEN 3 FOLLOWING AND 90 FOLLOWING",
     "ORDER BY id ROWS BETWEEN 120 PRECEDING AND 60 PRECEDING",
@@ -59,7 +61,9 @@ describe("the executor, on tables large enough to be hashed", () => {
   ]) {
     it(`agrees with SQLite over (${frame})`, () =>
       agree(
-        `SELECT id, COUNT(dept) OVER w, SUM(dept) OVER w, MIN(dept) OVER w, MAX(name) OVER w, AVG(dept * 0.5) OVER w FROM emp WINDOW w AS (${frame})`,
+        `SELECT id, COUNT(dept) OVER w, SUM(dept) OVER w, MIN(dept) OVER w, MAX(name) OVER w, AVG(dept * 0.5) OVER w,
+          SUM(CAST(dept AS DOUBLE PRECISION)) OVER w, SUM(dept * -0.25) FILTER (WHERE id > 100) OVER w,
+          LAST_VALUE(dept) OVER w, NTH_VALUE(dept, 60) OVER w FROM emp WINDOW w AS (${frame})`,
         20,
       ));
   }

@@ -49,6 +49,21 @@ const WRONG: Record<string, [string, string, number]> = {
     ...limited("SELECT id, AVG(town * 0.5) OVER (PARTITION BY town) FROM shop ORDER BY id", 3000),
     3001,
   ],
+  "a limit above a running sum and mean of decimals": [
+    ...limited(
+      "SELECT id, SUM(town * 0.5) OVER w, AVG(town * 0.5) OVER w FROM shop WINDOW w AS (ORDER BY id) ORDER BY id",
+      4000,
+    ),
+    4001,
+  ],
+  "a limit above a moving mean of floats and a first value": [
+    ...limited(
+      `SELECT id, AVG(CAST(town AS DOUBLE PRECISION)) OVER (ORDER BY id ROWS 2 PRECEDING),
+        FIRST_VALUE(town) OVER (ORDER BY id) FROM shop ORDER BY id`,
+      4000,
+    ),
+    4001,
+  ],
   "a wide frame": [
     "SELECT SUM(town) OVER (ORDER BY id ROWS 4000 PRECEDING) FROM shop",
     "SELECT SUM(town) OVER (ORDER BY id ROWS 4001 PRECEDING) FROM shop",

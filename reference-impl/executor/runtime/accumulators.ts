@@ -7,20 +7,20 @@ import { compareValues, wideOrderOf } from "../../../spec/model/order.js";
 import { exactInteger, type Value } from "../../../spec/model/values.js";
 import { BAD_ARGUMENT, SEVERAL_ROWS } from "../../../spec/program/aborts.js";
 import { rejectNearTies } from "../../../spec/program/tolerance.js";
-import { sumFloats } from "./floats.js";
 import { collected } from "./nested.js";
 import { arithmeticOf, type Numeric } from "./numbers.js";
-import { averageOf, spreadOf } from "./statistics.js";
+import { spreadOf } from "./statistics.js";
+import { averageOf, floatSumOf, mergedTotal, Total, type Totalling } from "./totals.js";
 
-/** The common functions keep a plain value, and so allocate nothing. The rest keep a list. */
-export type State = Value | Value[];
+/** The common functions keep a plain value, and so allocate nothing. The rest keep a total or a list. */
+export type State = Value | Total | Value[];
 
 export interface Accumulator {
   readonly initial: Value;
-  /** May change a list in place. It gets no NULL, unless the function is SINGLE_VALUE. */
+  /** May change a total or a list in place. It gets no NULL, unless the function is SINGLE_VALUE. */
   step(state: State, value: Value): State;
   finish(state: State): Value;
-  /** The state of two lists of rows together, where a state is a plain value. */
+  /** The state of two lists of rows together, where a state is no list. It changes neither. */
   readonly merge?: (a: State, b: State) => State;
 }
 
@@ -48,10 +48,23 @@ function overList<T extends Value>(finish: (values: T[]) => Value): Accumulator 
   return { initial: null, step: append, finish: (state) => finish((state ?? []) as T[]) };
 }
 
+function overTotal(totalling: Totalling, ofNoRows: Value): Accumulator {
+  return {
+    initial: null,
+    step(state, value) {
+      const total = (state as Total | null) ?? new Total();
+      total.count++;
+      totalling.add(total, value as Numeric);
+      return total;
+    },
+    finish: (state) => (state === null ? ofNoRows : totalling.finish(state as Total)),
+    merge: (a, b) => (a === null || b === null ? (a ?? b) : mergedTotal(a as Total, b as Total, totalling)),
+  };
+}
+
 function summing(initial: Value): Factory {
   return ({ args, column: { type } }, dialect) => {
-    if (type.kind === "double")
-      return overList((values: Numeric[]) => (values.length === 0 ? initial : sumFloats(values, type)));
+    if (type.kind === "double") return overTotal(floatSumOf(type), initial);
     const { add } = arithmeticOf(type, dialect, [type, args[0].type]);
     return selfMerging(initial, (state, value) => add((state ?? 0) as Numeric, value as Numeric));
   };
@@ -73,11 +86,6 @@ function extreme(sign: 1 | -1): Factory {
 function bitwise(combine: (a: bigint, b: bigint) => bigint): Factory {
   return () => running((a: Numeric, b: Numeric) => exactInteger(combine(BigInt(a), BigInt(b))));
 }
-
-const average: Factory = ({ args, column }, dialect) => {
-  const of = averageOf(args[0].type, column.type, dialect);
-  return overList((values: Numeric[]) => (values.length === 0 ? null : of(values)));
-};
 
 function spread(sample: boolean, deviation: boolean): Factory {
   const correction = sample ? 1 : 0;
@@ -114,7 +122,7 @@ const ACCUMULATORS: Readonly<Record<Accumulated, Factory>> = {
   sum0: summing(0),
   min: extreme(-1),
   max: extreme(1),
-  avg: average,
+  avg: ({ args, column }, dialect) => overTotal(averageOf(args[0].type, column.type, dialect), null),
   bit_and: bitwise((a, b) => a & b),
   bit_or: bitwise((a, b) => a | b),
   bit_xor: bitwise((a, b) => a ^ b),

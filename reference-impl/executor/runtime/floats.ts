@@ -174,31 +174,3 @@ export function floatText(value: Exact, type: SqlType): string {
     return String(shortest);
   return `${mantissa}e${exponent[0]}${exponent.slice(1).padStart(2, "0")}`;
 }
-
-/** The most rounding error that a sum may have, in any order, and still be compared. */
-const NEGLIGIBLE_ERROR = TOLERANCE / 10;
-
-/** A sum that every order of addition agrees on, exactly or but for a negligible error. */
-export function sumFloats(values: readonly Exact[], type: SqlType): Exact {
-  let [sum, bound] = [-0, 0];
-  for (let i = 0; i < values.length; i++) {
-    sum += Number(values[i]);
-    bound += Math.abs(Number(values[i]));
-  }
-  if (!Number.isFinite(bound)) {
-    const finiteBound = values.reduce<number>(
-      (total, value) => total + (Number.isFinite(value) ? Math.abs(Number(value)) : 0),
-      0,
-    );
-    if (!Number.isFinite(isReal(type) ? Math.fround(finiteBound) : finiteBound)) throw TOO_CLOSE;
-    return Number.isNaN(sum) ? NAN : sum;
-  }
-  const lastBit = isReal(type) ? 2 ** -24 : 2 ** -53;
-  if (bound * lastBit * (values.length - 1) <= NEGLIGIBLE_ERROR)
-    return (isReal(type) ? Math.fround(sum) : sum) + 0;
-  // Multiples of this unit add up exactly.
-  const unit = 2 ** (Math.floor(Math.log2(bound)) + 1) * lastBit;
-  if (values.some((value) => Number(value) % unit !== 0) || (isReal(type) && Math.fround(bound) !== bound))
-    throw TOO_CLOSE;
-  return sum + 0;
-}

@@ -39,10 +39,11 @@ export class FrameFold {
 
   private restart(from: number, to: number): void {
     const { accumulator, suffixStates } = this;
-    this.to = this.split = accumulator.merge && to - from > WIDE_FRAME ? to : from;
-    this.state = suffixStates[0] = accumulator.initial;
-    for (let back = 1; back <= this.split - from; back++)
-      suffixStates[back] = this.withRow(suffixStates[back - 1], this.split - back);
+    const { merge, initial } = accumulator;
+    this.to = this.split = merge && to - from > WIDE_FRAME ? to : from;
+    this.state = suffixStates[0] = initial;
+    for (let back = 1; merge && back <= this.split - from; back++)
+      suffixStates[back] = merge(suffixStates[back - 1], this.withRow(initial, this.split - back));
   }
 
   private withRow(state: State, position: number): State {

@@ -1,7 +1,7 @@
-/** Sums, averages and variances of a list of numbers, which is not empty. */
+/** The variances of a list of numbers, which is not empty. */
 import type { Dialect } from "../../../spec/model/dialect.js";
 import { toScaled, type Exact } from "../../../spec/model/exact.js";
-import { BIGINT, DOUBLE, type SqlType } from "../../../spec/model/types.js";
+import { DOUBLE, type SqlType } from "../../../spec/model/types.js";
 import { NAN } from "../../../spec/model/values.js";
 import { TOO_CLOSE } from "../../../spec/program/aborts.js";
 import { clearOf } from "../../../spec/program/tolerance.js";
@@ -17,13 +17,11 @@ import {
   type Rounding,
 } from "./decimals.js";
 import { noteDoubt } from "./doubts.js";
-import { settling, sumFloats } from "./floats.js";
+import { settling } from "./floats.js";
 import { fitInteger, INTEGERS, type Integer } from "./integers.js";
 
 export type Statistic = (values: readonly Exact[]) => Exact;
 
-/** PostgreSQL's average also sums the squares, which overflow beyond this. */
-const LARGEST_AVERAGED = 1e150;
 /** Below this share of the squares, their excess over the squared sum is mostly rounding error. */
 const LEAST_EXCESS = 1e-6;
 
@@ -38,31 +36,8 @@ function widestScale(values: readonly Exact[], { scale = 0 }: SqlType): number {
 }
 
 /** An average that keeps its argument's type is cut as a cast would cut it. */
-function roundingOf(dialect: Dialect): Rounding {
+export function roundingOf(dialect: Dialect): Rounding {
   return dialect.averageKeepsType ? decimalRounding(dialect) : "halfAway";
-}
-
-export function averageOf(arg: SqlType, type: SqlType, dialect: Dialect): Statistic {
-  if (type.kind === "integer") {
-    const { add, divide } = INTEGERS[64];
-    return (values) => divide((values as Integer[]).reduce(add, 0), values.length);
-  }
-  if (type.kind === "decimal") {
-    const divide = quotientOf(type, [arg, BIGINT], roundingOf(dialect));
-    const isLoose = arg.kind === "decimal" && arg.scale === undefined;
-    return (values) =>
-      divide(
-        isLoose ? withZeros(exactSum(values), widestScale(values, arg)) : exactSum(values),
-        values.length,
-      );
-  }
-  const settle = settling(type, dialect);
-  return (values) => {
-    const sum = Number(arg.kind === "double" ? sumFloats(values, DOUBLE) : exactSum(values));
-    if (values.some((value) => Number.isFinite(value) && Math.abs(Number(value)) > LARGEST_AVERAGED))
-      throw TOO_CLOSE;
-    return settle(sum / values.length, sum);
-  };
 }
 
 export interface Spread {
