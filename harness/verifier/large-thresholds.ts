@@ -116,7 +116,7 @@ function scalesOf(contest: Contest): Scale[] {
     scales.push(new Scale(thresholds, LOWERED.gap, LOWERED.largest, LOWERED.gap));
   if (whole.losses.length > 0 && needsMiniature(contest, sides)) {
     // Among many thresholds, one that the rewrite changed takes the fewest rows when it is scaled on its own.
-    const changed = explorer.findTests().filter(({ isChanged }) => isChanged);
+    const changed = explorer.findChanges().tests.filter(({ isChanged }) => isChanged);
     const focus = new Scale(
       thresholds.filter((each) => changed.some(({ expr }) => comparesWith(expr, each))),
       widestKept,

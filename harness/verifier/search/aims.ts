@@ -4,7 +4,7 @@ import type { Plan } from "../../../spec/model/plan.js";
 import { isComparison } from "../../../spec/model/scalar-functions.js";
 import { nodesOf } from "../../../spec/model/traverse.js";
 import { SAW_EQUAL, SAW_FALSE, SAW_TRUE, type Probes } from "../../../spec/program/probes.js";
-import { behindChangedValues } from "./changed-values.js";
+import { changedValues } from "./changed-values.js";
 import type { Clues } from "./clues.js";
 import type { Coverage } from "./coverage.js";
 import type { Random } from "./random.js";
@@ -20,6 +20,14 @@ export interface PlanTest {
   readonly likes: readonly Expr[];
   /** The rewrite changed or added it, since the other side has fewer like it, or it decides a value that the rewrite changed. */
   readonly isChanged: boolean;
+  /** One of its operands comes from a value that the rewrite changed. */
+  readonly readsChange: boolean;
+}
+
+/** A pair's tests, and the columns behind whatever the rewrite changed. */
+export interface Changes {
+  readonly tests: readonly PlanTest[];
+  readonly fields: readonly Field[];
 }
 
 /** A row is to reach the test and give it this outcome, and nothing else is to stop that row. */
@@ -34,7 +42,7 @@ export const isOrdering = (expr: Expr): boolean =>
 export const comparesWith = (test: Expr, threshold: number): boolean =>
   argsOf(test).some((arg) => arg.kind === "literal" && Number(arg.value) === threshold);
 
-export function testsOf(probes: Probes, plans: readonly Plan[], clues: Clues): PlanTest[] {
+export function changesOf(probes: Probes, plans: readonly Plan[], clues: Clues): Changes {
   const numbers = new Map([...clues.usage.keys()].map((field, at) => [field, at]));
   const shapeOf = (expr: Expr): string => {
     if (expr.kind === "literal") return String(expr.value);
@@ -56,13 +64,16 @@ export function testsOf(probes: Probes, plans: readonly Plan[], clues: Clues): P
     likes.push(probe.expr);
     return [{ probe: index, side, expr: probe.expr, fields: clues.fieldsOf(probe.expr), likes, shape }];
   });
-  const behindChanges = behindChangedValues(plans, shapeOf);
-  return found.map((test) => ({
+  const values = changedValues(plans, shapeOf);
+  const tests = found.map((test) => ({
     ...test,
     isChanged:
-      behindChanges.has(test.expr) ||
+      values.behind.has(test.expr) ||
       byShape.some((shapes) => (shapes.get(test.shape)?.length ?? 0) < test.likes.length),
+    readsChange: values.areReadBy(test.expr),
   }));
+  const changed = [...values.operands, ...tests.flatMap(({ isChanged, expr }) => (isChanged ? [expr] : []))];
+  return { tests, fields: [...new Set(changed.flatMap((expr) => clues.fieldsOf(expr)))] };
 }
 
 export class Aims {

@@ -1,6 +1,6 @@
-/** The expressions behind the values that one side computes and the other does not. */
+/** The values that one side computes and the other does not: what lies behind them, and what reads them. */
 import { ref, subexpressions, type Expr } from "../../../spec/model/expr.js";
-import { outputOf, type ColumnId, type Plan } from "../../../spec/model/plan.js";
+import { outputIds, outputOf, type ColumnId, type Plan } from "../../../spec/model/plan.js";
 import { callExprs, nodesOf } from "../../../spec/model/traverse.js";
 
 interface Definition {
@@ -35,8 +35,15 @@ function definitionsIn(node: Plan): Definition[] {
   }
 }
 
+export interface ChangedValues {
+  readonly operands: readonly Expr[];
+  /** Every expression that goes into them. */
+  readonly behind: ReadonlySet<Expr>;
+  areReadBy(expr: Expr): boolean;
+}
+
 /** `shapeOf` is equal for expressions that read alike. */
-export function behindChangedValues(plans: readonly Plan[], shapeOf: (expr: Expr) => string): Set<Expr> {
+export function changedValues(plans: readonly Plan[], shapeOf: (expr: Expr) => string): ChangedValues {
   const sides = plans.map((plan) => nodesOf(plan).flatMap(definitionsIn));
   const reading = ({ operation, operands }: Definition): string =>
     `${operation}(${operands.map(shapeOf).join()})`;
@@ -49,6 +56,7 @@ export function behindChangedValues(plans: readonly Plan[], shapeOf: (expr: Expr
       [...side].flatMap(([each, text]) => (known.every((texts) => texts.has(text)) ? [] : [each])),
     ),
   );
+  const changed = [...reached];
   const byId = new Map(sides.flat().flatMap((each) => (passesItself(each) ? [] : [[each.id, each]])));
   const behind = new Set<Expr>();
   for (const { operands } of reached) {
@@ -58,7 +66,26 @@ export function behindChangedValues(plans: readonly Plan[], shapeOf: (expr: Expr
       if (source) reached.add(source);
     }
   }
-  return behind;
+  return {
+    operands: changed.flatMap(({ operands }) => operands),
+    behind,
+    areReadBy: readerOf(changed, sides.flat()),
+  };
+}
+
+function readerOf(changed: readonly Definition[], all: readonly Definition[]): (expr: Expr) => boolean {
+  const ids = new Set(changed.map(({ id }) => id));
+  const reads = (expr: Expr): boolean =>
+    subexpressions(expr).some((part) =>
+      part.kind === "subquery"
+        ? outputIds(part.plan).some((id) => ids.has(id))
+        : part.kind === "column" && ids.has(part.id),
+    );
+  for (let known = 0; known < ids.size;) {
+    known = ids.size;
+    for (const { id, operands } of all) if (!ids.has(id) && operands.some(reads)) ids.add(id);
+  }
+  return reads;
 }
 
 const passesItself = ({ id, operands: [first] }: Definition): boolean =>

@@ -1,8 +1,10 @@
 /** Decides which database to try next: a fresh one, or a variation of one that reached something new. */
+import { ref } from "../../../spec/model/expr.js";
+import { outputOf } from "../../../spec/model/plan.js";
 import { nodesOf } from "../../../spec/model/traverse.js";
 import type { Probes } from "../../../spec/program/probes.js";
 import type { Program } from "../../../spec/program/program.js";
-import { Aims, comparesWith, testsOf, type Aim, type PlanTest } from "./aims.js";
+import { Aims, comparesWith, changesOf, type Aim, type Changes } from "./aims.js";
 import { Builder } from "./builder.js";
 import { Cloning } from "./cloning.js";
 import { Clues } from "./clues.js";
@@ -32,6 +34,7 @@ import {
   QUICK_RUNS,
   RUNAWAY_WORK,
   SPARSENESS,
+  TWINNING_SHARE,
   WORKER_COUNTS,
   type EdgeShare,
 } from "./odds.js";
@@ -40,6 +43,7 @@ import { Random } from "./random.js";
 import { Steering } from "./steering.js";
 import { storedZerosOf } from "./stored-zeros.js";
 import { Tuning } from "./tuning.js";
+import { Twinning } from "./twinning.js";
 import type { Snapshot, Workspace } from "./workspace.js";
 
 export class Explorer {
@@ -48,7 +52,7 @@ export class Explorer {
   readonly coverage: Coverage;
   readonly distributed: boolean;
   readonly place: () => void;
-  readonly findTests: () => PlanTest[];
+  readonly findChanges: () => Changes;
   private readonly random: Random;
   private readonly steering: Steering;
   private readonly frontier: Frontier;
@@ -56,6 +60,7 @@ export class Explorer {
   private readonly edgeOdds: (typeof EDGE_ODDS)[EdgeShare];
   private readonly builder: Builder;
   private readonly startCloning: () => Cloning;
+  private readonly startTwinning: (changes: Changes) => Twinning | undefined;
   readonly scans: number;
   private readonly sizes: readonly number[];
   private readonly steps: Generator<void>;
@@ -68,6 +73,7 @@ export class Explorer {
   private costlyWork = 0;
   private runawayWork = 0;
   private growthWork = 0;
+  private twinningWork = 0;
   private lastWork = 0;
   private growing = false;
   private wasProductive = false;
@@ -76,7 +82,12 @@ export class Explorer {
   private nextAim = AIMING.afterRuns;
   private aimPause = AIMING.firstPause;
   /** Made when aiming starts, which a short search never pays for. */
-  private aiming?: { readonly aims: Aims; readonly tuning: Tuning; readonly cloning?: Cloning };
+  private aiming?: {
+    readonly aims: Aims;
+    readonly tuning: Tuning;
+    readonly cloning?: Cloning;
+    readonly twinning?: Twinning;
+  };
   /** The chance, in percent, that a fresh table gets one row. It rises where joins multiply rows. */
   private sparseness = 0;
 
@@ -99,7 +110,7 @@ export class Explorer {
     this.frontier = new Frontier(probes, this.coverage, workspace);
     const plans = programs.map(({ plan }) => plan);
     this.builder = new Builder(workspace, this.draws, plans);
-    this.findTests = () => testsOf(probes, plans, clues);
+    this.findChanges = () => changesOf(probes, plans, clues);
     this.scans = Math.max(...plans.map((plan) => nodesOf(plan).filter(({ kind }) => kind === "scan").length));
     this.sizes = sizesWorthTrying(clues.sizes, this.scans > workspace.tables.length);
     this.startCloning = () =>
@@ -113,6 +124,15 @@ export class Explorer {
         this.sizes,
         this.firstProductive,
       );
+    this.startTwinning = (changes) => {
+      const [{ plan, order }, right] = programs;
+      const sorted = outputOf(plan).filter(({ id }) => order.some(({ column }) => column === id));
+      const sortedBy = sorted.flatMap((column) => clues.fieldsOf(ref(column)));
+      return (
+        right &&
+        new Twinning(workspace, this.draws, probes, this.steering, changes, sortedBy, this.firstProductive)
+      );
+    };
     this.distributed = programs.some((program) => program.distributed);
     this.place = placer(workspace, programs);
     this.steps = this.strategy();
@@ -153,6 +173,7 @@ export class Explorer {
   noteProductive(): void {
     this.aiming?.tuning.consider();
     this.aiming?.cloning?.consider();
+    this.aiming?.twinning?.consider();
   }
 
   private *strategy(): Generator<void> {
@@ -167,6 +188,7 @@ export class Explorer {
         yield* this.aiming.tuning.tune();
       if (this.aiming?.cloning && random.percent(CHANCE.clone))
         yield* this.aiming.cloning.clone(this.frontier.pick(random));
+      if (this.aiming?.twinning?.hasBase) yield* this.twin(this.aiming.twinning);
       if (cheapFinds.length === 0 || workspace.tables.length === 0 || roll < FRESH_BELOW) {
         this.drawFresh();
         yield;
@@ -260,7 +282,8 @@ export class Explorer {
   private *aim(affordable: boolean): Generator<void> {
     const { workspace, draws, coverage, steering, random, scans } = this;
     if (!this.aiming) {
-      const tests = this.findTests();
+      const changes = this.findChanges();
+      const { tests } = changes;
       const aims = new Aims(
         tests,
         coverage,
@@ -269,7 +292,12 @@ export class Explorer {
       );
       const cloning =
         scans >= FEWEST_SCANS_TO_CLONE || this.hasDistantThresholds ? this.startCloning() : undefined;
-      this.aiming = { aims, tuning: new Tuning(tests, workspace, draws, coverage, steering), cloning };
+      this.aiming = {
+        aims,
+        tuning: new Tuning(tests, workspace, draws, coverage, steering),
+        cloning,
+        twinning: scans >= AIMING.manyScans ? this.startTwinning(changes) : undefined,
+      };
     }
     const aim = this.aiming.aims.pick(random);
     const mayRepeat = affordable || aim?.test.isChanged;
@@ -282,6 +310,16 @@ export class Explorer {
     if (this.aiming.cloning) yield* this.aiming.cloning.clone(this.frontier.pick(random));
     this.aimPause *= 1 + AIMING.growth / scans;
     this.nextAim = this.age + this.aimPause;
+  }
+
+  private *twin(twinning: Twinning): Generator<void> {
+    while (this.twinningWork < TWINNING_SHARE * this.totalWork) {
+      const { totalWork, costlyWork } = this;
+      yield* twinning.twin();
+      this.twinningWork += this.totalWork - totalWork;
+      // It has a share of its own.
+      this.costlyWork = costlyWork;
+    }
   }
 
   private isDueForEdges(): boolean {

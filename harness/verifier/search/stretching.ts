@@ -53,11 +53,12 @@ class Stretch {
     private readonly workspace: Workspace,
     private readonly draws: Draws,
     random: Random,
+    partnerChance = CHANCE.withPartners,
   ) {
     const drawCourse = (): Course => ({
       direction: random.percent(CHANCE.descending) ? -1 : 1,
       makesRoom: random.percent(CHANCE.makeRoom),
-      withPartners: random.percent(CHANCE.withPartners),
+      withPartners: random.percent(partnerChance),
     });
     this.courses = new Map(draws.classes.map(({ fields }) => [fields, drawCourse()]));
     this.keyParts = new Map(
@@ -176,4 +177,21 @@ export function addTwin(workspace: Workspace, draws: Draws, field: Field, row: n
   const added = field.data.rows.count;
   step.repeat(1);
   if (added < field.data.rows.count) setCell(field, added, field.space.after(cellOf(field, row), 1));
+}
+
+/** Copies a row with new values in some fields, and with the rows that its keys then need. */
+export function addCopies(
+  workspace: Workspace,
+  draws: Draws,
+  {
+    data,
+    row,
+    varied,
+  }: { readonly data: TableData; readonly row: number; readonly varied: readonly Field[] },
+  copies: number,
+  withPartners: boolean,
+): void {
+  const step = new Stretch(workspace, draws, draws.random, withPartners ? 100 : 0);
+  step.choose(data, row, varied);
+  step.repeat(copies);
 }

@@ -39,8 +39,14 @@ const hidesZeros = ({ kind, scale }: SqlType): boolean =>
 const isLoose = (type: SqlType): boolean => type.kind === "decimal" && hidesZeros(type);
 
 /** These pass on their argument's zeros, or derive the result's from them. */
-const KEEPING_CALL = /^(sum0?|avg|var_.*|stddev_.*|lag|lead|(first|last|nth|single)_value)$/;
+const KEEPING_CALL = /^(sum0?|avg|min|max|var_.*|stddev_.*|lag|lead|(first|last|nth|single)_value)$/;
 const DIVIDING_CALL = /^(avg|var_|stddev_)/;
+
+const keepsZeros = ({ fn, distinct }: Call): boolean =>
+  KEEPING_CALL.test(fn) && !(distinct && DIVIDING_CALL.test(fn));
+/** Of equal values it takes any one, so the executor doubts a tie between two scales. */
+const picksAmongEquals = ({ fn, distinct }: Call): boolean =>
+  distinct === true || fn === "min" || fn === "max";
 
 /** Whether the value of `expr`, given that its own zeros are `wanted` or not, depends on those of an operand. */
 function needsZerosOf(expr: Expr, operand: Expr, index: number, wanted: boolean): boolean {
@@ -107,7 +113,7 @@ class Scales {
   }
 
   private needsZerosOfArgument(call: Call, { type }: Expr): boolean {
-    if (!isLoose(type) || call.distinct || !KEEPING_CALL.test(call.fn)) return false;
+    if (!isLoose(type) || !keepsZeros(call)) return false;
     return DIVIDING_CALL.test(call.fn) || this.keeps(call.column.id);
   }
 
@@ -171,13 +177,13 @@ class Scales {
     });
     const { column } = call;
     const filter = call.filter && { filter: this.expr(call.filter, false) };
-    const picks = call.distinct || !KEEPING_CALL.test(call.fn);
     const lost =
       column.type.kind === "double" ||
       args.some(({ type }) => type.zeros === "lost") ||
-      (picks && call.args.some((arg) => isLoose(arg.type) && (call.distinct || !this.isStored(arg))));
+      (!keepsZeros(call) &&
+        call.args.some((arg) => isLoose(arg.type) && (call.distinct || !this.isStored(arg))));
     this.losesZeros ||=
-      (lost && this.keeps(column.id) && isLoose(column.type)) ||
+      ((lost || picksAmongEquals(call)) && this.keeps(column.id) && isLoose(column.type)) ||
       args.some(({ type }) => isLoose(type) && type.zeros === "lost");
     const zeros = this.keeps(column.id) ? (lost ? "lost" : "kept") : undefined;
     return { ...call, args, ...filter, column: this.define(column, zeros) };
