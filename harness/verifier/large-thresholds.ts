@@ -25,6 +25,8 @@ const FARTHEST_QUICK_NEIGHBOUR = 50;
 
 /** Growth as a rule bridges a gap of this many rows between thresholds. */
 const MODEST_GAP = 10;
+/** Copies of a whole database bridge a gap of this many. */
+const WIDEST_CLONED_GAP = 200;
 /** In a plan of this many scans, thresholds up to this size are also tried as low as they go. */
 const LOWERED = { fewestScans: 5, largest: 30, gap: 1 };
 
@@ -122,7 +124,9 @@ function scalesOf(contest: Contest): Scale[] {
       widestKept,
       largest,
     );
-    scales.push(...(focus.losses.length < whole.losses.length ? [focus, whole] : [whole]));
+    // Where thresholds multiply, as the size of groups and their number do, only one gap can be bridged by repeating.
+    const widest = new Scale(thresholds, WIDEST_CLONED_GAP, largest);
+    scales.push(...[focus, widest].filter(({ losses }) => losses.length < whole.losses.length), whole);
   }
   return scales.filter(({ losses }) => losses.length > 0);
 }

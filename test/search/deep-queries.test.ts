@@ -45,6 +45,22 @@ const WRONG: Record<string, readonly [query: string, from: string, to: string]> 
     "SUM(total)",
     "SUM(DISTINCT total)",
   ],
+  "a sort key that decides only between texts that start alike": [
+    `SELECT SUBSTRING(code, 1, 12), AVG(units), AVG(back) ${SALES} GROUP BY code ORDER BY SUBSTRING(code, 1, 12), AVG(units), AVG(back) + 0`,
+    "AVG(back) + 0",
+    "MIN(back)",
+  ],
+  "equal rows in a sum that is only compared": [
+    `WITH u AS (${TAGS.slice(0, 3)
+      .map((tag) =>
+        channel(tag, `colour ${tag}`).replace("SUM(paid)", `SUM(paid / 2.0 + ${tag === "c" ? 7 : 0})`),
+      )
+      .join(" UNION ALL ")})
+     SELECT a.name FROM u a, u b, u c, u d WHERE a.tag = 'a' AND b.tag = 'b' AND c.tag = 'c' AND d.tag = 'c' AND b.name = a.name
+       AND c.name = a.name AND d.name = a.name AND c.y = 2001 AND d.y = 2002 AND a.total > 0 AND c.total > 0 AND b.total / a.total > d.total / c.total`,
+    "SUM(paid / 2.0 + 7)",
+    "SUM(DISTINCT paid / 2.0 + 7)",
+  ],
   "one of two ranks that sort the groups differently": [
     `SELECT * FROM (SELECT part, RANK() OVER (ORDER BY SUM(back) - SUM(units)) AS r, RANK() OVER (ORDER BY SUM(paid)) AS s
        ${SALES} AND units > 0 AND back > 500 GROUP BY part) x WHERE r <= 10 OR s <= 10`,

@@ -100,6 +100,28 @@ describe("large thresholds", () => {
     assert.deepEqual([witness.left.length, witness.right.length > 1500], [1500, true]);
   });
 
+  for (const [join, threshold] of [
+    ["", 10_000],
+    ["AND a.id < b.id", 4950],
+    ["AND a.units < b.units", 5000],
+  ] as const) {
+    it(`are met exactly by ${threshold} pairs of one table's rows`, async () => {
+      const query = `SELECT a.shop FROM sale a JOIN sale b ON a.shop = b.shop ${join} GROUP BY a.shop HAVING COUNT(*) > ${threshold}`;
+      for (const seed of [1, 2, 3])
+        assert.equal(
+          (await check(SCHEMA, ...loosened(query), { databases: undefined, seed })).verdict,
+          "refuted",
+        );
+    });
+  }
+
+  it("are reached for a limit on groups of twenty rows", async () => {
+    const { witness } = await search(
+      ...limited(`SELECT town ${JOINED} GROUP BY town HAVING COUNT(*) >= 20 ORDER BY town`, 1200),
+    );
+    assert.equal(witness?.left.length, 1200);
+  });
+
   it("may be the fraction in a RANGE frame", async () => {
     const query = "SELECT SUM(d) OVER (ORDER BY d RANGE 2.5 PRECEDING) FROM t";
     const outcome = await check("CREATE TABLE t (d DECIMAL(6, 2))", query, query, { databases: 3000 });

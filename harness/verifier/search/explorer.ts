@@ -1,17 +1,15 @@
 /** Decides which database to try next: a fresh one, or a variation of one that reached something new. */
-import { ref } from "../../../spec/model/expr.js";
-import { outputOf } from "../../../spec/model/plan.js";
 import { nodesOf } from "../../../spec/model/traverse.js";
 import type { Probes } from "../../../spec/program/probes.js";
 import type { Program } from "../../../spec/program/program.js";
-import { Aims, comparesWith, changesOf, type Aim, type Changes } from "./aims.js";
+import { comparesWith, changesOf, type Aim, type Changes } from "./aims.js";
 import { Builder } from "./builder.js";
-import { Cloning } from "./cloning.js";
 import { Clues } from "./clues.js";
 import { Constraints } from "./constraints.js";
 import { Coverage } from "./coverage.js";
 import { Draws, WORKER_DRAWS } from "./draws.js";
 import { Edges } from "./edges.js";
+import { Focus } from "./focus.js";
 import { Frontier } from "./frontier.js";
 import { grow, sizesWorthTrying } from "./growth.js";
 import { mutate } from "./mutations.js";
@@ -23,7 +21,6 @@ import {
   COSTLY_SHARE,
   COSTLY_WORK,
   EDGE_ODDS,
-  FEWEST_SCANS_TO_CLONE,
   FRESH_BELOW,
   FRONTIER_FROM,
   GROW_BELOW,
@@ -42,8 +39,7 @@ import { placer } from "./placement.js";
 import { Random } from "./random.js";
 import { Steering } from "./steering.js";
 import { storedZerosOf } from "./stored-zeros.js";
-import { Tuning } from "./tuning.js";
-import { Twinning } from "./twinning.js";
+import type { Twinning } from "./twinning.js";
 import type { Snapshot, Workspace } from "./workspace.js";
 
 export class Explorer {
@@ -59,8 +55,7 @@ export class Explorer {
   private readonly edges: Edges;
   private readonly edgeOdds: (typeof EDGE_ODDS)[EdgeShare];
   private readonly builder: Builder;
-  private readonly startCloning: () => Cloning;
-  private readonly startTwinning: (changes: Changes) => Twinning | undefined;
+  private readonly startFocus: () => Focus;
   readonly scans: number;
   private readonly sizes: readonly number[];
   private readonly steps: Generator<void>;
@@ -81,13 +76,7 @@ export class Explorer {
   private buildPause = BUILDING.firstPause;
   private nextAim = AIMING.afterRuns;
   private aimPause = AIMING.firstPause;
-  /** Made when aiming starts, which a short search never pays for. */
-  private aiming?: {
-    readonly aims: Aims;
-    readonly tuning: Tuning;
-    readonly cloning?: Cloning;
-    readonly twinning?: Twinning;
-  };
+  private focus?: Focus;
   /** The chance, in percent, that a fresh table gets one row. It rises where joins multiply rows. */
   private sparseness = 0;
 
@@ -113,25 +102,21 @@ export class Explorer {
     this.findChanges = () => changesOf(probes, plans, clues);
     this.scans = Math.max(...plans.map((plan) => nodesOf(plan).filter(({ kind }) => kind === "scan").length));
     this.sizes = sizesWorthTrying(clues.sizes, this.scans > workspace.tables.length);
-    this.startCloning = () =>
-      new Cloning(
-        workspace,
-        this.draws,
-        clues,
-        probes,
-        this.coverage,
+    this.startFocus = () => {
+      const { draws, coverage, steering, scans, sizes, firstProductive } = this;
+      const drawFresh = (mostRows: number): void => this.drawFresh(mostRows);
+      return new Focus({
         programs,
-        this.sizes,
-        this.firstProductive,
-      );
-    this.startTwinning = (changes) => {
-      const [{ plan, order }, right] = programs;
-      const sorted = outputOf(plan).filter(({ id }) => order.some(({ column }) => column === id));
-      const sortedBy = sorted.flatMap((column) => clues.fieldsOf(ref(column)));
-      return (
-        right &&
-        new Twinning(workspace, this.draws, probes, this.steering, changes, sortedBy, this.firstProductive)
-      );
+        probes,
+        clues,
+        draws,
+        coverage,
+        steering,
+        scans,
+        sizes,
+        firstProductive,
+        drawFresh,
+      });
     };
     this.distributed = programs.some((program) => program.distributed);
     this.place = placer(workspace, programs);
@@ -160,7 +145,7 @@ export class Explorer {
     const novel = this.coverage.record(productive);
     this.frontier.update();
     if (productive) this.noteProductive();
-    else this.aiming?.cloning?.considerUnproductive();
+    else this.focus?.cloning?.considerUnproductive();
     if (!novel) return false;
     const snapshot = this.workspace.snapshot();
     (costly ? this.costlyFinds : this.cheapFinds).push(snapshot);
@@ -171,9 +156,7 @@ export class Explorer {
 
   /** The plans have just returned rows on the workspace's database. */
   noteProductive(): void {
-    this.aiming?.tuning.consider();
-    this.aiming?.cloning?.consider();
-    this.aiming?.twinning?.consider();
+    this.focus?.noteProductive();
   }
 
   private *strategy(): Generator<void> {
@@ -184,11 +167,11 @@ export class Explorer {
       this.growing = false;
       if (this.age >= this.nextBuild) yield* this.build(affordable);
       if (this.age >= this.nextAim) yield* this.aim(affordable);
-      if (this.aiming && this.scans >= AIMING.manyScans && random.percent(CHANCE.tune))
-        yield* this.aiming.tuning.tune();
-      if (this.aiming?.cloning && random.percent(CHANCE.clone))
-        yield* this.aiming.cloning.clone(this.frontier.pick(random));
-      if (this.aiming?.twinning?.hasBase) yield* this.twin(this.aiming.twinning);
+      if (this.focus && this.scans >= AIMING.manyScans && random.percent(CHANCE.tune))
+        yield* this.focus.tuning.tune();
+      if (this.focus?.cloning && random.percent(CHANCE.clone))
+        yield* this.focus.cloning.clone(this.frontier.pick(random));
+      if (this.focus?.twinning?.hasBase) yield* this.twin(this.focus.twinning);
       if (cheapFinds.length === 0 || workspace.tables.length === 0 || roll < FRESH_BELOW) {
         this.drawFresh();
         yield;
@@ -241,11 +224,6 @@ export class Explorer {
     return this.sizes.length > 0 && this.runawayWork > 0 && this.growthWork < GROWTH_SHARE * this.totalWork;
   }
 
-  /** Thresholds far apart may multiply, as the size of groups and their number do. */
-  private get hasDistantThresholds(): boolean {
-    return Math.max(...this.sizes) - Math.min(...this.sizes) > 1;
-  }
-
   /** Where runs are so costly that they are few, work is the better clock. */
   private get age(): number {
     const byWork = (this.totalWork * BUILDING.afterRuns) / BUILDING.afterWork;
@@ -280,34 +258,18 @@ export class Explorer {
 
   /** Builds rows for a test that the rewrite changed, or for an outcome that a test has never had. */
   private *aim(affordable: boolean): Generator<void> {
-    const { workspace, draws, coverage, steering, random, scans } = this;
-    if (!this.aiming) {
-      const changes = this.findChanges();
-      const { tests } = changes;
-      const aims = new Aims(
-        tests,
-        coverage,
-        scans < AIMING.manyScans ? AIMING.triesWithFewScans : Infinity,
-        this.sizes,
-      );
-      const cloning =
-        scans >= FEWEST_SCANS_TO_CLONE || this.hasDistantThresholds ? this.startCloning() : undefined;
-      this.aiming = {
-        aims,
-        tuning: new Tuning(tests, workspace, draws, coverage, steering),
-        cloning,
-        twinning: scans >= AIMING.manyScans ? this.startTwinning(changes) : undefined,
-      };
-    }
-    const aim = this.aiming.aims.pick(random);
+    const { random, scans } = this;
+    const { aims, tuning, cloning, pairCounts } = (this.focus ??= this.startFocus());
+    const aim = aims.pick(random);
     const mayRepeat = affordable || aim?.test.isChanged;
     if (aim)
       yield* this.buildPath(
         mayRepeat ? this.sizes.filter((size) => comparesWith(aim.test.expr, size)) : [],
         aim,
       );
-    yield* this.aiming.tuning.tune();
-    if (this.aiming.cloning) yield* this.aiming.cloning.clone(this.frontier.pick(random));
+    yield* tuning.tune();
+    if (cloning) yield* cloning.clone(this.frontier.pick(random));
+    if (pairCounts) yield* pairCounts.meet();
     this.aimPause *= 1 + AIMING.growth / scans;
     this.nextAim = this.age + this.aimPause;
   }
