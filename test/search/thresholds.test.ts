@@ -116,8 +116,10 @@ describe("large thresholds", () => {
   }
 
   it("are reached for a limit on groups of twenty rows", async () => {
-    const { witness } = await search(
+    const { witness } = await check(
+      SCHEMA,
       ...limited(`SELECT town ${JOINED} GROUP BY town HAVING COUNT(*) >= 20 ORDER BY town`, 1200),
+      { databases: undefined, shrink: false },
     );
     assert.equal(witness?.left.length, 1200);
   });

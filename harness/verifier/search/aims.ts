@@ -1,5 +1,5 @@
 /** The tests of a pair that deserve rows built for them. */
-import { argsOf, type Expr } from "../../../spec/model/expr.js";
+import { argsOf, subexpressions, type Expr } from "../../../spec/model/expr.js";
 import type { Plan } from "../../../spec/model/plan.js";
 import { isComparison } from "../../../spec/model/scalar-functions.js";
 import { nodesOf } from "../../../spec/model/traverse.js";
@@ -18,7 +18,7 @@ export interface PlanTest {
   readonly fields: readonly Field[];
   /** Its side's tests that read as it does, such as those of a view that is used twice. It is one of them. */
   readonly likes: readonly Expr[];
-  /** The rewrite changed or added it, since the other side has fewer like it, or it decides a value that the rewrite changed. */
+  /** The rewrite changed or added it, since the other side has fewer like it, or it is part of such a test or of a value that the rewrite changed. */
   readonly isChanged: boolean;
   /** One of its operands comes from a value that the rewrite changed. */
   readonly readsChange: boolean;
@@ -65,11 +65,13 @@ export function changesOf(probes: Probes, plans: readonly Plan[], clues: Clues):
     return [{ probe: index, side, expr: probe.expr, fields: clues.fieldsOf(probe.expr), likes, shape }];
   });
   const values = changedValues(plans, shapeOf);
+  const unmatched = found.filter(({ shape, likes }) =>
+    byShape.some((shapes) => (shapes.get(shape)?.length ?? 0) < likes.length),
+  );
+  const withinUnmatched = new Set(unmatched.flatMap(({ expr }) => subexpressions(expr)));
   const tests = found.map((test) => ({
     ...test,
-    isChanged:
-      values.behind.has(test.expr) ||
-      byShape.some((shapes) => (shapes.get(test.shape)?.length ?? 0) < test.likes.length),
+    isChanged: values.behind.has(test.expr) || withinUnmatched.has(test.expr),
     readsChange: values.areReadBy(test.expr),
   }));
   const changed = [...values.operands, ...tests.flatMap(({ isChanged, expr }) => (isChanged ? [expr] : []))];

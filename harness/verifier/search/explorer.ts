@@ -116,6 +116,7 @@ export class Explorer {
         sizes,
         firstProductive,
         drawFresh,
+        ranAway: () => this.lastWork > RUNAWAY_WORK,
       });
     };
     this.distributed = programs.some((program) => program.distributed);
@@ -253,6 +254,8 @@ export class Explorer {
     for (const steps = this.builder.build(sizes, aim); !steps.next().done;) {
       this.constraints.supplyParents(this.draws);
       yield;
+      // Each further twin would cost more still.
+      if (this.lastWork > RUNAWAY_WORK) return;
     }
   }
 

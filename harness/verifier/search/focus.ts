@@ -26,7 +26,9 @@ export interface Groundwork {
   readonly scans: number;
   readonly sizes: readonly number[];
   readonly firstProductive?: Snapshot;
-  drawFresh(mostRows: number): void;
+  readonly drawFresh: (mostRows: number) => void;
+  /** Whether the latest run took far more steps than a small database should. */
+  readonly ranAway: () => boolean;
 }
 
 /** Thresholds far apart may multiply, as the size of groups and their number do. */
@@ -57,12 +59,10 @@ export class Focus {
       const [{ plan, order }] = programs;
       const sortKeys = outputOf(plan).filter(({ id }) => order.some(({ column }) => column === id));
       const sortedBy = sortKeys.flatMap((column) => clues.fieldsOf(ref(column)));
-      this.twinning = new Twinning(workspace, draws, probes, steering, changes, sortedBy, firstProductive);
+      this.twinning = new Twinning(groundwork, changes, sortedBy);
     }
     if (scans > workspace.tables.filter(({ scanned }) => scanned).length)
-      this.pairCounts = new PairCounts(tests, clues.sizes, workspace, draws, coverage, (rows) =>
-        groundwork.drawFresh(rows),
-      );
+      this.pairCounts = new PairCounts(tests, clues.sizes, workspace, draws, coverage, groundwork.drawFresh);
   }
 
   /** The plans have just returned rows on the workspace's database. */

@@ -16,6 +16,14 @@ export function rename(fields: readonly Field[], from: Value, to: Value): void {
   }
 }
 
+/** Gives each row one of the simplest values. */
+export function fill(field: Field, indexOf: (row: number) => number): void {
+  for (let row = 0; row < field.data.rows.count; row++) {
+    const value = field.space.simple(indexOf(row));
+    if (allows(field, value)) setCell(field, row, value);
+  }
+}
+
 const NUDGES = [1, 1, 1, -1, -1, -1, 2, -2, 3, -5, 7, 10, -10, 31, 100, 1000];
 
 function nudged(field: Field, value: Value, draws: Draws): Value {
@@ -56,7 +64,7 @@ function cloneRow(data: TableData, row: number, draws: Draws): void {
 }
 
 /** A new row that joins one that is there, which lengthens a chain of joins by one. */
-function addLinkedRow(data: TableData, draws: Draws): void {
+export function addLinkedRow(data: TableData, draws: Draws): void {
   const { random } = draws;
   const row = draws.addRow(data);
   for (const field of data.fields) {

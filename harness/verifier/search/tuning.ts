@@ -5,7 +5,7 @@
 import { isOrdering, type PlanTest } from "./aims.js";
 import type { Coverage } from "./coverage.js";
 import type { Draws } from "./draws.js";
-import { allows } from "./mutations.js";
+import { allows, fill } from "./mutations.js";
 import type { Steering, Target } from "./steering.js";
 import { addTwin } from "./stretching.js";
 import { cellOf, setCell, type Field, type Snapshot, type Workspace } from "./workspace.js";
@@ -132,13 +132,5 @@ export class Tuning {
       if (fields.length === 1 || !random.percent(CHANCE.keepField))
         fill(field, () => shared ?? random.below(range));
     }
-  }
-}
-
-/** Gives each row one of the simplest values. */
-function fill(field: Field, indexOf: (row: number) => number): void {
-  for (let row = 0; row < field.data.rows.count; row++) {
-    const value = field.space.simple(indexOf(row));
-    if (allows(field, value)) setCell(field, row, value);
   }
 }

@@ -2,10 +2,11 @@
  * Takes a database on which a large plan returns rows, cuts it to the rows that it needs, and adds near copies of
  * them one by one. What a rewrite does to duplicates, ties and aggregates shows only among such twins.
  */
-import type { Probes } from "../../../spec/program/probes.js";
+import { SAW_FALSE, SAW_TRUE, type Probes } from "../../../spec/program/probes.js";
 import { isOrdering, type Changes } from "./aims.js";
 import type { Draws } from "./draws.js";
-import { allows, rename } from "./mutations.js";
+import type { Groundwork } from "./focus.js";
+import { addLinkedRow, allows, fill, rename } from "./mutations.js";
 import type { Steering, Target } from "./steering.js";
 import { addCopies } from "./stretching.js";
 import { cellOf, setCell, type Field, type Snapshot, type Workspace } from "./workspace.js";
@@ -19,34 +20,62 @@ const COPIES = [1, 1, 1, 1, 2, 3];
 const VALUE_RANGES = [3, 4, 12, 40];
 const LONGEST_PREFIX = 120;
 /** In percent. */
-const CHANCE = { reassign: 25, exactTwin: 30, longPrefix: 40, withPartners: 60, keepBarren: 10, solve: 60 };
+const CHANCE = {
+  drawnValue: 40,
+  level: 10,
+  link: 10,
+  reassign: 25,
+  exactTwin: 30,
+  longPrefix: 40,
+  withPartners: 60,
+  keepBarren: 10,
+  solve: 60,
+};
 
 export class Twinning {
+  private readonly workspace: Workspace;
+  private readonly draws: Draws;
+  private readonly probes: Probes;
+  private readonly steering: Steering;
+  private readonly ranAway: () => boolean;
   private readonly bases: Snapshot[] = [];
   /** Each is as likely as the others to supply the field of a move. */
   private readonly fieldLists: readonly (readonly Field[])[];
+  /** The numbers behind the change that no test reads as they are stored. */
+  private readonly amounts: readonly Field[];
   private readonly targets: readonly Target[];
   private readonly rowProbes: readonly number[];
+  private readonly changedProbes: readonly number[];
+  /** What the next base should have reached, until one has. */
+  private aim?: { readonly probe: number; readonly outcome: number };
+  /** The next base, before it is cut. */
+  private offered?: Snapshot;
   private seriesLeft = 0;
   private isBusy = false;
   private returnedRows = false;
 
   constructor(
-    private readonly workspace: Workspace,
-    private readonly draws: Draws,
-    private readonly probes: Probes,
-    private readonly steering: Steering,
+    { clues: { workspace }, draws, probes, steering, firstProductive, ranAway }: Groundwork,
     { tests, fields }: Changes,
     sortedBy: readonly Field[],
-    /** The next base, before it is cut. */
-    private offered?: Snapshot,
   ) {
+    [this.workspace, this.draws, this.probes, this.steering, this.ranAway] = [
+      workspace,
+      draws,
+      probes,
+      steering,
+      ranAway,
+    ];
+    if (firstProductive && firstProductive.rowCount <= MOST_BASE_ROWS) this.offered = firstProductive;
     const read = workspace.fields.filter((field) => field.read);
     this.fieldLists = [fields, fields, sortedBy, read].filter(({ length }) => length > 0);
+    const tested = new Set(tests.flatMap((test) => (test.readsChange ? [] : test.fields)));
+    this.amounts = fields.filter((field) => field.space.isNumber && !tested.has(field));
     this.targets = tests
-      .filter(({ expr, readsChange }) => readsChange && isOrdering(expr))
+      .filter(({ expr, isChanged, readsChange }) => (isChanged || readsChange) && isOrdering(expr))
       .map(({ probe, fields }) => ({ probe, fields: fields.filter(({ space }) => space.isNumber) }))
       .filter(({ fields }) => fields.length > 0);
+    this.changedProbes = tests.flatMap(({ isChanged, probe }) => (isChanged ? [probe] : []));
     this.rowProbes = probes.list.flatMap(({ kind }, at) => (kind === "rows" ? [at] : []));
   }
 
@@ -57,7 +86,11 @@ export class Twinning {
   /** Call after a run that returned rows. */
   consider(): void {
     this.returnedRows = true;
-    if (!this.isBusy && this.workspace.rowCount <= MOST_BASE_ROWS) this.offered ??= this.workspace.snapshot();
+    if (this.isBusy || this.workspace.rowCount > MOST_BASE_ROWS || this.ranAway()) return;
+    const { aim } = this;
+    if (this.offered && (!aim || (this.probes.readings[aim.probe] & aim.outcome) === 0)) return;
+    this.offered = this.workspace.snapshot();
+    if (aim && this.probes.readings[aim.probe] & aim.outcome) this.aim = undefined;
   }
 
   /** Each `yield` has the database run. */
@@ -70,6 +103,8 @@ export class Twinning {
       yield* this.cut();
       if (bases.push(workspace.snapshot()) > MOST_BASES) bases.shift();
       [this.offered, this.seriesLeft] = [undefined, SERIES_PER_BASE];
+      if (this.changedProbes.length > 0)
+        this.aim = { probe: random.pick(this.changedProbes), outcome: random.pick([SAW_TRUE, SAW_FALSE]) };
     }
     this.seriesLeft--;
     workspace.restore(random.pick(bases));
@@ -77,8 +112,9 @@ export class Twinning {
       const before = workspace.snapshot();
       this.move();
       if (!(yield* this.returnsRows()) && !random.percent(CHANCE.keepBarren)) workspace.restore(before);
+      if (this.ranAway()) break;
     }
-    while (this.targets.length > 0 && random.percent(CHANCE.solve))
+    while (this.targets.length > 0 && !this.ranAway() && random.percent(CHANCE.solve))
       yield* this.solve(random.pick(this.targets));
     this.isBusy = false;
   }
@@ -89,10 +125,12 @@ export class Twinning {
     return this.returnedRows;
   }
 
-  /** Removes each row without which the plans still return rows, and as many operators yield some. */
+  /** Removes each row without which the plans still return rows, as many operators yield some, and as many changed tests hold. */
   private *cut(): Generator<void> {
     const { workspace, probes } = this;
-    const yielding = (): number => this.rowProbes.filter((at) => probes.readings[at] > 0).length;
+    const yielding = (): number =>
+      this.rowProbes.filter((at) => probes.readings[at] > 0).length +
+      this.changedProbes.filter((at) => probes.readings[at] & SAW_TRUE).length;
     if (!(yield* this.returnsRows())) return;
     const wanted = yielding();
     for (const data of workspace.tables.toReversed()) {
@@ -108,11 +146,18 @@ export class Twinning {
   private move(): void {
     const { workspace, draws } = this;
     const { random } = draws;
+    if (random.percent(CHANCE.level)) {
+      // Sums and products of different columns are then equal too.
+      const shared = 1 + random.below(VALUE_RANGES[0]);
+      return this.amounts.forEach((field) => fill(field, () => shared));
+    }
     const field = random.pick(random.pick(this.fieldLists));
-    if (field.data.rows.count === 0) return;
+    if (field.data.rows.count === 0 || random.percent(CHANCE.link)) return addLinkedRow(field.data, draws);
     const row = random.below(field.data.rows.count);
     if (random.percent(CHANCE.reassign)) {
-      const value = field.space.simple(random.below(random.pick(VALUE_RANGES)));
+      const value = random.percent(CHANCE.drawnValue)
+        ? draws.anyValue(field)
+        : field.space.simple(random.below(random.pick(VALUE_RANGES)));
       if (allows(field, value)) setCell(field, row, value);
       return;
     }
@@ -135,7 +180,14 @@ export class Twinning {
     const { random } = this.draws;
     const field = random.pick(target.fields);
     yield;
-    if (field.data.rows.count > 0)
-      yield* this.steering.solve(target, field, random.below(field.data.rows.count), false);
+    if (field.data.rows.count === 0) return;
+    const row = random.below(field.data.rows.count);
+    yield* this.steering.solve(target, field, row, false);
+    const root = cellOf(field, row);
+    if (typeof root !== "number" || row >= field.data.rows.count) return;
+    const beside = field.space.snap(root + random.pick([-1, 1]) * field.space.step);
+    if (!allows(field, beside)) return;
+    setCell(field, row, beside);
+    yield;
   }
 }
