@@ -59,14 +59,12 @@ export function countedValue(call: AggregateCall, { site, keys, isReal, before }
   const args = call.args.map((arg) => before(site.express(arg)));
   const tests = [...isReal, ...(call.filter ? [before(site.express(call.filter))] : [])];
   if (call.fn === "count") tests.push(...args.slice(1).map((arg) => `${arg} IS NOT NULL`));
-  const firstOfEach = (values: readonly string[], order: readonly string[] = []): void => {
+  const firstOfEach = (values: readonly string[]): void => {
     const counted = tests.length === 0 ? [] : [before(`(${conjunction(tests)})`)];
-    tests.push(`${before(`row_number() ${over([...keys, ...counted, ...values], order)}`)} = 1`);
+    tests.push(`${before(`row_number() ${over([...keys, ...counted, ...values])}`)} = 1`);
   };
   if (call.withinDistinct) firstOfEach(call.withinDistinct.map((key) => before(site.express(key))));
-  if (call.distinct && call.args[0]?.type.kind === "decimal" && call.args[0].type.zeros)
-    firstOfEach([`rtrim(${args[0]})`, ...args.slice(1)], [`${args[0]} DESC`]);
-  else if (call.distinct) firstOfEach(args);
+  if (call.distinct) firstOfEach(args);
   const value = args[0] ?? "1";
   return {
     sql: tests.length === 0 ? value : before(`(CASE WHEN ${conjunction(tests)} THEN ${value} END)`),

@@ -100,7 +100,10 @@ export function printWindow(printer: Printer, node: Window, scope: Scope): Print
   const numbering = new Site(printer, input);
   const partition = [...new Set([...scope.context, ...node.partitionBy.map((id) => numbering.column(id))])];
   const order = orderTerms(input, node.orderBy);
-  const ties = tieBreak(numbering, printer.program.choices.get(node));
+  const ties =
+    node.tiesBy !== undefined
+      ? [numbering.column(node.tiesBy)]
+      : tieBreak(numbering, printer.program.choices.get(node));
   const position = numbering.bindings.define(
     `row_number() ${over(partition, [...order, ...ties])}`,
     "position",

@@ -121,7 +121,7 @@ export function produceWindow(context: Context, node: Window, place: Place, cons
     frame: node.frame,
     arithmetic: arithmeticOf(rangeType?.kind === "double" ? DOUBLE : DECIMAL, dialect),
     functions,
-    choice,
+    ...(node.tiesBy === undefined ? { choice } : { tiesAt: ids.indexOf(node.tiesBy) }),
   };
 
   const buffer = Buffer.create(code, ids.length + 3 * calls.length);

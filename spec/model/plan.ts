@@ -158,6 +158,8 @@ export interface Window extends Node {
   readonly orderBy: readonly SortKey[];
   readonly frame: Frame;
   readonly calls: readonly WindowCall[];
+  /** In a prepared plan: a column that numbers each partition's rows, and so settles that order. */
+  readonly tiesBy?: ColumnId;
 }
 
 /** Inputs match by position, and hold one kind of value at each (numeric kinds may mix). EXCEPT runs left to right. */

@@ -141,7 +141,7 @@ export function keyColumnsOf(plan: Plan): ColumnId[] {
     case "aggregate":
       return [...plan.keys];
     case "window":
-      return [...plan.partitionBy, ...ids(plan.orderBy)];
+      return [...plan.partitionBy, ...ids(plan.orderBy), ...(plan.tiesBy === undefined ? [] : [plan.tiesBy])];
     case "sort":
       return ids(plan.keys);
     case "exchange":
@@ -255,7 +255,8 @@ export function withColumnIds(
         return withField(grouped, "trim", trim?.order ? withField(trim, "order", order(trim.order)) : trim);
       }
       case "window": {
-        const partitioned = withField(plan, "partitionBy", all(plan.partitionBy));
+        const settled = plan.tiesBy === undefined ? plan : withField(plan, "tiesBy", id(plan.tiesBy));
+        const partitioned = withField(settled, "partitionBy", all(plan.partitionBy));
         return withField(
           withField(partitioned, "orderBy", order(plan.orderBy)),
           "calls",

@@ -97,22 +97,14 @@ describe("rewrites that turn on values", () => {
     assert.match(reason ?? "", /trailing zeros/);
   });
 
-  for (const call of ["MAX(", "MIN(", "SUM(DISTINCT "]) {
-    it(`keeps the zeros of ${call}…), and doubts a tie between two scales`, async () => {
-      const text = (value: string): string => `SELECT CAST(${call}${value}) AS TEXT) FROM t`;
-      const { verdict, witness } = await run(
-        text("COALESCE(a - a, 0) + 1 / 2.0"),
-        "SELECT MAX('0.5') FROM t",
-      );
-      assert.deepEqual([verdict, witness?.left], ["refuted", [["0.50000000000000000000"]]]);
-      const tied = text("CASE WHEN a > 0 THEN 1.5 ELSE 1.50 END");
-      const picked = (aggregate: string): string =>
-        `SELECT ${aggregate}(CASE WHEN a > 0 THEN '1.5' ELSE '1.50' END) FROM t`;
-      const outcome = await run(tied, picked(call === "MIN(" ? "MAX" : "MIN"));
-      assert.equal(outcome.verdict, "inconclusive");
-      assert.match(outcome.reason ?? "", /trailing zeros/);
-    });
-  }
+  it("raises no alarm over the zeros that AVG(DISTINCT) drops", async () => {
+    const positive = "FROM (SELECT DISTINCT a FROM t WHERE a > 0) z";
+    const { verdict } = await run(
+      `SELECT AVG(DISTINCT a / 2.0) ${positive}`,
+      `SELECT AVG(a / 2.0) ${positive}`,
+    );
+    assert.equal(verdict, "inconclusive");
+  });
 
   it("keeps the zeros of a decimal that is sorted only after its text was tested", async () => {
     const query = (test: string): string =>

@@ -7,7 +7,6 @@ import { compareValues, wideOrderOf } from "../../../spec/model/order.js";
 import { exactInteger, type Value } from "../../../spec/model/values.js";
 import { BAD_ARGUMENT, SEVERAL_ROWS } from "../../../spec/program/aborts.js";
 import { rejectNearTies } from "../../../spec/program/tolerance.js";
-import { compareWithZeros, longestOfEach } from "./decimals.js";
 import { collected } from "./nested.js";
 import { arithmeticOf, type Numeric } from "./numbers.js";
 import { spreadOf } from "./statistics.js";
@@ -74,8 +73,6 @@ function summing(initial: Value): Factory {
 function extreme(sign: 1 | -1): Factory {
   return ({ column }) => {
     const order = wideOrderOf(column.type);
-    if (column.type.kind === "decimal" && column.type.zeros)
-      return running((a: Numeric, b: Numeric) => (sign * compareWithZeros(b, a) > 0 ? b : a));
     if (order)
       return running((a: Numeric, b: Numeric) => (sign * compareValues(b, a, column.type) > 0 ? b : a));
     const step: Accumulator["step"] =
@@ -169,11 +166,10 @@ export function accumulatorOf(call: Call, dialect: Dialect): Accumulator {
   const plain = ACCUMULATORS[call.fn as Accumulated](call, dialect);
   if (!call.distinct) return plain;
   const approximate = call.args[0]?.type.kind === "double";
-  const hasZeros = call.args[0]?.type.kind === "decimal" && call.args[0].type.zeros !== undefined;
   const finish = (state: State): Value => {
     const values = (state ?? []) as Value[];
     if (approximate) rejectNearTies(values);
-    return fold(plain, hasZeros ? longestOfEach(values as Numeric[]) : values);
+    return fold(plain, values);
   };
   return { initial: null, step: appendIfNew, finish };
 }

@@ -1,7 +1,6 @@
 /** Exact decimals: in doubles while their units are few, and in BigInt beyond. */
 import { doubtThat } from "../../../spec/model/doubt.js";
 import {
-  compareExact,
   exactText,
   fromScaled,
   MOST_DIGITS,
@@ -49,21 +48,6 @@ export function scaleOf(value: Exact, least = 0): number {
 
 export function withZeros(value: Exact, scale: number): Exact {
   return scaleOf(value) >= scale ? value : exactText(value, scale);
-}
-
-/** Of equal values, the one with more trailing zeros counts as greater, though an engine may pick either. */
-export function compareWithZeros(a: Exact, b: Exact): number {
-  const order = compareExact(a, b);
-  if (order !== 0 || a === b) return order;
-  noteDoubt(LOST_ZEROS);
-  return scaleOf(a) - scaleOf(b);
-}
-
-/** Leaves one of the values that differ only in their trailing zeros. */
-export function longestOfEach(values: readonly Exact[]): Exact[] {
-  return values
-    .toSorted(compareWithZeros)
-    .filter((value, at, sorted) => at === sorted.length - 1 || compareExact(value, sorted[at + 1]) !== 0);
 }
 
 function result(units: bigint, scale: number): Exact {

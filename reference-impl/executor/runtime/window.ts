@@ -31,6 +31,8 @@ export interface WindowSpec {
   readonly arithmetic: Arithmetic;
   readonly functions: readonly WindowFunctionSpec[];
   readonly choice?: ChoicePoint;
+  /** The cell of a number that orders tied rows, in place of a choice. */
+  readonly tiesAt?: number;
 }
 
 export class WindowOperator {
@@ -42,6 +44,7 @@ export class WindowOperator {
   private start = 0;
   private end = 0;
   private current = 0;
+  private readonly sortKeys: readonly CellKey[];
   /** By function. A ranking function has none. */
   private readonly folds: readonly (FrameFold | undefined)[];
 
@@ -49,6 +52,11 @@ export class WindowOperator {
     private readonly spec: WindowSpec,
     private readonly rows: Rows,
   ) {
+    const { allKeys, tiesAt } = spec;
+    this.sortKeys =
+      tiesAt === undefined
+        ? allKeys
+        : [...allKeys, { at: tiesAt, descending: false, nullsFirst: false, approximate: false }];
     this.folds = spec.functions.map(
       ({ accumulator, valueAt }) =>
         accumulator &&
@@ -58,7 +66,7 @@ export class WindowOperator {
 
   apply(run: Run, worker: number): void {
     const { spec, rows, order, groupStarts } = this;
-    sortRows(rows, spec.allKeys, order);
+    sortRows(rows, this.sortKeys, order);
     for (this.start = 0; this.start < rows.count; this.start = this.end) {
       this.end = tieEnd(rows, spec.partitionKeys, order, this.start);
       this.groups = 0;

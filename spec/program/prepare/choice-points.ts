@@ -17,12 +17,15 @@ const SALT_STEP = 1024;
 const POSITIONAL = ["row_number", "ntile", "lag", "lead", "first_value", "last_value", "nth_value"];
 const BY_PEERS = ["rank", "dense_rank", "percent_rank", "cume_dist"];
 
-function dependsOnTies({ frame }: Window, call: WindowCall): boolean {
+function callDependsOnTies({ frame }: Window, call: WindowCall): boolean {
   if (POSITIONAL.includes(call.fn)) return true;
   if (BY_PEERS.includes(call.fn) || frame.unit !== "rows") return false;
   const wholePartition = frame.start === -Infinity && frame.end === Infinity;
   return !wholePartition && !(frame.start === 0 && frame.end === 0);
 }
+
+export const dependsOnTies = (node: Window): boolean =>
+  node.calls.some((call) => callDependsOnTies(node, call));
 
 /** Only live columns are hashed: rows that differ in no other way are the same row to the answer. */
 export function choicePoints(root: Plan, wanted: readonly ColumnId[]): Map<Plan, Choice> {
@@ -39,7 +42,7 @@ export function choicePoints(root: Plan, wanted: readonly ColumnId[]): Map<Plan,
   for (const node of nodesOf(root).reverse()) {
     if (node.kind === "sort" && hasLimit(node)) add(node, node.input);
     if (node.kind === "exchange" && node.strategy === "random") add(node, node.input);
-    if (node.kind === "window" && node.calls.some((call) => dependsOnTies(node, call))) add(node, node.input);
+    if (node.kind === "window" && dependsOnTies(node)) add(node, node.input);
     if (node.kind === "aggregate" && node.calls.some((call) => call.fn === "any_value")) add(node);
   }
   return choices;

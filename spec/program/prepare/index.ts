@@ -18,6 +18,7 @@ import { makeOrderExplicit, type Side } from "./order.js";
 import { markZeros } from "./scales.js";
 import { withTypedHashes } from "./typed-hashes.js";
 import { expandView } from "./views.js";
+import { withSharedTies } from "./window-ties.js";
 import { singleWorkerNodes, withoutIdleExchanges } from "./workers.js";
 
 export interface PrepareOptions {
@@ -62,7 +63,10 @@ export function prepare(query: Query, dialect: Dialect, options: PrepareOptions 
     query,
     side,
   );
-  const moving = withoutIdleExchanges(withDraws(ordered), distributed);
+  const moving = withoutIdleExchanges(
+    withDraws(side === "right" ? withSharedTies(ordered) : ordered),
+    distributed,
+  );
   const hashed = distributed && placesTablets(dialect) ? withTypedHashes(moving) : moving;
   const placed = markZeros(withDepartures(hashed, dialect), order, dialect);
   const opened = options.openLimit && !distributed ? openLimit(placed, order) : undefined;

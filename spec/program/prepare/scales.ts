@@ -39,14 +39,12 @@ const hidesZeros = ({ kind, scale }: SqlType): boolean =>
 const isLoose = (type: SqlType): boolean => type.kind === "decimal" && hidesZeros(type);
 
 /** These pass on their argument's zeros, or derive the result's from them. */
-const KEEPING_CALL = /^(sum0?|avg|min|max|var_.*|stddev_.*|lag|lead|(first|last|nth|single)_value)$/;
+const KEEPING_CALL = /^(sum0?|avg|var_.*|stddev_.*|lag|lead|(first|last|nth|single)_value)$/;
 const DIVIDING_CALL = /^(avg|var_|stddev_)/;
 
-const keepsZeros = ({ fn, distinct }: Call): boolean =>
-  KEEPING_CALL.test(fn) && !(distinct && DIVIDING_CALL.test(fn));
-/** Of equal values it takes any one, so the executor doubts a tie between two scales. */
-const picksAmongEquals = ({ fn, distinct }: Call): boolean =>
-  distinct === true || fn === "min" || fn === "max";
+/** DISTINCT drops the zeros that the quotient depends on. */
+const dividesDistinct = ({ fn, distinct }: Call, { type }: Expr): boolean =>
+  distinct === true && DIVIDING_CALL.test(fn) && isLoose(type);
 
 /** Whether the value of `expr`, given that its own zeros are `wanted` or not, depends on those of an operand. */
 function needsZerosOf(expr: Expr, operand: Expr, index: number, wanted: boolean): boolean {
@@ -113,7 +111,7 @@ class Scales {
   }
 
   private needsZerosOfArgument(call: Call, { type }: Expr): boolean {
-    if (!isLoose(type) || !keepsZeros(call)) return false;
+    if (!isLoose(type) || call.distinct || !KEEPING_CALL.test(call.fn)) return false;
     return DIVIDING_CALL.test(call.fn) || this.keeps(call.column.id);
   }
 
@@ -124,7 +122,10 @@ class Scales {
         this.want(expr, this.keeps(column.id) && hidesZeros(expr.type));
     if (node.kind === "aggregate" || node.kind === "window")
       for (const call of node.calls)
-        for (const arg of call.args) this.want(arg, this.needsZerosOfArgument(call, arg));
+        for (const arg of call.args) {
+          this.want(arg, this.needsZerosOfArgument(call, arg));
+          this.isNeeded ||= dividesDistinct(call, arg);
+        }
     if (node.kind === "setOp")
       node.columns.forEach(({ id }, position) => {
         if (!this.keeps(id)) return;
@@ -166,24 +167,23 @@ class Scales {
 
   private call<C extends Call>(call: C): C {
     const args = call.args.map((arg) => {
-      const distinctDivisor = call.distinct === true && DIVIDING_CALL.test(call.fn) && isLoose(arg.type);
       const needed = this.needsZerosOfArgument(call, arg);
       const result = needed
         ? this.expr(arg, true)
         : convertedTo(this.expr(arg, false), arg.type, this.dialect);
-      return distinctDivisor && !this.isStored(arg)
+      return dividesDistinct(call, arg) && !this.isStored(arg)
         ? { kind: "cast" as const, operand: result, type: marked(result.type, "lost") }
         : result;
     });
     const { column } = call;
     const filter = call.filter && { filter: this.expr(call.filter, false) };
+    const picks = call.distinct || !KEEPING_CALL.test(call.fn);
     const lost =
       column.type.kind === "double" ||
       args.some(({ type }) => type.zeros === "lost") ||
-      (!keepsZeros(call) &&
-        call.args.some((arg) => isLoose(arg.type) && (call.distinct || !this.isStored(arg))));
+      (picks && call.args.some((arg) => isLoose(arg.type) && (call.distinct || !this.isStored(arg))));
     this.losesZeros ||=
-      ((lost || picksAmongEquals(call)) && this.keeps(column.id) && isLoose(column.type)) ||
+      (lost && this.keeps(column.id) && isLoose(column.type)) ||
       args.some(({ type }) => isLoose(type) && type.zeros === "lost");
     const zeros = this.keeps(column.id) ? (lost ? "lost" : "kept") : undefined;
     return { ...call, args, ...filter, column: this.define(column, zeros) };
