@@ -8,7 +8,7 @@ import type { Check } from "./lifecycle.js";
 import { LARGE_RUNS } from "./miniature.js";
 import type { CheckOptions } from "./options.js";
 import type { Snapshot } from "./search/workspace.js";
-import { errorWitnesses, shrunkDifference, suspectWitness } from "./shrinking.js";
+import { errorWitnesses, shrinksClearOfDoubt, shrunkDifference, suspectWitness } from "./shrinking.js";
 import { MOST_ATTEMPTS_PER_DATABASE, type Tally } from "./tally.js";
 
 /** The default budget. Both are counts, so a verdict does not depend on the machine. */
@@ -19,6 +19,8 @@ const PERSISTENCE = 8;
 const LONGEST_EXTENSION = 5;
 /** The share of the default budget after which large thresholds get their turn. */
 const MINIATURE_AFTER = 0.25;
+/** At the default budget, this many doubtful differences are shrunk. */
+const DOUBTS_TO_CLEAR = 4;
 
 /** SQLite runs this many of the first databases that reach something new, and as many that also return rows. */
 const NOVEL_SAMPLES = 6;
@@ -63,6 +65,7 @@ export function search(
   let costlyFirst: Snapshot | undefined;
   let [progress, extension] = [0, 1];
   let awaitsMiniature = contest.right !== undefined;
+  let doubtsToClear = wanted === undefined && contest.right ? DOUBTS_TO_CLEAR : 0;
   while (hasBudget(tally, wanted, extension) && !tally.hopeless) {
     if (awaitsMiniature && shareSpent(tally) >= MINIATURE_AFTER) {
       awaitsMiniature = false;
@@ -75,6 +78,15 @@ export function search(
     if (judgement === DIFFERENT) return true;
     const { productive, work } = contest;
     const novel = explorer.observe(compared, productive, work);
+    if (
+      judgement.kind === "doubtful" &&
+      !tally.hopeless &&
+      doubtsToClear-- > 0 &&
+      shrinksClearOfDoubt(contest, judgement)
+    ) {
+      tally.count(DIFFERENT);
+      return true;
+    }
     if (!compared) continue;
     if (novel && explorer.coverage.progress > progress) {
       progress = explorer.coverage.progress;

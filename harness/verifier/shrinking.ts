@@ -18,6 +18,7 @@ const VALUE_ATTEMPTS = 20_000;
 const LEAPS = { fewest: 60, most: 1500 };
 /** Draws of the arbitrary choices for each candidate, where a plan makes any. */
 const TRIALS = 12;
+const CLEARING = { effort: { trials: 1, leaps: 60, valueAttempts: 400 }, work: 1_000_000 };
 
 /** Shrinks the workspace's database, and returns the fields that play a part. */
 export function* shrinkAndSift(contest: Contest, effort: Effort): Shrinking<Set<Field>> {
@@ -88,6 +89,22 @@ export function errorWitnesses(check: Check, options: Pick<CheckOptions, "shrink
     );
   }
   return witnesses;
+}
+
+/**
+ * Simpler values may show a doubtful difference beyond doubt, as where a quotient is exact. Returns whether they did.
+ * If not, the workspace is as it was.
+ */
+export function shrinksClearOfDoubt(contest: Contest, doubtful: Judgement): boolean {
+  const before = contest.workspace.snapshot();
+  const steps = new Shrinker(contest.explorer, CLEARING.effort).shrink();
+  for (let step = steps.next(true), work = 0; !step.done && work < CLEARING.work; work += contest.work) {
+    const judgement = contest.run();
+    if (judgement === DIFFERENT) return true;
+    step = steps.next(judgement === doubtful);
+  }
+  contest.workspace.restore(before);
+  return false;
 }
 
 /** A doubtful difference, for a real engine to try. */
