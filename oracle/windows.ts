@@ -67,7 +67,7 @@ function neighbour(call: WindowCall, windowing: Windowing): string {
 }
 
 function windowCall(call: WindowCall, windowing: Windowing): string {
-  const { node, partition, position, peerGroup, order } = windowing;
+  const { partition, position, peerGroup, order } = windowing;
   switch (call.fn) {
     case "row_number":
       return position;
