@@ -6,6 +6,7 @@ import { RunAborted } from "../../spec/program/aborts.js";
 import type { Compiled, Executor } from "../../spec/program/backend.js";
 import type { Trial } from "../../spec/program/choices.js";
 import { prepare, type Prepared } from "../../spec/program/prepare/index.js";
+import { hasWindowsAlike } from "../../spec/program/prepare/window-ties.js";
 import { Probes } from "../../spec/program/probes.js";
 import { Rows } from "../../spec/program/rows.js";
 import { productiveNode } from "./analysis/emptiness.js";
@@ -79,7 +80,9 @@ export class Contest {
   ) {
     const { catalog, dialect, left, right } = pair;
     const width = Math.min(...[left, right ?? left].map(({ plan }) => outputOf(plan).length));
-    this.left = prepare(left, dialect, { side: "left", width, openLimit: true });
+    // Where the right side keeps the promise, so does the left, and then both fall alike under one trial.
+    const sharesTies = right !== undefined && hasWindowsAlike(right.plan);
+    this.left = prepare(left, dialect, { side: "left", width, openLimit: true, sharesTies });
     this.right = right && prepare(right, dialect, { side: "right", width });
     this.programs = this.right ? [this.left, this.right] : [this.left];
     this.caveats = isReading

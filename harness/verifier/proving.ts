@@ -78,8 +78,8 @@ async function deepen(
  * A plan between the two sides is read as a left side is, whichever role it has. So the answers that one link
  * allows it are those that the next link starts from.
  */
-function linksOf(whole: Conjecture, steps: readonly Query[]): Conjecture[] {
-  const options = { side: "left", width: whole.left.output.length } as const;
+function linksOf(whole: Conjecture, steps: readonly Query[], sharesTies?: boolean): Conjecture[] {
+  const options = { side: "left", width: whole.left.output.length, sharesTies } as const;
   const { dialect } = whole.left;
   const lefts = [whole.left, ...steps.map((step) => prepare(step, dialect, { ...options, openLimit: true }))];
   const rights = [...steps.map((step) => prepare(step, dialect, options)), whole.right];
@@ -100,7 +100,7 @@ async function stepByStep(
   try {
     const steps = check.contest.pair.stages?.() ?? [];
     if (steps.length === 0 || steps.length > MOST_STEPS) return undefined;
-    links = linksOf(whole, steps);
+    links = linksOf(whole, steps, check.contest.left.sharesTies);
   } catch (error) {
     if (error instanceof LocatedError) return undefined;
     throw error;

@@ -69,7 +69,11 @@ export function counterexampleOf(
 
   // The search leaves the left side's limit open. A reader wants the query as it was written.
   const whole = contest.left.slice
-    ? prepare(pair.left, pair.dialect, { side: "left", width: contest.left.output.length })
+    ? prepare(pair.left, pair.dialect, {
+        side: "left",
+        width: contest.left.output.length,
+        sharesTies: contest.left.sharesTies,
+      })
     : contest.left;
   const leftTrial = contest.left.slice ? trial : confirmed.leftTrial;
   const left = traceQuery(executor, pair.left, whole, database, leftTrial);

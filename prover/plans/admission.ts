@@ -24,7 +24,6 @@ const NODE_FIELDS: Fields = {
   project: ["input", "items"],
   join: ["joinType", "left", "right", "condition", "lateral", "mark"],
   aggregate: ["input", "keys", "groupingSets", "calls"],
-  // Without its `tiesBy`, the right side has every answer that it has with it.
   window: ["input", "partitionBy", "orderBy", "frame", "calls", "tiesBy"],
   setOp: ["op", "all", "inputs", "columns"],
   sort: ["input", "keys", "offset", "fetch", "trims"],

@@ -34,7 +34,9 @@ class Partitions {
   ) {
     // Where ties make no difference, any one order serves.
     const ranks = side.program.choices.has(node) ? side.choice(rows) : rows.map(() => side.f.zero);
-    this.before = totalOrder(side.f, rows, node.orderBy, ranks);
+    const ties =
+      node.tiesBy === undefined ? [] : [{ column: node.tiesBy, descending: false, nullsFirst: false }];
+    this.before = totalOrder(side.f, rows, [...node.orderBy, ...ties], ranks);
   }
 
   private shares(i: number, j: number): Term {

@@ -121,7 +121,8 @@ export function produceWindow(context: Context, node: Window, place: Place, cons
     frame: node.frame,
     arithmetic: arithmeticOf(rangeType?.kind === "double" ? DOUBLE : DECIMAL, dialect),
     functions,
-    ...(node.tiesBy === undefined ? { choice } : { tiesAt: ids.indexOf(node.tiesBy) }),
+    choice,
+    tiesAt: node.tiesBy === undefined ? undefined : ids.indexOf(node.tiesBy),
   };
 
   const buffer = Buffer.create(code, ids.length + 3 * calls.length);

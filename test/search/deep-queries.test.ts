@@ -61,6 +61,11 @@ const WRONG: Record<string, readonly [query: string, from: string, to: string]> 
     "SUM(paid / 2.0 + 7)",
     "SUM(DISTINCT paid / 2.0 + 7)",
   ],
+  "a NULL in one of a group's rows, in a sum that is only compared": [
+    `SELECT name ${SALES} GROUP BY name HAVING SUM(units + back) > 1000 * MAX(paid)`,
+    "SUM(units + back)",
+    "SUM(units) + SUM(back)",
+  ],
   "one of two ranks that sort the groups differently": [
     `SELECT * FROM (SELECT part, RANK() OVER (ORDER BY SUM(back) - SUM(units)) AS r, RANK() OVER (ORDER BY SUM(paid)) AS s
        ${SALES} AND units > 0 AND back > 500 GROUP BY part) x WHERE r <= 10 OR s <= 10`,

@@ -16,6 +16,7 @@ const WRONG = [
   ["u", "ROUND(u, 12)"],
   ["p * q", "ROUND(p * q, 7)"],
   ["p / 3 * 3", "p"],
+  ["STDDEV_POP(DISTINCT a / 2.0)", "STDDEV_POP(a / 2.0)"],
   ["AVG(a)", "ROUND(AVG(a), 12)"],
   ["SUM(p)", "CAST(SUM(CAST(p AS DOUBLE PRECISION)) AS DECIMAL(38, 4))"],
   ["CAST(COALESCE(p, 0) AS TEXT)", "CAST(COALESCE(p, 0.0000) AS TEXT)"],

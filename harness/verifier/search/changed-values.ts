@@ -1,11 +1,13 @@
 /** The values that one side computes and the other does not: what lies behind them, and what reads them. */
 import { ref, subexpressions, type Expr } from "../../../spec/model/expr.js";
 import { outputIds, outputOf, type ColumnId, type Plan } from "../../../spec/model/plan.js";
-import { callExprs, nodesOf } from "../../../spec/model/traverse.js";
+import { callExprs, keyColumnsOf, nodesOf } from "../../../spec/model/traverse.js";
 
 interface Definition {
   readonly id: ColumnId;
   readonly operands: readonly Expr[];
+  /** What tells its groups apart, or orders them. */
+  readonly keys?: readonly Expr[];
   /** What it does with them. Absent where it only passes one on. */
   readonly operation?: string;
 }
@@ -19,12 +21,17 @@ function definitionsIn(node: Plan): Definition[] {
         operation: expr.kind === "column" ? undefined : "value",
       }));
     case "aggregate":
-    case "window":
+    case "window": {
+      const keys = outputOf(node.input)
+        .filter(({ id }) => keyColumnsOf(node).includes(id))
+        .map(ref);
       return node.calls.map((call) => ({
+        keys,
         id: call.column.id,
         operands: callExprs(call),
         operation: `${call.fn} ${call.distinct === true}`,
       }));
+    }
     case "setOp":
       return node.columns.map(({ id }, at) => ({
         id,
@@ -45,8 +52,8 @@ export interface ChangedValues {
 /** `shapeOf` is equal for expressions that read alike. */
 export function changedValues(plans: readonly Plan[], shapeOf: (expr: Expr) => string): ChangedValues {
   const sides = plans.map((plan) => nodesOf(plan).flatMap(definitionsIn));
-  const reading = ({ operation, operands }: Definition): string =>
-    `${operation}(${operands.map(shapeOf).join()})`;
+  const reading = ({ operation, operands, keys = [] }: Definition): string =>
+    `${operation}(${operands.map(shapeOf).join()}) by ${keys.map(shapeOf).sort().join()}`;
   const computed = sides.map(
     (side) => new Map(side.flatMap((each) => (each.operation ? [[each, reading(each)]] : []))),
   );
@@ -67,10 +74,19 @@ export function changedValues(plans: readonly Plan[], shapeOf: (expr: Expr) => s
     }
   }
   return {
-    operands: changed.flatMap(({ operands }) => operands),
+    operands: [...changed.flatMap(({ operands }) => operands), ...loneKeys(sides, shapeOf)],
     behind,
     areReadBy: readerOf(changed, sides.flat()),
   };
+}
+
+/** The keys that one side uses more often than the other. */
+function loneKeys(sides: readonly Definition[][], shapeOf: (expr: Expr) => string): Expr[] {
+  const keys = sides.map((side) => [...new Set(side.flatMap(({ keys = [] }) => keys))]);
+  const shapes = keys.map((side) => side.map(shapeOf));
+  const isLone = (shape: string): boolean =>
+    new Set(shapes.map((side) => side.filter((each) => each === shape).length)).size > 1;
+  return keys.flatMap((side, index) => side.filter((_, at) => isLone(shapes[index][at])));
 }
 
 function readerOf(changed: readonly Definition[], all: readonly Definition[]): (expr: Expr) => boolean {

@@ -28,6 +28,7 @@ const CHANCE = {
   exactTwin: 30,
   longPrefix: 40,
   withPartners: 60,
+  nullInTwin: 20,
   keepBarren: 10,
   solve: 60,
 };
@@ -161,10 +162,13 @@ export class Twinning {
       if (allows(field, value)) setCell(field, row, value);
       return;
     }
+    const added = field.data.rows.count;
     const varied = random.percent(CHANCE.exactTwin) ? [] : [field];
     if (varied.length > 0 && random.percent(CHANCE.longPrefix)) this.lengthen(field, row);
     const withPartners = random.percent(CHANCE.withPartners);
     addCopies(workspace, draws, { data: field.data, row, varied }, random.pick(COPIES), withPartners);
+    if (field.nullable && added < field.data.rows.count && random.percent(CHANCE.nullInTwin))
+      setCell(field, added, null);
   }
 
   /** A twin's text is its original's and a letter more, so two long ones agree wherever a plan cuts them. */

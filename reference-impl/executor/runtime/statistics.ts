@@ -76,13 +76,15 @@ function decimalSpread(
     const squares = exactSum(values.map((value) => multiply(value, value)));
     const excess = subtract(multiply(squares, values.length), multiply(sum, sum));
     if (excess === 0) return 0;
-    if (arg.zeros === "lost") noteDoubt(LOST_ZEROS);
     const divisor = values.length * (values.length - correction);
     const scale =
       type.scale ?? significantScale(toScaled(excess), toScaled(divisor), 2 * widestScale(values, arg));
     if (deviation && type.scale !== undefined) return rootOf(excess, divisor, scale, rounding);
     const variance = quotientOf({ ...type, scale }, [], rounding)(excess, divisor);
     const result = deviation ? rootOf(variance, 1, scale, rounding) : variance;
+    // An exact result is the same at any greater scale.
+    if (arg.zeros === "lost" && multiply(deviation ? multiply(result, result) : result, divisor) !== excess)
+      noteDoubt(LOST_ZEROS);
     return type.zeros ? withZeros(result, scale) : result;
   };
 }

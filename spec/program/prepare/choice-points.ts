@@ -42,7 +42,7 @@ export function choicePoints(root: Plan, wanted: readonly ColumnId[]): Map<Plan,
   for (const node of nodesOf(root).reverse()) {
     if (node.kind === "sort" && hasLimit(node)) add(node, node.input);
     if (node.kind === "exchange" && node.strategy === "random") add(node, node.input);
-    if (node.kind === "window" && dependsOnTies(node)) add(node, node.input);
+    if (node.kind === "window" && node.tiesBy === undefined && dependsOnTies(node)) add(node, node.input);
     if (node.kind === "aggregate" && node.calls.some((call) => call.fn === "any_value")) add(node);
   }
   return choices;

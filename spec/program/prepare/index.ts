@@ -18,7 +18,7 @@ import { makeOrderExplicit, type Side } from "./order.js";
 import { markZeros } from "./scales.js";
 import { withTypedHashes } from "./typed-hashes.js";
 import { expandView } from "./views.js";
-import { withSharedTies } from "./window-ties.js";
+import { hasWindowsAlike, withSharedTies } from "./window-ties.js";
 import { singleWorkerNodes, withoutIdleExchanges } from "./workers.js";
 
 export interface PrepareOptions {
@@ -28,6 +28,8 @@ export interface PrepareOptions {
   readonly width?: number;
   /** Leaves the outermost limit to the caller, as `slice`, so that it sees every row that the limit could keep. */
   readonly openLimit?: boolean;
+  /** Windows that sort alike see one order of ties. Not every engine keeps that promise, so a left side makes it only when told to. */
+  readonly sharesTies?: boolean;
 }
 
 export interface Slice {
@@ -37,6 +39,7 @@ export interface Slice {
 
 export interface Prepared extends Program {
   readonly slice?: Slice;
+  readonly sharesTies?: boolean;
 }
 
 /** A node's `origin` is the position in `nodesOf(query.plan)` of the operator whose rows it yields. */
@@ -58,15 +61,14 @@ export function prepare(query: Query, dialect: Dialect, options: PrepareOptions 
   const lowered = transformUp(grouped, (node) =>
     node.kind === "aggregate" ? lowerAggregate(node) : withJoinConditions(node),
   );
+  const sharesTies = options.sharesTies ?? side === "right";
+  const tied = sharesTies && hasWindowsAlike(lowered) ? withSharedTies(lowered) : lowered;
   const { plan: ordered, order } = makeOrderExplicit(
-    side === "right" ? withArbitraryTies(lowered) : lowered,
+    side === "right" ? withArbitraryTies(tied) : tied,
     query,
     side,
   );
-  const moving = withoutIdleExchanges(
-    withDraws(side === "right" ? withSharedTies(ordered) : ordered),
-    distributed,
-  );
+  const moving = withoutIdleExchanges(withDraws(ordered), distributed);
   const hashed = distributed && placesTablets(dialect) ? withTypedHashes(moving) : moving;
   const placed = markZeros(withDepartures(hashed, dialect), order, dialect);
   const opened = options.openLimit && !distributed ? openLimit(placed, order) : undefined;
@@ -94,6 +96,7 @@ export function prepare(query: Query, dialect: Dialect, options: PrepareOptions 
     singleWorker,
     choices: choicePoints(plan, live),
     slice: opened?.slice,
+    sharesTies,
   };
 }
 
