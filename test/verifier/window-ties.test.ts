@@ -41,7 +41,7 @@ describe("windows that sort alike and differ in their frames", () => {
     assert.ok(Number(sound.proof?.rows) >= 2, sound.unproved);
     const wrong = await prove(
       `${numbered}, ${sum}`,
-      `${numbered}, SUM(a) OVER (ORDER BY k, a ROWS UNBOUNDED PRECEDING)`,
+      `${numbered}, SUM(a) OVER (ORDER BY k ROWS 1 PRECEDING)`,
     );
     assert.equal(wrong.verdict, "refuted");
   });

@@ -60,13 +60,11 @@ export class Twinning {
     { tests, fields }: Changes,
     sortedBy: readonly Field[],
   ) {
-    [this.workspace, this.draws, this.probes, this.steering, this.ranAway] = [
-      workspace,
-      draws,
-      probes,
-      steering,
-      ranAway,
-    ];
+    this.workspace = workspace;
+    this.draws = draws;
+    this.probes = probes;
+    this.steering = steering;
+    this.ranAway = ranAway;
     if (firstProductive && firstProductive.rowCount <= MOST_BASE_ROWS) this.offered = firstProductive;
     const read = workspace.fields.filter((field) => field.read);
     this.fieldLists = [fields, fields, sortedBy, read].filter(({ length }) => length > 0);
