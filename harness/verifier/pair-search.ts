@@ -20,7 +20,7 @@ const LONGEST_EXTENSION = 5;
 /** The share of the default budget after which large thresholds get their turn. */
 const MINIATURE_AFTER = 0.25;
 /** At the default budget, this many doubtful differences are shrunk. */
-const DOUBTS_TO_CLEAR = 4;
+const DOUBTS_TO_CLEAR = 12;
 
 /** SQLite runs this many of the first databases that reach something new, and as many that also return rows. */
 const NOVEL_SAMPLES = 6;

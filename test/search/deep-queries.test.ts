@@ -66,6 +66,12 @@ const WRONG: Record<string, readonly [query: string, from: string, to: string]> 
     "SUM(units + back)",
     "SUM(units) + SUM(back)",
   ],
+  "one item of a long list, beneath a count": [
+    `SELECT code ${SALES} AND SUBSTRING(town, 1, 5) IN (${Array.from({ length: 400 }, (_, at) => `'z${1000 + 7 * at}'`)})
+       GROUP BY code, town HAVING COUNT(*) > 10`,
+    "'z2400',",
+    "",
+  ],
   "one of two ranks that sort the groups differently": [
     `SELECT * FROM (SELECT part, RANK() OVER (ORDER BY SUM(back) - SUM(units)) AS r, RANK() OVER (ORDER BY SUM(paid)) AS s
        ${SALES} AND units > 0 AND back > 500 GROUP BY part) x WHERE r <= 10 OR s <= 10`,

@@ -1,8 +1,10 @@
 /** The tests of a pair that deserve rows built for them. */
-import { argsOf, subexpressions, type Expr } from "../../../spec/model/expr.js";
+import { argsOf, literal, subexpressions, type Expr } from "../../../spec/model/expr.js";
 import type { Plan } from "../../../spec/model/plan.js";
 import { isComparison } from "../../../spec/model/scalar-functions.js";
 import { nodesOf } from "../../../spec/model/traverse.js";
+import type { SqlType } from "../../../spec/model/types.js";
+import type { Value } from "../../../spec/model/values.js";
 import { SAW_EQUAL, SAW_FALSE, SAW_TRUE, type Probes } from "../../../spec/program/probes.js";
 import { changedValues } from "./changed-values.js";
 import type { Clues } from "./clues.js";
@@ -28,6 +30,7 @@ export interface PlanTest {
 export interface Changes {
   readonly tests: readonly PlanTest[];
   readonly fields: readonly Field[];
+  readonly constants: readonly { readonly value: Value; readonly fields: readonly Field[] }[];
 }
 
 /** A row is to reach the test and give it this outcome, and nothing else is to stop that row. */
@@ -42,6 +45,39 @@ export const isOrdering = (expr: Expr): boolean =>
 export const comparesWith = (test: Expr, threshold: number): boolean =>
   argsOf(test).some((arg) => arg.kind === "literal" && Number(arg.value) === threshold);
 
+const boundsOf = (expr: Expr): Value[] =>
+  expr.kind === "search"
+    ? expr.ranges.flatMap(({ low, high }) => [low, high].flatMap((bound) => (bound ? [bound.value] : [])))
+    : [];
+
+const takes = (column: SqlType, constant: SqlType): boolean =>
+  !column.members &&
+  column.kind !== "opaque" &&
+  (column.kind === constant.kind || (column.kind === "decimal" && constant.kind === "integer"));
+
+/** The constants of changed tests that the other side's lack, such as an item that left a long list. */
+function loneConstants(changed: readonly PlanTest[]): Changes["constants"] {
+  const all = changed.flatMap(({ expr, side, fields }) =>
+    subexpressions(expr)
+      .flatMap((part) =>
+        part.kind === "search"
+          ? boundsOf(part).map((value) => literal(value, part.operand.type))
+          : part.kind === "literal"
+            ? [part]
+            : [],
+      )
+      .map(({ value, type }) => ({
+        value,
+        side,
+        fields: fields.filter(({ space }) => takes(space.type, type)),
+      })),
+  );
+  const bySide = [0, 1].map(
+    (side) => new Set(all.filter((each) => each.side === side).map(({ value }) => value)),
+  );
+  return all.filter(({ value, side, fields }) => fields.length > 0 && !bySide[1 - side].has(value));
+}
+
 export function changesOf(probes: Probes, plans: readonly Plan[], clues: Clues): Changes {
   const numbers = new Map([...clues.usage.keys()].map((field, at) => [field, at]));
   const shapeOf = (expr: Expr): string => {
@@ -52,7 +88,8 @@ export function changesOf(probes: Probes, plans: readonly Plan[], clues: Clues):
         .map((field) => numbers.get(field))
         .sort()
         .join()}`;
-    return `${expr.kind === "call" ? expr.fn : expr.kind}(${argsOf(expr).map(shapeOf).join()})`;
+    const parts = [...argsOf(expr).map(shapeOf), ...boundsOf(expr)];
+    return `${expr.kind === "call" ? expr.fn : expr.kind}(${parts.join()})`;
   };
   const leftNodes = new Set(nodesOf(plans[0]));
   const byShape = plans.map(() => new Map<string, Expr[]>());
@@ -75,7 +112,11 @@ export function changesOf(probes: Probes, plans: readonly Plan[], clues: Clues):
     readsChange: values.areReadBy(test.expr),
   }));
   const changed = [...values.operands, ...tests.flatMap(({ isChanged, expr }) => (isChanged ? [expr] : []))];
-  return { tests, fields: [...new Set(changed.flatMap((expr) => clues.fieldsOf(expr)))] };
+  return {
+    tests,
+    constants: loneConstants(tests.filter(({ isChanged }) => isChanged)),
+    fields: [...new Set(changed.flatMap((expr) => clues.fieldsOf(expr)))],
+  };
 }
 
 export class Aims {

@@ -278,7 +278,8 @@ export class Explorer {
   }
 
   private *twin(twinning: Twinning): Generator<void> {
-    while (this.twinningWork < TWINNING_SHARE * this.totalWork) {
+    const { usual, largePlan, largeFromScans } = TWINNING_SHARE;
+    while (this.twinningWork < (this.scans < largeFromScans ? usual : largePlan) * this.totalWork) {
       const { totalWork, costlyWork } = this;
       yield* twinning.twin();
       this.twinningWork += this.totalWork - totalWork;

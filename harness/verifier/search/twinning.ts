@@ -22,6 +22,7 @@ const LONGEST_PREFIX = 120;
 /** In percent. */
 const CHANCE = {
   drawnValue: 40,
+  loneConstant: 10,
   level: 10,
   link: 10,
   reassign: 25,
@@ -29,6 +30,7 @@ const CHANCE = {
   longPrefix: 40,
   withPartners: 60,
   nullInTwin: 20,
+  shift: 25,
   keepBarren: 10,
   solve: 60,
 };
@@ -44,6 +46,7 @@ export class Twinning {
   private readonly fieldLists: readonly (readonly Field[])[];
   /** The numbers behind the change that no test reads as they are stored. */
   private readonly amounts: readonly Field[];
+  private readonly constants: Changes["constants"];
   private readonly targets: readonly Target[];
   private readonly rowProbes: readonly number[];
   private readonly changedProbes: readonly number[];
@@ -57,7 +60,7 @@ export class Twinning {
 
   constructor(
     { clues: { workspace }, draws, probes, steering, firstProductive, ranAway }: Groundwork,
-    { tests, fields }: Changes,
+    { tests, fields, constants }: Changes,
     sortedBy: readonly Field[],
   ) {
     this.workspace = workspace;
@@ -65,6 +68,7 @@ export class Twinning {
     this.probes = probes;
     this.steering = steering;
     this.ranAway = ranAway;
+    this.constants = constants;
     if (firstProductive && firstProductive.rowCount <= MOST_BASE_ROWS) this.offered = firstProductive;
     const read = workspace.fields.filter((field) => field.read);
     this.fieldLists = [fields, fields, sortedBy, read].filter(({ length }) => length > 0);
@@ -145,6 +149,8 @@ export class Twinning {
   private move(): void {
     const { workspace, draws } = this;
     const { random } = draws;
+    if (this.constants.length > 0 && random.percent(CHANCE.loneConstant))
+      return this.plant(random.pick(this.constants));
     if (random.percent(CHANCE.level)) {
       // Sums and products of different columns are then equal too.
       const shared = 1 + random.below(VALUE_RANGES[0]);
@@ -160,13 +166,32 @@ export class Twinning {
       if (allows(field, value)) setCell(field, row, value);
       return;
     }
-    const added = field.data.rows.count;
+    this.copy(field, row);
+  }
+
+  private copy(field: Field, row: number): void {
+    const { workspace, draws } = this;
+    const { random } = draws;
+    const shifted = random.pick(random.pick(this.fieldLists));
+    const [added, firstShifted] = [field, shifted].map(({ data }) => data.rows.count);
     const varied = random.percent(CHANCE.exactTwin) ? [] : [field];
     if (varied.length > 0 && random.percent(CHANCE.longPrefix)) this.lengthen(field, row);
     const withPartners = random.percent(CHANCE.withPartners);
     addCopies(workspace, draws, { data: field.data, row, varied }, random.pick(COPIES), withPartners);
     if (field.nullable && added < field.data.rows.count && random.percent(CHANCE.nullInTwin))
       setCell(field, added, null);
+    // The twins' values then differ from their originals', and the differences between them do not.
+    if (random.percent(CHANCE.shift))
+      for (let twin = firstShifted; twin < shifted.data.rows.count; twin++)
+        setCell(shifted, twin, shifted.space.after(cellOf(shifted, twin), 1));
+  }
+
+  /** Rows that join on the value go on joining. */
+  private plant({ value, fields }: Changes["constants"][number]): void {
+    const { draws } = this;
+    const field = draws.random.pick(fields);
+    const { count } = field.data.rows;
+    if (count > 0) rename(draws.classOf(field).fields, cellOf(field, draws.random.below(count)), value);
   }
 
   /** A twin's text is its original's and a letter more, so two long ones agree wherever a plan cuts them. */
