@@ -14,8 +14,8 @@ import { columnOf } from "./spans.js";
 import { cellOf, setCell, type Field, type Snapshot, type Workspace } from "./workspace.js";
 
 const MOST_ORIGINAL_ROWS = 100;
-/** What each goal may spend on many copies, in rows and in runs. */
-const ALLOWANCE = { rows: 6000, runs: 6 };
+/** What each goal may spend on many copies. In a large plan, most ways to copy multiply rows until the run is abandoned. */
+const ALLOWANCE = { usual: { rowsLeft: 6000, runsLeft: 6 }, largePlan: { rowsLeft: 12_000, runsLeft: 30 } };
 /** Copies that fell short of a goal are tried again with up to this many times as many. */
 const MOST_MAKE_UP = 2;
 /** One class gets new values, and each other that meets no constant with one of these chances, in percent. */
@@ -38,8 +38,9 @@ function goalsOf(
   coverage: Coverage,
   programs: readonly Prepared[],
   sizes: readonly number[],
+  isLargePlan: boolean,
 ): Goal[] {
-  const allowance = { rowsLeft: ALLOWANCE.rows, runsLeft: ALLOWANCE.runs };
+  const allowance = isLargePlan ? ALLOWANCE.largePlan : ALLOWANCE.usual;
   const passing = (input: Plan, end: number): Goal[] => {
     const at = probes.rowsOf(input);
     if (at < 0) return [];
@@ -74,10 +75,11 @@ export class Cloning {
     coverage: Coverage,
     programs: readonly Prepared[],
     sizes: readonly number[],
+    isLargePlan: boolean,
     /** A small database on which the plans return rows. */
     private productive?: Snapshot,
   ) {
-    this.goals = goalsOf(probes, coverage, programs, sizes);
+    this.goals = goalsOf(probes, coverage, programs, sizes, isLargePlan);
     this.beforeOffset = programs[0].slice?.offset ? probes.rowsOf(programs[0].plan) : -1;
     this.read = draws.classes.filter(({ fields }) => fields.some(({ read }) => read));
     this.free = this.read.filter(({ fields }) => {

@@ -25,6 +25,7 @@ import {
   FRONTIER_FROM,
   GROW_BELOW,
   GROWTH_SHARE,
+  LARGE_PLAN_SCANS,
   MOST_MUTATIONS,
   MOST_ROWS_PER_TABLE,
   MOST_ROWS_TO_GROW_AGAIN,
@@ -278,8 +279,8 @@ export class Explorer {
   }
 
   private *twin(twinning: Twinning): Generator<void> {
-    const { usual, largePlan, largeFromScans } = TWINNING_SHARE;
-    while (this.twinningWork < (this.scans < largeFromScans ? usual : largePlan) * this.totalWork) {
+    const { usual, largePlan } = TWINNING_SHARE;
+    while (this.twinningWork < (this.scans < LARGE_PLAN_SCANS ? usual : largePlan) * this.totalWork) {
       const { totalWork, costlyWork } = this;
       yield* twinning.twin();
       this.twinningWork += this.totalWork - totalWork;

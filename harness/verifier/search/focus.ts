@@ -8,7 +8,7 @@ import { Cloning } from "./cloning.js";
 import type { Clues } from "./clues.js";
 import type { Coverage } from "./coverage.js";
 import type { Draws } from "./draws.js";
-import { AIMING, FEWEST_SCANS_TO_CLONE } from "./odds.js";
+import { AIMING, FEWEST_SCANS_TO_CLONE, LARGE_PLAN_SCANS } from "./odds.js";
 import { PairCounts } from "./pair-counts.js";
 import type { Steering } from "./steering.js";
 import { Tuning } from "./tuning.js";
@@ -50,12 +50,22 @@ export class Focus {
       clues,
     );
     const { tests } = changes;
-    const isLarge = scans >= AIMING.manyScans;
-    this.aims = new Aims(tests, coverage, isLarge ? Infinity : AIMING.triesWithFewScans, sizes);
+    const hasManyScans = scans >= AIMING.manyScans;
+    this.aims = new Aims(tests, coverage, hasManyScans ? Infinity : AIMING.triesWithFewScans, sizes);
     this.tuning = new Tuning(tests, workspace, draws, coverage, steering);
     if (scans >= FEWEST_SCANS_TO_CLONE || areDistant(sizes))
-      this.cloning = new Cloning(workspace, draws, clues, probes, coverage, programs, sizes, firstProductive);
-    if (isLarge && programs.length > 1) {
+      this.cloning = new Cloning(
+        workspace,
+        draws,
+        clues,
+        probes,
+        coverage,
+        programs,
+        sizes,
+        scans >= LARGE_PLAN_SCANS,
+        firstProductive,
+      );
+    if (hasManyScans && programs.length > 1) {
       const [{ plan, order }] = programs;
       const sortKeys = outputOf(plan).filter(({ id }) => order.some(({ column }) => column === id));
       const sortedBy = sortKeys.flatMap((column) => clues.fieldsOf(ref(column)));

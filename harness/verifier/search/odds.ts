@@ -11,7 +11,8 @@ export const COSTLY_SHARE = 0.4;
 /** Growing toward a threshold gets at least this share, where other costly databases would leave it less. */
 export const GROWTH_SHARE = 0.2;
 /** Twins of productive rows get this share, once aiming has started in a pair of many scans. In a large plan little else returns rows. */
-export const TWINNING_SHARE = { usual: 0.2, largePlan: 0.35, largeFromScans: 8 };
+export const TWINNING_SHARE = { usual: 0.2, largePlan: 0.35 };
+export const LARGE_PLAN_SCANS = 8;
 
 /** Most differences show within this many runs, so slower methods start only after them. */
 export const QUICK_RUNS = 3000;
