@@ -147,7 +147,7 @@ export class Twinning {
   }
 
   private move(): void {
-    const { workspace, draws } = this;
+    const { draws } = this;
     const { random } = draws;
     if (this.constants.length > 0 && random.percent(CHANCE.loneConstant))
       return this.plant(random.pick(this.constants));
